@@ -2,6 +2,7 @@
 
 mod binary;
 mod families;
+mod release;
 mod shapes;
 mod validation;
 

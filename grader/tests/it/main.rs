@@ -14,6 +14,7 @@ mod mistakes;
 mod packages;
 mod queue;
 mod readme;
+mod release;
 mod search;
 mod verify;
 mod workspace;

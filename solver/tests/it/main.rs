@@ -3,4 +3,5 @@
 mod binary;
 mod oracles;
 mod reading;
+mod release;
 mod rules;

@@ -1,0 +1,1 @@
+interactor: {program: tools/ask.sh, convention: icpc}
