@@ -1,7 +1,7 @@
 //! A scratch folder to run salto in, and what came of a run.
 
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
+use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
@@ -43,12 +43,18 @@ impl Workspace {
         }
     }
 
-    /// With the store that such tests share, so that they compile a program or header only once.
+    /// Compiled programs and facts about toolchains are shared with other such tests, and with later
+    /// test runs. Verdicts never are, so every case is really run and checked.
     pub fn sharing_builds() -> Self {
-        Self {
-            store: Path::new(env!("CARGO_TARGET_TMPDIR")).join("store"),
-            ..Self::new()
+        let workspace = Self::new();
+        let own = workspace.store.join("store-1");
+        fs::create_dir_all(&own).unwrap();
+        for part in ["builds", "toolchains"] {
+            let shared = Path::new(env!("CARGO_TARGET_TMPDIR")).join(part);
+            fs::create_dir_all(&shared).unwrap();
+            symlink(shared, own.join(part)).unwrap();
         }
+        workspace
     }
 
     pub fn path(&self, name: impl AsRef<Path>) -> PathBuf {
@@ -171,4 +177,23 @@ impl Run {
         serde_json::from_str(&self.stdout)
             .unwrap_or_else(|error| panic!("{error}:\n{}{}", self.stdout, self.stderr))
     }
+}
+
+#[test]
+fn workspaces_share_builds_and_never_verdicts() {
+    if !have("gcc") {
+        return;
+    }
+    // The output names the build's file, and differs from run to run.
+    let source = "#include <stdio.h>\n#include <sys/stat.h>\n#include <time.h>\n\
+        int main(int count, char **words) { struct stat own; struct timespec now;\n\
+        stat(words[0], &own); clock_gettime(CLOCK_REALTIME, &now);\n\
+        printf(\"%ld.%ld\\n%ld\\n\", own.st_ctim.tv_sec, own.st_ctim.tv_nsec, now.tv_nsec); }\n";
+    let [first, second] = [(); 2].map(|()| {
+        let workspace = Workspace::sharing_builds();
+        workspace.sum().write("main.c", source);
+        workspace.judge(&["sum", "main.c"])["cases"][0]["revealed"]["actual"]["lines"].take()
+    });
+    assert_eq!(first[0], second[0]);
+    assert_ne!(first[1], second[1]);
 }

@@ -123,7 +123,7 @@ def doctor(report: Any) -> Any:
 
 def hardening(report: Any) -> Any:
     """Which mutants are made may change, and their fields depend on their status."""
-    fields = dict.fromkeys(["source", "language", "kind", "diff", "status"], "<string>")
+    fields = {key: shape(report["mutants"][0][key]) for key in ("source", "language", "kind", "diff", "status")}
     return shape(report) | {"mutants": {"<each>": fields}}
 
 

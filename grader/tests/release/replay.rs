@@ -79,7 +79,11 @@ fn differences(expected: &Value, actual: &Value, path: &str) -> Vec<String> {
         (Value::Object(pattern), Value::Array(items)) if pattern.contains_key("<includes>") => {
             let wanted = pattern["<includes>"].as_array().unwrap().iter();
             return wanted
-                .filter(|one| !items.iter().any(|item| differences(one, item, "").is_empty()))
+                .filter(|one| {
+                    !items
+                        .iter()
+                        .any(|item| differences(one, item, "").is_empty())
+                })
                 .map(|one| format!("{path}: nothing matches {one}"))
                 .collect();
         }
@@ -127,7 +131,10 @@ fn a_record_allows_new_fields_and_no_other_change() {
     use serde_json::json;
     let record = json!({"score": 5, "ms": "<number>", "ids": {"<includes>": ["c"]}});
     let count = |actual| differences(&record, &actual, "").len();
-    assert_eq!(count(json!({"score": 5, "ms": 2, "ids": ["b", "c"], "new": 1})), 0);
+    assert_eq!(
+        count(json!({"score": 5, "ms": 2, "ids": ["b", "c"], "new": 1})),
+        0
+    );
     assert_eq!(count(json!({"score": 6, "ms": "2", "ids": ["b"]})), 3);
     assert_eq!(count(json!({"ms": 2, "ids": ["c"]})), 1);
 }
