@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use salto_judge::{Error, Store};
+use salto_files::Store;
+use salto_judge::Error;
 
 /// The folder of the bundled package called `name`, if there is one.
 pub fn unpack(name: &str, store: &Store) -> Result<Option<PathBuf>, Error> {
@@ -40,7 +41,7 @@ pub fn unpack(name: &str, store: &Store) -> Result<Option<PathBuf>, Error> {
         })
     };
     if !is_whole() {
-        write().map_err(|cause| Error::Store {
+        write().map_err(|cause| salto_files::store::Error::Store {
             path: shelf.clone(),
             cause,
         })?;

@@ -7,11 +7,10 @@ use std::time::Duration;
 use anyhow::bail;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use salto_judge::Coverage;
-use salto_problem::{
-    Checker, CheckerProgram, Comparison, Convention, Problem, Program, TimeLimit, Validator,
+use salto_model::{
+    ByteSize, Checker, CheckerProgram, Comparison, Convention, Problem, Tier, TimeLimit,
 };
 use salto_report::Reveal;
-use salto_sandbox::{ByteSize, Tier};
 
 const MOST_JOBS: usize = 1024;
 const MOST_SECONDS: f64 = 86_400.0;
@@ -81,7 +80,7 @@ impl Overrides {
         let Some(path) = &self.checker else {
             return Ok(self.compare.clone().map(Checker::Compare));
         };
-        let program = Program::tool_from_path(path)?;
+        let program = salto_formats::read_tool(path)?;
         let has_testlib = program
             .files()
             .iter()
@@ -113,7 +112,7 @@ impl Overrides {
             case.memory_limit.take_if(|_| self.memory_limit.is_some());
         }
         if let Some(path) = &self.reference {
-            problem.reference = Some(Program::from_path(path)?);
+            problem.reference = Some(salto_formats::read_program(path)?);
             problem
                 .plan
                 .iter_mut()
@@ -121,7 +120,7 @@ impl Overrides {
                 .for_each(|planned| planned.solution = None);
         }
         for path in &self.validator {
-            problem.add_validator(Validator::from_path(path)?);
+            salto_formats::add_validator(problem, salto_formats::read_validator(path)?);
         }
         Ok(())
     }

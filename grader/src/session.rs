@@ -7,12 +7,14 @@ use std::sync::Arc;
 
 use anyhow::{Context, anyhow, bail};
 use salto_classroom::Intake;
-use salto_judge::{Error, Executor, Judge, Progress, ReadySuite, STORE_CAP, Store, count};
-use salto_problem::{LoadOptions, Problem, Program};
+use salto_files::Store;
+use salto_formats::LoadOptions;
+use salto_judge::{Error, Executor, Judge, ReadySuite, STORE_CAP};
+use salto_model::{ByteSize, Problem, Program, Progress, Tier, count};
 use salto_queue::Coordinator;
 use salto_report::Bar;
 use salto_report::json::Document;
-use salto_sandbox::{ByteSize, Config, Tier};
+use salto_sandbox::Config;
 use serde::Serialize;
 
 use crate::flags::{Overrides, Running};
@@ -80,7 +82,7 @@ pub fn open(
         allow_missing_data: purpose == Purpose::Generate,
     };
     let hides_one = bundled.is_none() && salto_testdata::names().any(|known| known == name);
-    let mut problem = salto_problem::load(path, &options).map_err(|error| match hides_one {
+    let mut problem = salto_formats::load(path, &options).map_err(|error| match hides_one {
         true => anyhow!("{error}\n./{name} hides the bundled problem of that name; to use that, rename it or work in another folder"),
         false => error.into(),
     })?;
@@ -214,7 +216,7 @@ impl Session {
     ) -> anyhow::Result<(Opened, Arc<ReadySuite>)> {
         let mut opened = self.open(argument, overrides, Purpose::Read)?;
         // An inferred limit should be the same from one command to the next.
-        let suite = self.judge.prepare(&mut opened.problem, true, &self.bar);
+        let suite = salto_authoring::prepare(&self.judge, &mut opened.problem, true, &self.bar);
         opened
             .problem
             .warnings
@@ -225,7 +227,7 @@ impl Session {
 
     /// The submission at `path`, named as the user named it.
     pub fn submission(&self, path: &Path) -> anyhow::Result<Program> {
-        let program = Program::from_path(path)?;
+        let program = salto_formats::read_program(path)?;
         // An installed program, such as /bin/cat, is nobody's secret.
         if !matches!(program.files(), [file] if file.executable && file.path.extension().is_none())
         {

@@ -1,5 +1,6 @@
 //! The exit statuses.
 
+use salto_model::Blame;
 use std::io;
 use std::process::ExitCode;
 

@@ -7,7 +7,8 @@ use std::thread::sleep;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
-use salto_sandbox::{Config, Sandbox, Tier};
+use salto_model::Tier;
+use salto_sandbox::{Config, Sandbox};
 use tempfile::TempDir;
 
 pub const SUM: &str = r#"#include <stdio.h>

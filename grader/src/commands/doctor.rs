@@ -3,9 +3,10 @@
 use std::fmt::Write;
 use std::path::PathBuf;
 
-use salto_build::{Builder, Options};
 use salto_judge::Error;
-use salto_sandbox::{ByteSize, Config, Sandbox, Tier};
+use salto_languages::{Builder, Options};
+use salto_model::{ByteSize, Tier};
+use salto_sandbox::{Config, Sandbox};
 use serde::Serialize;
 
 use crate::status::Status;

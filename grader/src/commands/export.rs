@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use salto_judge::Progress;
-use salto_problem::ExportFormat;
+use salto_formats::ExportFormat;
+use salto_model::Progress;
 use salto_report::visible;
 
 use crate::flags::{Overrides, Running};
@@ -34,7 +34,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
-    salto_problem::check_vacant(&args.out)?;
+    salto_formats::check_vacant(&args.out)?;
     let session = Session::new(&args.running, false)?;
     let mut problem = session
         .open(&args.problem, &args.overrides, Purpose::Read)?
@@ -43,8 +43,8 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         .warnings
         .iter()
         .for_each(|warning| session.bar.warn(warning));
-    session.judge.supply_data(&mut problem, &session.bar)?;
-    let notes = salto_problem::export(&problem, args.format, &args.out)?;
+    salto_authoring::supply_data(&session.judge, &mut problem, &session.bar)?;
+    let notes = salto_formats::export(&problem, args.format, &args.out)?;
     let (out, format) = (args.out.display().to_string(), args.format.to_string());
     if args.json {
         session.print_json(

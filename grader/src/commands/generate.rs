@@ -4,7 +4,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::bail;
-use salto_judge::{Attempt, Change, Progress};
+use salto_authoring::Attempt;
+use salto_model::{Change, Progress};
 use salto_report::{json, terminal, visible};
 use signal_hook::consts::{SIGINT, SIGTERM};
 
@@ -68,9 +69,14 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     } else {
         Attempt::Making
     };
-    let draft = session
-        .judge
-        .draft(&problem, args.seed, attempt, session.reuse, &session.bar)?;
+    let draft = salto_authoring::draft(
+        &session.judge,
+        &problem,
+        args.seed,
+        attempt,
+        session.reuse,
+        &session.bar,
+    )?;
     let any = |is: fn(&Change) -> bool| draft.cases.iter().any(|case| is(&case.change));
 
     let (status, written, outcome) = if args.check {
@@ -101,8 +107,10 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
             signal_hook::flag::register(signal, Arc::default())?;
         }
         match &args.out {
-            Some(out) => draft.write_copy(session.judge.store(), out, args.prune)?,
-            None => draft.write(args.prune)?,
+            Some(out) => {
+                salto_authoring::write_copy(&draft, session.judge.store(), out, args.prune)?
+            }
+            None => salto_authoring::write_draft(&draft, args.prune)?,
         }
         let mut outcome = format!(
             "{} is up to date",

@@ -3,11 +3,12 @@
 use std::path::PathBuf;
 
 use anyhow::Context;
+use salto_authoring::Lab;
 use salto_classroom::{Batch, Deadline, Encoding, Request, RosterOptions, encoding_named};
-use salto_judge::{Coverage, Progress};
-use salto_report::class::{Assignment, Entry};
+use salto_judge::Coverage;
+use salto_model::Progress;
+use salto_model::class::{Assignment, Entry};
 use salto_report::{Reveal, terminal};
-use salto_search::Lab;
 
 use crate::flags::{self, Overrides, Running};
 use crate::output;
@@ -90,14 +91,16 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     let ready = |argument: &PathBuf| session.ready(argument, &args.overrides);
     let opened: Vec<_> = args.problems.iter().map(ready).collect::<Result<_, _>>()?;
     let (mut problems, mut labs) = (Vec::new(), Vec::new());
+    let mut suites = Vec::new();
     for (opened, suite) in &opened {
         if args.explain {
             labs.push(Lab::new(&session.judge, &opened.problem, suite.clone(), 0)?);
         }
         problems.push(Assignment {
             title: opened.problem.title.clone(),
-            suite: suite.clone(),
+            suite: suite.shared(),
         });
+        suites.push(suite.clone());
     }
     let request = Request {
         submissions: args.submissions,
@@ -116,11 +119,12 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     let mut batch = Batch::gather(&request, problems, judge.tier(), judge.store(), bar)?;
     bar.say(&format!(
         "class: {}, from {}",
-        salto_judge::count(batch.class.students.len(), "student"),
+        salto_model::count(batch.class.students.len(), "student"),
         batch.class.platform
     ));
     batch.judge(
         session.executor(),
+        &suites,
         flags::coverage(args.all, Coverage::Thorough),
         session.reuse,
         bar,

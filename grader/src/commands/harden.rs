@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::bail;
-use salto_judge::{Attempt, Error, Progress};
-use salto_problem::Program;
+use salto_authoring::{Attempt, Budget, Ending, Lab, harden};
+use salto_judge::Error;
+use salto_model::{Program, Progress};
 use salto_report::{search_json, terminal};
-use salto_search::{Budget, Ending, Lab, harden};
 
 use crate::flags::{self, Overrides, Running};
 use crate::session::{self, Purpose, Session};
@@ -73,16 +73,19 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     })?;
     let lab = Lab::new(&session.judge, &opened.problem, suite, args.seed)?;
     if let Some(out) = &args.out {
-        session
-            .judge
-            .draft(
+        salto_authoring::write_copy(
+            &salto_authoring::draft(
+                &session.judge,
                 &opened.problem,
                 None,
                 Attempt::Making,
                 session.reuse,
                 &session.bar,
-            )?
-            .write_copy(session.judge.store(), out, false)?;
+            )?,
+            session.judge.store(),
+            out,
+            false,
+        )?;
     }
     let interrupted = interrupt::flag()?;
     let options = harden::Options {

@@ -4,12 +4,12 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail, ensure};
-use salto_build::{Request, Role};
-use salto_judge::{Coverage, Error, Job, Judgement};
-use salto_problem::Verdict;
+use salto_authoring::Lab;
+use salto_judge::{Coverage, Error, Job};
+use salto_languages::{Request, Role};
+use salto_model::{Judgement, Verdict};
 use salto_report::json::{self, Results};
 use salto_report::{Reveal, gradescope, terminal};
-use salto_search::Lab;
 
 use crate::flags::{self, Overrides, Running};
 use crate::queue::Queue;
@@ -98,7 +98,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
                 suite: &suite,
             })
             .or_else(|error| {
-                if let salto_build::Error::UnknownLanguage { .. } = error {
+                if let salto_languages::Error::UnknownLanguage { .. } = error {
                     tell_gradescope(gradescope, || gradescope::no_program(&error.to_string()))?;
                 }
                 Err(anyhow::Error::from(Error::from(error)))

@@ -3,8 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
-use salto_judge::{Attempt, Change};
-use salto_problem::LoadOptions;
+use salto_authoring::Attempt;
+use salto_formats::LoadOptions;
+use salto_model::Change;
 use salto_report::visible;
 
 use crate::flags::Running;
@@ -27,7 +28,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
     let session = Session::new(&args.running, false)?;
-    salto_problem::scaffold(&args.name)?;
+    salto_formats::scaffold(&args.name)?;
     let name = args.name.display();
     let cases = write_data(&session, &args.name).with_context(|| {
         format!(
@@ -47,16 +48,20 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
 }
 
 fn write_data(session: &Session, folder: &Path) -> anyhow::Result<usize> {
-    let problem = salto_problem::load(folder, &LoadOptions::default())?;
-    let draft =
-        session
-            .judge
-            .draft(&problem, None, Attempt::Making, session.reuse, &session.bar)?;
+    let problem = salto_formats::load(folder, &LoadOptions::default())?;
+    let draft = salto_authoring::draft(
+        &session.judge,
+        &problem,
+        None,
+        Attempt::Making,
+        session.reuse,
+        &session.bar,
+    )?;
     for case in &draft.cases {
         if let Change::Rejected(why) = &case.change {
             bail!("{}: {why}", case.name);
         }
     }
-    draft.write(false)?;
+    salto_authoring::write_draft(&draft, false)?;
     Ok(draft.cases.len())
 }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use salto_judge::Progress;
+use salto_model::Progress;
 use salto_report::terminal::Overview;
 use salto_report::{Bar, json};
 

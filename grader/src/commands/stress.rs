@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::Context;
+use salto_authoring::{Budget, Lab};
 use salto_report::{search_json, terminal};
-use salto_search::{Budget, Lab};
 
 use crate::flags::{self, Overrides, Running};
 use crate::interrupt;

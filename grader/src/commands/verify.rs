@@ -3,7 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
-use salto_judge::{Coverage, Standing, Verification, Verifier, count};
+use salto_authoring::Verifier;
+use salto_judge::Coverage;
+use salto_model::{Standing, Verification, count};
 use salto_report::{json, junit, terminal};
 
 use crate::flags::{self, Overrides, Running};
@@ -98,7 +100,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
 /// What `arguments` name, where a folder of packages stands for them all.
 fn packages(arguments: &[PathBuf]) -> anyhow::Result<Vec<PathBuf>> {
     if arguments.is_empty() {
-        let found = salto_problem::find_packages(Path::new("."));
+        let found = salto_formats::find_packages(Path::new("."));
         if found.is_empty() {
             bail!(
                 "there is no package in or below the current folder; name one, or a bundled problem: salto verify knight"
@@ -107,7 +109,7 @@ fn packages(arguments: &[PathBuf]) -> anyhow::Result<Vec<PathBuf>> {
         return Ok(found);
     }
     let expand = |path: &PathBuf| {
-        Some(salto_problem::find_packages(path))
+        Some(salto_formats::find_packages(path))
             .filter(|found| path.is_dir() && !found.is_empty())
             .unwrap_or_else(|| vec![path.clone()])
     };

@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use anyhow::{Context, bail};
+use salto_model::ByteSize;
 use salto_queue::{Caps, Worker, WorkerOptions};
-use salto_sandbox::ByteSize;
 
 use crate::flags::{self, Running};
 use crate::session::Session;

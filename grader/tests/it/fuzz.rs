@@ -11,7 +11,7 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use salto_classroom::Intake;
 use salto_judge::compare::{Finding, compare};
-use salto_problem::{Comparison, JutgeKind};
+use salto_model::{Comparison, JutgeKind};
 
 const ROUNDS: u64 = 1500;
 #[rustfmt::skip]
@@ -68,7 +68,7 @@ fn checktestdata_scripts_never_panic() {
     ];
     let inputs: &[&[u8]] = &[b"3\n1 -2 3\n", b"ab1\n2.50\n"];
     fuzz([scripts, inputs], |[script, input]| {
-        matches!(salto_problem::check_ctd(script, input), Ok(Ok(())))
+        matches!(salto_formats::check_ctd(script, input), Ok(Ok(())))
     });
 }
 

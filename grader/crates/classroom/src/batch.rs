@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use encoding_rs::Encoding;
-use salto_judge::{Coverage, Executor, Job, Judgement, Progress, Store};
-use salto_problem::{Content, Program, Source, Verdict};
+use salto_files::Store;
+use salto_judge::{Coverage, Executor, Job};
+use salto_model::class::{Absence, Assignment, Class, Entry, Move, Ungraded};
+use salto_model::{ByteSize, Content, Judgement, Program, Progress, Source, Tier, Verdict};
 use salto_report::Reveal;
-use salto_report::class::{Absence, Assignment, Class, Entry, Move, Ungraded};
-use salto_sandbox::{ByteSize, Tier};
 
 use crate::error::Result;
 use crate::intake::is_a_guess;
@@ -115,16 +115,17 @@ impl Batch {
     pub fn judge(
         &mut self,
         executor: &dyn Executor,
+        suites: &[std::sync::Arc<salto_judge::ReadySuite>],
         coverage: Coverage,
         reuse: bool,
         progress: &dyn Progress,
     ) -> Result<()> {
         let (mut jobs, mut results) = (Vec::new(), Vec::new());
         for student in &mut self.class.students {
-            for (entry, problem) in student.entries.iter_mut().zip(&self.class.problems) {
+            for (entry, suite) in student.entries.iter_mut().zip(suites) {
                 if let Some(program) = entry.program.clone() {
                     jobs.push(Job {
-                        suite: problem.suite.clone(),
+                        suite: suite.clone(),
                         program,
                         coverage,
                         reuse,
@@ -155,7 +156,7 @@ impl Batch {
                 }
                 Ok(judgement) => Ok(judgement),
                 Err(
-                    error @ salto_judge::Error::Build(salto_build::Error::UnknownLanguage {
+                    error @ salto_judge::Error::Build(salto_languages::Error::UnknownLanguage {
                         ..
                     }),
                 ) => Err(Ungraded::new(Absence::Unreadable, error.to_string())),
@@ -235,7 +236,14 @@ fn keep(program: &mut Program, room: &mut u64, store: &Store) -> Result<()> {
         if let Content::Bytes(bytes) = &file.content {
             match room.checked_sub(bytes.len() as u64) {
                 Some(left) => *room = left,
-                None => file.content = Content::File(store.put_blob(&bytes[..])?.1),
+                None => {
+                    file.content = Content::File(
+                        store
+                            .put_blob(&bytes[..])
+                            .map_err(salto_judge::Error::from)?
+                            .1,
+                    )
+                }
             }
         }
     }

@@ -1,7 +1,7 @@
 //! File names in encodings that nobody declared, and the names of encodings.
 
 use encoding_rs::{Encoding, WINDOWS_1252};
-use salto_build::charset::guess;
+use salto_languages::charset::guess;
 use unicode_normalization::UnicodeNormalization;
 
 /// The letters of code page 437 from 0x80 on, which Windows still uses for names in a zip.

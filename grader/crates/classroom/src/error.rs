@@ -32,16 +32,17 @@ pub enum Error {
 
 pub(crate) type Result<T> = std::result::Result<T, Error>;
 
-impl Error {
-    /// Whether the user can mend it, rather than it being a fault of the grader or its machine.
-    pub fn is_users_mistake(&self) -> bool {
+impl salto_model::Blame for Error {
+    fn is_users_mistake(&self) -> bool {
         match self {
             Self::Invalid { .. } => true,
             Self::Write { .. } => false,
             Self::Judge(error) => error.is_users_mistake(),
         }
     }
+}
 
+impl Error {
     pub(crate) fn invalid(path: &Path, cause: impl ToString) -> Self {
         Self::Invalid {
             path: path.to_owned(),

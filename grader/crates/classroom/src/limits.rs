@@ -1,6 +1,6 @@
 //! The limits on what a class hands in.
 
-use salto_sandbox::ByteSize;
+use salto_model::ByteSize;
 
 /// How much may be listed or unpacked.
 #[derive(Clone, Copy, Debug)]

@@ -2,9 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use salto_judge::Judgement;
-use salto_problem::Program;
-use salto_report::class::{Absence, Assignment, Entry, Student, Ungraded};
+use salto_model::class::{Absence, Assignment, Entry, Student, Ungraded};
+use salto_model::{Judgement, Program, UploadNote};
 
 use crate::words::stem_and_ending;
 use crate::{Member, Roster, Upload, Work};
@@ -44,7 +43,9 @@ pub(crate) fn students(
         let late = upload.late || member.is_some_and(|member| member.late);
         let entry = |(program, problem): (Result<Program, Ungraded>, &Assignment)| match program {
             Ok(mut program) => {
-                program.notes.splice(..0, late.then(|| LATE.to_owned()));
+                program
+                    .notes
+                    .splice(..0, late.then(|| UploadNote::Text(LATE.into()).into()));
                 if stem_and_ending(&program.name).0 != upload.id {
                     program.name = format!("{slug}/{}", program.name);
                 }

@@ -6,17 +6,15 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use blake3::Hash;
-use salto_build::{Build, Builder, Executable, Request, Role};
-use salto_problem::{Case, Problem, Program, Suite, Verdict};
-use salto_sandbox::{ByteSize, Config, Tier};
+use salto_languages::{Build, Builder, Executable, Request, Role};
+use salto_model::{ByteSize, Case, CaseResult, Judgement, Program, Progress, Suite, Tier, Verdict};
+use salto_sandbox::{Blob, Command, Config, Outcome};
 use walkdir::{DirEntry, WalkDir};
 
-use crate::case::{Doubt, Patience, STOP_AT, Trial};
+use crate::case::{self, Doubt, Exhibit, Patience, STOP_AT, Trial};
 use crate::pool::{Pool, Turn};
-use crate::store;
-use crate::{
-    CaseResult, Error, Executor, Job, Judgement, Progress, ReadySuite, Store, Toolkit, evaluate,
-};
+use crate::{Error, Executor, Job, ReadySuite, evaluate, launch};
+use salto_files::{Store, store};
 
 /// How a [`Judge`] works.
 #[derive(Clone)]
@@ -41,7 +39,7 @@ pub struct Judge {
     pub(crate) sandbox_key: Hash,
     builder: Builder,
     store: Arc<Store>,
-    building: salto_build::Options,
+    building: salto_languages::Options,
 }
 
 /// A program that has been put to its compiler.
@@ -53,10 +51,13 @@ pub struct Built {
 }
 
 /// A package's own program, ready to run.
-pub(crate) struct Tool {
-    pub(crate) name: String,
-    pub(crate) key: Hash,
-    pub(crate) executable: Executable,
+pub struct Tool {
+    /// Its role and name, for messages: `the checker check.cpp`.
+    pub name: String,
+    /// A hash of all that can change how it runs.
+    pub key: Hash,
+    /// What runs.
+    pub executable: Executable,
 }
 
 impl Judge {
@@ -68,7 +69,7 @@ impl Judge {
             strict,
             languages_file,
         } = options;
-        let building = salto_build::Options {
+        let building = salto_languages::Options {
             cache_dir: store.dir().to_owned(),
             strict,
             languages_file,
@@ -97,7 +98,7 @@ impl Judge {
 
     /// A judge that shares this one's workers and store, and makes repairs unless it is `strict`.
     pub fn with_strict(&self, strict: bool) -> Result<Self, Error> {
-        let building = salto_build::Options {
+        let building = salto_languages::Options {
             strict,
             ..self.building.clone()
         };
@@ -161,7 +162,7 @@ impl Judge {
     }
 
     /// Builds one of a package's own programs, which is a `kind` such as "checker".
-    pub(crate) fn tool(
+    pub fn tool(
         &self,
         suite: &Suite,
         program: &Program,
@@ -259,12 +260,45 @@ impl Judge {
             suite.checkers(self)?.key,
             self.sandbox_key,
         );
-        Ok(crate::store::key("judged", &parts))
+        Ok(salto_files::store::key("judged", &parts))
     }
 
-    /// The validators, generators and reference of `problem`.
-    pub fn toolkit<'a>(&'a self, problem: &'a Problem) -> Toolkit<'a> {
-        Toolkit::new(self, problem)
+    /// Runs `command` beside other runs.
+    pub fn run(&self, command: &Command) -> Result<Outcome, Error> {
+        self.pool.together(|turn| turn.run(command))
+    }
+
+    /// Builds the checkers and the interactor of `suite`, and hashes all that they are made of.
+    pub fn checker_key(&self, suite: &ReadySuite) -> Result<Hash, Error> {
+        Ok(suite.checkers(self)?.key)
+    }
+
+    /// Whether the checker of `suite` accepts `output` on `case`.
+    pub fn accepts(&self, suite: &ReadySuite, case: &Case, output: &Blob) -> Result<bool, Error> {
+        let checkers = suite.checkers(self)?;
+        let exhibit = Exhibit {
+            suite,
+            case,
+            input: &launch::text_blob(suite, &case.input)?,
+            feedback: &[],
+        };
+        let ruling = self
+            .pool
+            .together(|turn| checkers.check(turn, &exhibit, output))?;
+        Ok(ruling.verdict == Verdict::Ac)
+    }
+
+    /// What a testlib interactor writes for its checker when `solution` talks to it on `case`, or
+    /// else how the solution failed.
+    pub fn transcript(
+        &self,
+        solution: &Command,
+        interactor: &Tool,
+        suite: &Suite,
+        case: &Case,
+    ) -> Result<Result<Blob, String>, Error> {
+        self.pool
+            .together(|turn| case::transcript(turn, solution, interactor, suite, case))
     }
 }
 

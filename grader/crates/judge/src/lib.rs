@@ -1,4 +1,4 @@
-//! Runs, checks and scores submissions, and generates and verifies packages.
+//! Runs, checks and scores submissions. It knows no package format.
 //!
 //! Internal to salto, with no stable API.
 
@@ -6,29 +6,14 @@ mod case;
 pub mod compare;
 mod error;
 mod evaluate;
-mod generate;
-mod hint;
 mod job;
 mod judge;
-mod launch;
+pub mod launch;
 mod pool;
-mod prepare;
 mod ready;
-mod result;
-pub mod store;
-mod toolkit;
-mod verify;
 
+pub use case::STOP_AT;
 pub use error::Error;
-pub use generate::{Change, Draft, DraftCase};
-pub use hint::Hint;
-pub use job::{Coverage, Executor, Job, Progress, Silent, Until};
-pub use judge::{Built, Judge, Options, STORE_CAP};
-pub use launch::ending;
-pub use ready::ReadySuite;
-pub use result::{
-    CaseResult, Cause, Counterexample, Detail, Difference, Excerpt, GroupResult, Judgement,
-};
-pub use store::Store;
-pub use toolkit::{Attempt, Toolkit};
-pub use verify::{Check, Part, Standing, Verification, Verifier, count};
+pub use job::{Coverage, Executor, Job};
+pub use judge::{Built, Judge, Options, STORE_CAP, Tool};
+pub use ready::{ReadySuite, input_key};

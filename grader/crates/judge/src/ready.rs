@@ -1,58 +1,37 @@
 //! A suite whose data is all there and whose time limit is settled.
 
-use std::io::{self, Read};
 use std::ops::Deref;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use blake3::Hash;
-use salto_problem::{Case, Content, Suite};
+use salto_model::{Case, Suite, TimeLimit};
 
-use crate::case::{self, Checkers};
-use crate::store::{self, Store};
+use crate::case::Checkers;
 use crate::{Error, Judge};
+use salto_files::store::{self, Store};
 
 /// A [`Suite`] that can be judged on. It remembers what all its jobs share.
 pub struct ReadySuite {
-    suite: Suite,
-    time_limit: Duration,
+    suite: Arc<Suite>,
     case_keys: Vec<OnceLock<Hash>>,
     checkers: OnceLock<Checkers>,
 }
 
 impl ReadySuite {
     /// `suite`, with `time_limit` before any factor for a language.
-    pub fn new(suite: Suite, time_limit: Duration) -> Self {
+    pub fn new(mut suite: Suite, time_limit: Duration) -> Self {
+        suite.limits.time = TimeLimit::Fixed(time_limit);
         Self {
             case_keys: vec![OnceLock::new(); suite.cases.len()],
-            suite,
-            time_limit,
+            suite: Arc::new(suite),
             checkers: OnceLock::new(),
         }
     }
 
-    /// The time limit before any factor for a language.
-    pub fn base_time_limit(&self) -> Duration {
-        self.time_limit
-    }
-
-    /// The time limit for `language`, on `case` or on cases that have none of their own.
-    pub fn time_limit(&self, language: &str, case: Option<&Case>) -> Duration {
-        let base = case
-            .and_then(|case| case.time_limit)
-            .unwrap_or(self.time_limit);
-        let factor = self
-            .limits
-            .time_factors
-            .get(language)
-            .copied()
-            .unwrap_or(1.0);
-        Duration::try_from_secs_f64(base.as_secs_f64() * factor).unwrap_or(base)
-    }
-
-    /// Reads an input or an answer as a run or a comparison gets it.
-    pub fn open<'a>(&self, content: &'a Content) -> io::Result<Box<dyn Read + 'a>> {
-        open(&self.suite, content)
+    /// The suite itself, for reports.
+    pub fn shared(&self) -> Arc<Suite> {
+        self.suite.clone()
     }
 
     /// A hash of all about the case at `index` that can change its result, the time limit and
@@ -62,7 +41,7 @@ impl ReadySuite {
             return Ok(*key);
         }
         let case = &self.cases[index];
-        let comparison = case::comparison(self, case);
+        let comparison = self.comparison(case);
         let limits = (
             case.memory_limit.unwrap_or(self.limits.memory),
             self.limits.output,
@@ -98,16 +77,8 @@ impl Deref for ReadySuite {
     }
 }
 
-pub(crate) fn open<'a>(suite: &Suite, content: &'a Content) -> io::Result<Box<dyn Read + 'a>> {
-    Ok(if suite.raw {
-        Box::new(content.open()?)
-    } else {
-        Box::new(content.open_text()?)
-    })
-}
-
 /// A hash of all that a run on `case` is given.
-pub(crate) fn input_key(store: &Store, suite: &Suite, case: &Case) -> Result<Hash, Error> {
+pub fn input_key(store: &Store, suite: &Suite, case: &Case) -> Result<Hash, Error> {
     let digest = |content| store.digest(content).map_err(Error::reading(content));
     let files: Vec<_> = case
         .files

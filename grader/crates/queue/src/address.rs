@@ -5,7 +5,8 @@ use std::net::Ipv6Addr;
 use std::path::Path;
 
 use percent_encoding::percent_decode_str;
-use salto_problem::Content;
+use salto_files::ReadText;
+use salto_model::Content;
 
 use crate::Error;
 

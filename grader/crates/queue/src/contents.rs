@@ -6,7 +6,7 @@
 use std::path::{Path, PathBuf};
 
 use blake3::Hash;
-use salto_problem::{
+use salto_model::{
     Aggregation, Case, Checker, Content, Group, Member, Program, Source, SourceFile, Suite,
 };
 

@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use blake3::Hash;
-use salto_judge::{Coverage, Judgement};
-use salto_problem::{Program, Suite};
+use salto_judge::Coverage;
+use salto_model::{Judgement, Program, Suite};
 use serde::{Deserialize, Serialize};
 
 use crate::profile::{Needs, Profile, WorkerId};

@@ -7,9 +7,9 @@ use std::time::{Duration, SystemTime};
 
 use blake3::Hash;
 use rustix::time::{ClockId, clock_gettime};
-use salto_judge::{Judge, store};
-use salto_problem::Content;
-use salto_sandbox::Tier;
+use salto_files::store;
+use salto_judge::Judge;
+use salto_model::{Content, Tier};
 use serde::{Deserialize, Serialize};
 
 /// Tells workers apart, whatever they are called.

@@ -1,7 +1,6 @@
 //! A small failing input, in one sentence.
 
-use salto_judge::Counterexample;
-use salto_problem::Verdict;
+use salto_model::{Counterexample, Verdict};
 
 /// An output is quoted in the sentence if it is one line of at most this many characters.
 const QUOTABLE: usize = 40;

@@ -1,6 +1,6 @@
 //! The lines around a first difference, aligned for any renderer.
 
-use salto_judge::{Difference, Excerpt};
+use salto_model::{Difference, Excerpt};
 use similar::{Algorithm, ChangeTag};
 
 use crate::words::{code_point, visible};

@@ -3,8 +3,9 @@
 
 use std::collections::HashSet;
 
-use salto_judge::{CaseResult, Cause, Counterexample, Difference, Judgement, ReadySuite};
-use salto_problem::{Content, Verdict};
+use salto_model::{
+    CaseResult, Cause, Content, Counterexample, Difference, Judgement, Suite, Verdict,
+};
 
 use crate::reveal::{namesake, preview, secret_name};
 use crate::{Reveal, describe, duration, tell};
@@ -62,7 +63,7 @@ pub(crate) struct Data<'a> {
 }
 
 impl<'a> Disclosure<'a> {
-    pub fn new(suite: &ReadySuite, judgement: &'a Judgement, reader: Reader) -> Self {
+    pub fn new(suite: &Suite, judgement: &'a Judgement, reader: Reader) -> Self {
         let is_open = |index: usize| {
             let sample = suite.cases.get(index).is_some_and(|case| case.sample);
             match reader {
@@ -72,7 +73,7 @@ impl<'a> Disclosure<'a> {
         };
         // Samples and secret cases are each counted from 1.
         let mut counts = [0; 2];
-        let count = |case: &salto_problem::Case| {
+        let count = |case: &salto_model::Case| {
             counts[usize::from(case.sample)] += 1;
             counts[usize::from(case.sample)]
         };
@@ -106,7 +107,7 @@ impl<'a> Disclosure<'a> {
                 usage: result.filter(|_| is_open(index)).map(usage),
             }
         };
-        let group = |group: &salto_judge::GroupResult| Group {
+        let group = |group: &salto_model::GroupResult| Group {
             name: namesake(suite, group).map_or_else(|| group.name.clone(), name),
             verdict: group.verdict,
             points: group
@@ -227,7 +228,7 @@ fn explained(counterexample: &Counterexample) -> Failure<'_> {
     }
 }
 
-fn remarks(suite: &ReadySuite, case: &CaseResult, open: bool, reader: Reader) -> Vec<String> {
+fn remarks(suite: &Suite, case: &CaseResult, open: bool, reader: Reader) -> Vec<String> {
     let mut remarks = Vec::new();
     if let Some(detail) = &case.detail {
         // A program chooses its exit status and its signal, and could spell out the input with them.
@@ -262,7 +263,7 @@ fn remarks(suite: &ReadySuite, case: &CaseResult, open: bool, reader: Reader) ->
 }
 
 /// The first lines of a test file, with `…` if there is more.
-fn start_of(suite: &ReadySuite, content: &Content) -> String {
+fn start_of(suite: &Suite, content: &Content) -> String {
     match preview(suite, content) {
         Ok((start, is_whole)) => start + if is_whole { "" } else { "…" },
         Err(_) => "the file can no longer be read".to_owned(),

@@ -2,8 +2,7 @@
 
 use std::fmt::Write;
 
-use salto_judge::{Excerpt, Judgement, ReadySuite};
-use salto_problem::Verdict;
+use salto_model::{Excerpt, Judgement, Suite, Verdict};
 use serde::Serialize;
 
 use crate::disclosure::{Disclosure, Failure, Group, Reader};
@@ -34,7 +33,7 @@ struct Test {
 }
 
 /// The file for one judgement, with a test per group.
-pub fn results(suite: &ReadySuite, judgement: &Judgement, reveal: Reveal) -> String {
+pub fn results(suite: &Suite, judgement: &Judgement, reveal: Reveal) -> String {
     let Some(score) = judgement.score else {
         return not_graded();
     };

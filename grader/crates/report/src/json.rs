@@ -3,11 +3,10 @@
 use std::io;
 use std::time::Duration;
 
-use salto_judge::{
-    CaseResult, Change, Check, Draft, Excerpt, Judgement, ReadySuite, Standing, Verification,
+use salto_model::{
+    CaseResult, Change, Check, Draft, Excerpt, Judgement, Problem, Standing, Suite, Tier, Verdict,
+    Verification,
 };
-use salto_problem::{Problem, Verdict};
-use salto_sandbox::Tier;
 use serde::{Serialize, Serializer};
 
 use crate::{Reveal, describe, describe_secret, input_preview};
@@ -68,7 +67,7 @@ pub struct Entry<'a> {
     verdict: Verdict,
     score: Option<Number>,
     max_score: Option<Number>,
-    notes: &'a [String],
+    notes: Vec<String>,
     time_limit_ms: Number,
     memory_limit_kib: u64,
     #[serde(skip_serializing_if = "str::is_empty")]
@@ -121,7 +120,7 @@ struct Revealed<'a> {
 }
 
 /// `judgement`, with the data of the failed cases that `reveal` allows.
-pub fn entry<'a>(suite: &ReadySuite, judgement: &'a Judgement, reveal: Reveal) -> Entry<'a> {
+pub fn entry<'a>(suite: &Suite, judgement: &'a Judgement, reveal: Reveal) -> Entry<'a> {
     let case = |case: &'a CaseResult| {
         let detail = case.detail.as_deref();
         let shown = case.verdict != Verdict::Ac && reveal.shows(judgement, case);
@@ -170,7 +169,7 @@ pub fn entry<'a>(suite: &ReadySuite, judgement: &'a Judgement, reveal: Reveal) -
         verdict: judgement.verdict,
         score: judgement.score.map(Number),
         max_score: judgement.max_score.map(Number),
-        notes: &judgement.notes,
+        notes: judgement.notes.iter().map(ToString::to_string).collect(),
         time_limit_ms: Number(milliseconds(judgement.time_limit)),
         memory_limit_kib: judgement.memory_limit.as_kib(),
         compiler_log: &judgement.compiler_log,
@@ -262,7 +261,7 @@ pub fn draft<'a>(problem: &'a Problem, draft: &'a Draft, written: bool) -> impl 
 /// All of `show --json`.
 pub fn overview(overview: &crate::terminal::Overview) -> serde_json::Value {
     let (problem, suite) = (overview.problem, &overview.problem.suite);
-    let group = |group: &salto_problem::Group| serde_json::json!({"name": group.name, "cases": group.cases().len(), "max_score": group.max_score.map(Number)});
+    let group = |group: &salto_model::Group| serde_json::json!({"name": group.name, "cases": group.cases().len(), "max_score": group.max_score.map(Number)});
     let samples: Vec<_> = overview.samples.iter().map(|(name, input, answer)| serde_json::json!({"name": name, "input": input, "answer": answer})).collect();
     serde_json::json!({
         "format": FORMAT,

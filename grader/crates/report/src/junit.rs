@@ -1,7 +1,7 @@
 //! The checks of `verify` as JUnit XML, for CI.
 
 use quick_junit::{NonSuccessKind, Report, SerializeError, TestCase, TestCaseStatus, TestSuite};
-use salto_judge::{Check, Standing, Verification};
+use salto_model::{Check, Standing, Verification};
 
 use crate::terminal::part_name;
 use crate::visible;

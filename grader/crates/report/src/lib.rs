@@ -2,7 +2,6 @@
 //!
 //! Internal to salto, with no stable API.
 
-pub mod class;
 mod counterexample;
 pub mod diff;
 mod disclosure;

@@ -4,7 +4,7 @@ use std::io::{IsTerminal, Write};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use salto_judge::{Judgement, Progress};
+use salto_model::{Judgement, Progress};
 
 use crate::terminal::{WARNING, one_line, paint};
 use crate::{points, visible};

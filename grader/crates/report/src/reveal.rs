@@ -3,8 +3,7 @@
 use std::io::{self, Read};
 use std::str::FromStr;
 
-use salto_judge::{CaseResult, GroupResult, Judgement, ReadySuite};
-use salto_problem::Content;
+use salto_model::{CaseResult, Content, GroupResult, Judgement, Suite};
 
 /// An input is shown if it is no larger than this.
 const SMALL_BYTES: usize = 2000;
@@ -62,18 +61,18 @@ impl Reveal {
 
     /// What to call `case`. Where secret cases stay hidden it gets a number, since its name may give
     /// its shape away.
-    pub fn name(self, suite: &ReadySuite, case: &CaseResult) -> String {
+    pub fn name(self, suite: &Suite, case: &CaseResult) -> String {
         self.disguise(suite, case.index)
             .unwrap_or_else(|| case.name.clone())
     }
 
     /// What to call `group`, which may bear the name of a secret case.
-    pub(crate) fn group_name(self, suite: &ReadySuite, group: &GroupResult) -> String {
+    pub(crate) fn group_name(self, suite: &Suite, group: &GroupResult) -> String {
         let disguise = namesake(suite, group).and_then(|index| self.disguise(suite, index));
         disguise.unwrap_or_else(|| group.name.clone())
     }
 
-    fn disguise(self, suite: &ReadySuite, index: usize) -> Option<String> {
+    fn disguise(self, suite: &Suite, index: usize) -> Option<String> {
         let up_to = suite.cases.get(..=index)?;
         (!up_to[index].sample && matches!(self, Self::None | Self::Samples))
             .then(|| secret_name(up_to.iter().filter(|case| !case.sample).count()))
@@ -87,7 +86,7 @@ pub(crate) fn secret_name(number: usize) -> String {
 
 /// The case that `group` is named for. Some formats make a group of each case, and some teachers a
 /// folder, whose files are then just called `input` and `output`.
-pub(crate) fn namesake(suite: &ReadySuite, group: &GroupResult) -> Option<usize> {
+pub(crate) fn namesake(suite: &Suite, group: &GroupResult) -> Option<usize> {
     fn last(name: &str) -> &str {
         name.rsplit('/').next().unwrap_or(name)
     }
@@ -116,10 +115,9 @@ impl FromStr for Reveal {
 }
 
 /// The start of `input`, and whether that is all of it.
-pub(crate) fn preview(suite: &ReadySuite, input: &Content) -> io::Result<(String, bool)> {
+pub(crate) fn preview(suite: &Suite, input: &Content) -> io::Result<(String, bool)> {
     let mut bytes = Vec::new();
-    suite
-        .open(input)?
+    salto_files::open_test_file(suite, input)?
         .take(SMALL_BYTES as u64 + 1)
         .read_to_end(&mut bytes)?;
     let text = String::from_utf8_lossy(&bytes);
@@ -129,7 +127,7 @@ pub(crate) fn preview(suite: &ReadySuite, input: &Content) -> io::Result<(String
 }
 
 /// The input of the case at `index`, if it is small enough to show.
-pub(crate) fn input_preview(suite: &ReadySuite, index: usize) -> io::Result<Option<String>> {
+pub(crate) fn input_preview(suite: &Suite, index: usize) -> io::Result<Option<String>> {
     let start = suite
         .cases
         .get(index)

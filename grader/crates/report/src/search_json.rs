@@ -1,8 +1,8 @@
 //! The JSON of `stress`, `harden` and `--explain`.
 
-use salto_judge::{Counterexample, Excerpt};
-use salto_search::Stress;
-use salto_search::harden::{Addition, Hardening, Tally};
+use salto_authoring::Stress;
+use salto_authoring::harden::{Addition, Hardening, Tally};
+use salto_model::{Counterexample, Excerpt};
 use serde_json::{Value, json};
 
 use crate::{describe, tell};

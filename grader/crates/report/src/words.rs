@@ -3,8 +3,7 @@
 use std::fmt::Write;
 use std::time::Duration;
 
-use salto_judge::Cause;
-use salto_sandbox::End;
+use salto_model::{Cause, End};
 
 /// `text` with every character that could act on a terminal, or that cannot be seen, replaced by a
 /// sign for it. Line ends and tabs stay.
@@ -67,7 +66,7 @@ pub fn describe(cause: Cause) -> String {
         Cause::Memory(limit) => format!("the program needed more than {limit} of memory"),
         Cause::Output(limit) => format!("the program printed more than {limit}"),
         Cause::Disk(limit) => format!("the program wrote more than {limit} to files"),
-        Cause::Crash(end) => format!("the program {}", salto_judge::ending(end)),
+        Cause::Crash(end) => format!("the program {}", end.in_words()),
     }
 }
 

@@ -4,9 +4,10 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use salto_model::ByteSize;
 use serde::{Deserialize, Serialize};
 
-use crate::{Blob, ByteSize};
+use crate::Blob;
 
 /// One run. It starts in an empty scratch folder, which is also its `HOME` and `TMPDIR`.
 #[derive(Clone, Debug)]

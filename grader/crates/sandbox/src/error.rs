@@ -3,14 +3,11 @@
 use std::io;
 use std::path::PathBuf;
 
-use crate::Tier;
+use salto_model::Tier;
 
 /// Why a run could not be made.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    /// A name that is not a tier's.
-    #[error("there is no sandbox called `{0}`; choose namespaces, landlock or none")]
-    UnknownTier(String),
     /// The host refuses this tier.
     #[error("the {tier} sandbox does not work on this machine: {reason}")]
     Unavailable {

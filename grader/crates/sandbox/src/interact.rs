@@ -11,9 +11,10 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::fs::{Mode, OFlags, fchmod, fcntl_setfl};
 use rustix::io::{Errno, read, retry_on_intr};
 use rustix::pipe::{PipeFlags, pipe_with};
+use salto_model::End;
 
 use crate::error::Step;
-use crate::{Command, End, Error, Outcome, Sandbox};
+use crate::{Command, Error, Outcome, Sandbox};
 
 /// How long an interactor whose output is closed gets to show that it was ending anyway.
 const LAST_BREATH: Timespec = Timespec {

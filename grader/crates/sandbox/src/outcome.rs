@@ -2,9 +2,10 @@
 
 use std::time::Duration;
 
+use salto_model::{ByteSize, End};
 use serde::{Deserialize, Serialize};
 
-use crate::{Blob, ByteSize, ScratchFile};
+use crate::{Blob, ScratchFile};
 
 /// Facts about a run. A fault of the sandbox is never one of these.
 #[derive(Clone, Debug)]
@@ -28,25 +29,6 @@ pub struct Outcome {
     pub stderr: Blob,
     /// The files that were asked for.
     pub files: Vec<ScratchFile>,
-}
-
-/// How a process ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum End {
-    /// With this exit status.
-    Exited(i32),
-    /// By this signal.
-    Signaled(i32),
-}
-
-impl End {
-    /// Whether it is by one of the signals with which users and systems stop processes.
-    pub fn may_be_from_outside(self) -> bool {
-        matches!(
-            self,
-            Self::Signaled(libc::SIGHUP | libc::SIGINT | libc::SIGKILL | libc::SIGTERM)
-        )
-    }
 }
 
 /// One of the [`Limits`](crate::Limits) that ends a run.

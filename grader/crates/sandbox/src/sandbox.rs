@@ -10,12 +10,13 @@ use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use rustix::net::{Shutdown, shutdown};
+use salto_model::{ByteSize, Tier};
 
 use crate::error::Step;
 use crate::protection::{Means, Protection};
 use crate::scratch::Scratch;
 use crate::wire::{Channel, Greeting, Order, Reply, Request};
-use crate::{Blob, ByteSize, Collect, Command, Config, Error, Limit, Limits, Outcome, Tier};
+use crate::{Blob, Collect, Command, Config, Error, Limit, Limits, Outcome};
 use crate::{launcher, system};
 
 const LARGEST_PAGE: u64 = 64 << 10;

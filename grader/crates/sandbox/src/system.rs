@@ -4,10 +4,11 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use rustix::process::{Resource, getrlimit};
+use salto_model::{ByteSize, Tier};
 
 use rustix::thread::{CapabilitySet, capabilities};
 
-use crate::{ByteSize, Config, Tier};
+use crate::Config;
 
 /// Named one by one, since `/usr/src`, `/usr/local/src` and `/opt` often hold people's work.
 const SUBTREES: &str = "/usr/bin /usr/lib /usr/lib32 /usr/lib64 /usr/libexec /usr/include \

@@ -12,11 +12,12 @@ use rustix::net::{
     RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer,
     SendAncillaryMessage, SendFlags, recvmsg, sendmsg,
 };
+use salto_model::{ByteSize, End};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::protection::Means;
-use crate::{ByteSize, End, Limit, Limits};
+use crate::{Limit, Limits};
 
 /// The launcher's first message: the scratch folder's path as runs see it and what was set up, or
 /// why set-up failed. The folder's descriptor comes with it.

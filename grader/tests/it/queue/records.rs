@@ -4,9 +4,10 @@ use std::num::NonZeroUsize;
 use std::sync::Arc;
 use std::time::Duration;
 
-use salto_judge::{Coverage, Job, Judge, Options, ReadySuite, STORE_CAP, Silent, Store};
-use salto_problem::{Aggregation, Case, Group, Member, Program, Suite, Verdict};
-use salto_sandbox::{Config, Tier};
+use salto_files::Store;
+use salto_judge::{Coverage, Job, Judge, Options, ReadySuite, STORE_CAP};
+use salto_model::{Aggregation, Case, Group, Member, Silent, Suite, Tier, Verdict};
+use salto_sandbox::Config;
 
 use crate::workspace::{SUM_SH, Workspace};
 
@@ -29,7 +30,7 @@ fn neither_a_judge_error_nor_an_unconfirmed_timeout_is_settled() {
     );
     let job = Job {
         suite: Arc::new(ReadySuite::new(suite, Duration::from_secs(10))),
-        program: Program::from_path(&here.write("right", SUM_SH).path("right")).unwrap(),
+        program: salto_formats::read_program(&here.write("right", SUM_SH).path("right")).unwrap(),
         coverage: Coverage::All,
         reuse: true,
     };

@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use salto_problem::Program;
-use salto_report::class::{Absence, Ungraded};
+use salto_model::Program;
+use salto_model::class::{Absence, Ungraded};
 
 use super::archive::{LEAVES, is_archive};
 use super::item::{Body, Item};

@@ -66,7 +66,7 @@ pub(crate) fn is_litter(name: &str) -> bool {
     // A student who has one name only is often registered with `.` for the other.
     let students = !name.starts_with("._") && platform::names_a_student(name);
     !students
-        && (salto_problem::is_litter(name)
+        && (salto_formats::is_litter(name)
             || MADE.contains(&name)
             || name.starts_with("cmake-build-"))
 }

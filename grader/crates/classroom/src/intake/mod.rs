@@ -19,8 +19,8 @@ mod upload;
 use std::path::{Path, PathBuf};
 
 use encoding_rs::Encoding;
-use salto_problem::Program;
-use salto_report::class::{Absence, Platform, Ungraded};
+use salto_model::Program;
+use salto_model::class::{Absence, Platform, Ungraded};
 
 use crate::error::{Error, Result};
 use crate::words::some_of;

@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 use std::path::PathBuf;
 
-use salto_problem::{Content, Program, Source, SourceFile};
-use salto_report::class::{Absence, Ungraded};
+use salto_model::class::{Absence, Ungraded};
+use salto_model::{Content, Program, Source, SourceFile, UploadNote};
 
 use super::item::Item;
 use super::source::{Kind, SourceText, is_test, is_unit_test, starts};
@@ -17,7 +17,9 @@ pub(super) const GUESSED: &str = "another of the files handed in may be the prog
 
 /// Whether another of the student's programs could have been meant.
 pub(crate) fn is_a_guess(program: &Program) -> bool {
-    program.notes.iter().any(|note| note == GUESSED)
+    program
+        .notes
+        .contains(&UploadNote::Text(GUESSED.into()).into())
 }
 
 /// The program in `sources`, with those of `others` that it names.
@@ -155,7 +157,10 @@ pub(crate) fn program(
         entry_point: start
             .filter(|_| has_entry_point && kept.len() > 1)
             .map(|start| within(&start.path).to_string_lossy().into_owned()),
-        notes,
+        notes: notes
+            .into_iter()
+            .map(|note| UploadNote::Text(note).into())
+            .collect(),
         ..Program::new(lead.name(), Source::Files(files))
     })
 }

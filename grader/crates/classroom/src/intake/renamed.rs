@@ -8,7 +8,7 @@ use super::archive::is_archive;
 use super::platform::Handed;
 use super::source::{Kind, SourceText};
 use crate::words::{mentions, stem_and_ending};
-use salto_build::charset::decode;
+use salto_languages::charset::decode;
 
 /// The files under their own names. Of several versions in Canvas, only the latest is left.
 pub(crate) fn restore(

@@ -3,7 +3,7 @@
 use std::sync::{Arc, LazyLock};
 
 use regex::Regex;
-use salto_build::charset;
+use salto_languages::charset;
 
 use crate::words::{stem_and_ending, words};
 

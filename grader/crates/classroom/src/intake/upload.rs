@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use salto_report::class::{Absence, Ungraded};
+use salto_model::class::{Absence, Ungraded};
 
 use super::archive::{LEAVES, Unpacker, is_archive};
 use super::deal::{self, Share};

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::io::{self, Write};
 
-use salto_report::class::{Class, Platform};
+use salto_model::class::{Class, Platform};
 use salto_report::{Reveal, html};
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;

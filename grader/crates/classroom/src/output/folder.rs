@@ -11,7 +11,7 @@ use std::io::{self, BufWriter, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use rustix::fs::{CWD, RenameFlags, renameat_with};
-use salto_judge::Progress;
+use salto_model::Progress;
 use walkdir::WalkDir;
 
 use crate::error::{Error, Result};

@@ -2,8 +2,8 @@
 
 use std::io::{self, Write};
 
-use salto_problem::Verdict;
-use salto_report::class::{Class, Entry};
+use salto_model::Verdict;
+use salto_model::class::{Class, Entry};
 use salto_report::mark;
 use salto_report::visible;
 
@@ -49,7 +49,7 @@ fn notes(entry: &Entry) -> Vec<String> {
         .map(|_| Verdict::Ce.words().to_owned());
     let repairs = judgement
         .into_iter()
-        .flat_map(|judgement| judgement.notes.iter().cloned());
+        .flat_map(|judgement| judgement.notes.iter().map(ToString::to_string));
     entry
         .trouble()
         .into_iter()

@@ -9,7 +9,7 @@ mod sources;
 use std::io::Write;
 use std::path::Path;
 
-use salto_report::class::{Class, Move};
+use salto_model::class::{Class, Move};
 use salto_report::{Reveal, html};
 
 use crate::error::{Error, Result};

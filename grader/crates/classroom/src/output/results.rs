@@ -5,9 +5,9 @@ use std::fs::File;
 use std::io::{self, BufReader, Write};
 use std::path::Path;
 
-use salto_problem::Verdict;
+use salto_model::Verdict;
+use salto_model::class::{Assignment, Class, Entry, Move, Student};
 use salto_report::Reveal;
-use salto_report::class::{Assignment, Class, Entry, Move, Student};
 use salto_report::json::{self, Document, Number, Results};
 use salto_report::mark;
 use serde::{Deserialize, Serialize, Serializer};

@@ -4,13 +4,13 @@
 use std::io::Write;
 use std::path::Path;
 
-use salto_report::class::Class;
+use salto_model::class::Class;
 
 use super::grades::text;
 use super::{Folder, SOURCES};
 use crate::error::Result;
 use crate::register::Slugs;
-use salto_build::charset::decode;
+use salto_languages::charset::decode;
 
 pub(crate) const INDEX: &str = "info.csv";
 

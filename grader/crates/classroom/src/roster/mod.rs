@@ -12,7 +12,7 @@ use std::io::Read;
 use std::path::Path;
 
 use encoding_rs::Encoding;
-use salto_report::class::Student;
+use salto_model::class::Student;
 use salto_report::mark;
 
 use crate::error::{Error, Result};

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use salto_report::class::Platform;
+use salto_model::class::Platform;
 
 use super::headers::{Heading, heading};
 use super::sheet::{Row, Sheet};

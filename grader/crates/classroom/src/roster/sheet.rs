@@ -61,7 +61,7 @@ impl Sheet {
         if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xD0\xCF\x11\xE0") {
             return Err("it is a workbook, not CSV; save it as CSV, or use the platform's export as it came".into());
         }
-        let (encoding, mark) = salto_build::charset::detect(bytes, stated);
+        let (encoding, mark) = salto_languages::charset::detect(bytes, stated);
         let (byte_order_mark, body) = bytes.split_at(mark);
         let decoded = encoding.decode_without_bom_handling_and_without_replacement(body);
         let (text, encoding) = match decoded.filter(|text| *encode(text, encoding) == *body) {

@@ -1,5 +1,6 @@
 //! Archives that are odd, damaged or hostile.
 
+use salto_model::Blame;
 use std::io::Write;
 
 use crate::fixture::*;
@@ -95,7 +96,11 @@ fn links_are_never_followed() {
             "d: Unreadable"
         ]
     );
-    assert!(download.uploads[0].programs[0].as_ref().unwrap().notes[0].starts_with("skipped loop"));
+    assert!(
+        download.uploads[0].programs[0].as_ref().unwrap().notes[0]
+            .to_string()
+            .starts_with("skipped loop")
+    );
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Whose each file is.
 
 use proptest::prelude::*;
-use salto_report::class::Platform;
+use salto_model::class::Platform;
 
 use crate::fixture::*;
 

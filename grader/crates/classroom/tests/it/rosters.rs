@@ -3,10 +3,8 @@
 use std::time::Duration;
 
 use salto_classroom::{Download, Roster, RosterOptions, Work};
-use salto_judge::Judgement;
-use salto_problem::Verdict;
-use salto_report::class::{Entry, Student};
-use salto_sandbox::ByteSize;
+use salto_model::class::{Entry, Student};
+use salto_model::{ByteSize, Judgement, Verdict};
 
 use crate::fixture::*;
 

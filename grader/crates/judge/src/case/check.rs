@@ -1,15 +1,16 @@
 //! Decides whether an output is right, by a comparison or by the problem's checker programs.
 
 use blake3::Hash;
-use salto_build::Role;
-use salto_problem::{Case, Checker, CheckerProgram, Comparison, Convention, Suite, Verdict};
+use salto_files::store;
+use salto_languages::Role;
+use salto_model::{Case, Checker, CheckerProgram, Convention, Difference, Hint, Suite, Verdict};
 use salto_sandbox::{Blob, ScratchFile};
 
 use super::conventions::{self, Ruling};
 use crate::compare::{self, Finding, Place, Text};
 use crate::judge::Tool;
 use crate::pool::Turn;
-use crate::{Difference, Error, Hint, Judge, launch, ready, store};
+use crate::{Error, Judge, launch};
 
 /// A suite's checker programs and interactor, built.
 pub(crate) struct Checkers {
@@ -27,14 +28,6 @@ pub(crate) struct Exhibit<'a> {
     pub(crate) input: &'a Blob,
     /// What the checker wrote in earlier passes.
     pub(crate) feedback: &'a [ScratchFile],
-}
-
-/// The built-in comparison that judges `case`, if one does.
-pub(crate) fn comparison<'a>(suite: &'a Suite, case: &'a Case) -> Option<&'a Comparison> {
-    match &suite.checker {
-        Some(Checker::Compare(comparison)) => Some(case.comparison.as_ref().unwrap_or(comparison)),
-        _ => None,
-    }
 }
 
 impl Checkers {
@@ -77,7 +70,7 @@ impl Checkers {
         output: &Blob,
     ) -> Result<Ruling, Error> {
         let Exhibit { suite, case, .. } = *exhibit;
-        let answer: Text = &|| ready::open(suite, &case.answer);
+        let answer: Text = &|| salto_files::open_test_file(suite, &case.answer);
         let actual: Text = &|| Ok(Box::new(output.reader_at(0)));
         let difference = |mode, place: Place| {
             let (expected, actual) = (
@@ -91,7 +84,7 @@ impl Checkers {
             }))
         };
         let mut ruling = Ruling::new(Verdict::Ac);
-        if let Some(comparison) = comparison(suite, case) {
+        if let Some(comparison) = suite.comparison(case) {
             match compare::compare(comparison, answer, actual)
                 .map_err(Error::reading(&case.answer))?
             {
@@ -104,7 +97,7 @@ impl Checkers {
                     } else {
                         Verdict::Pe
                     };
-                    ruling.detail.difference = difference(Some(compare::mode(comparison)), place)?;
+                    ruling.detail.difference = difference(Some(comparison.in_words()), place)?;
                     ruling.detail.hint =
                         compare::near_miss(comparison, answer, actual, output.len())?;
                 }

@@ -2,14 +2,14 @@
 
 use std::path::Path;
 
-use salto_problem::{Convention, Verdict};
+use salto_model::{Convention, Detail, Verdict};
 use salto_sandbox::{Blob, Collect, Command, Interaction, Limits, Outcome, ScratchFile};
 
 use super::Exhibit;
+use crate::Error;
 use crate::judge::Tool;
 use crate::launch::{self, collected, head, scratch_file};
 use crate::pool::Turn;
-use crate::{Detail, Error};
 
 const INPUT: &str = "testcase.in";
 const ANSWER: &str = "testcase.ans";

@@ -1,6 +1,6 @@
 //! What a case earns, from its verdict and what the checker reports.
 
-use salto_problem::{Case, CaseScore, Verdict};
+use salto_model::{Case, CaseScore, Verdict};
 
 use super::conventions::Ruling;
 use crate::Error;

@@ -1,12 +1,12 @@
 //! The verdict on a run that did not end well, and its likely reason.
 
-use salto_problem::Verdict;
-use salto_sandbox::{End, Limit, Limits, Outcome};
+use salto_model::{Cause, End, Hint, Verdict};
+use salto_sandbox::{Limit, Limits, Outcome};
 
 use super::conventions::Ruling;
-use super::{Doubt, Trial, check};
+use super::{Doubt, Trial};
 use crate::compare::compare;
-use crate::{Cause, Error, Hint, launch};
+use crate::{Error, launch};
 
 /// No method is too slow for an input this small.
 const TINY_INPUT: usize = 200;
@@ -54,13 +54,13 @@ impl Trial<'_> {
 
     fn reason(&self, outcome: &Outcome, cause: Cause) -> Result<Option<Hint>, Error> {
         let interactive = self.suite.interactor.is_some();
-        let answered = match check::comparison(self.suite, self.case) {
-            Some(comparison) if !interactive && !outcome.stdout.is_empty() => {
-                compare(comparison, &|| self.suite.open(&self.case.answer), &|| {
-                    Ok(Box::new(outcome.stdout.reader_at(0)))
-                })?
-                .is_same()
-            }
+        let answered = match self.suite.comparison(self.case) {
+            Some(comparison) if !interactive && !outcome.stdout.is_empty() => compare(
+                comparison,
+                &|| salto_files::open_test_file(self.suite, &self.case.answer),
+                &|| Ok(Box::new(outcome.stdout.reader_at(0))),
+            )?
+            .is_same(),
             _ => false,
         };
         let stopped = outcome.exceeded.is_some();
@@ -87,9 +87,7 @@ impl Trial<'_> {
     fn is_tiny_sample(&self) -> Result<bool, Error> {
         use std::io::Read;
         Ok(self.case.sample
-            && self
-                .suite
-                .open(&self.case.input)?
+            && salto_files::open_test_file(self.suite, &self.case.input)?
                 .take(TINY_INPUT as u64)
                 .read_to_end(&mut Vec::new())?
                 < TINY_INPUT)

@@ -7,20 +7,20 @@ mod failure;
 
 use std::time::Duration;
 
-use salto_build::Executable;
-use salto_problem::{Case, Convention, Suite, Verdict};
-use salto_sandbox::{Blob, ByteSize, Command, Limit, Limits, Outcome, ScratchFile};
+use salto_languages::Executable;
+use salto_model::{ByteSize, Case, CaseResult, Cause, Convention, Detail, Hint, Suite, Verdict};
+use salto_sandbox::{Blob, Command, Limit, Limits, Outcome, ScratchFile};
 
-pub(crate) use self::check::{Checkers, Exhibit, comparison};
+pub(crate) use self::check::{Checkers, Exhibit};
 use self::conventions::Ruling;
 use self::earnings::earned;
 use crate::judge::Tool;
 use crate::pool::Turn;
-use crate::{CaseResult, Cause, Detail, Error, Hint, ReadySuite, launch};
+use crate::{Error, ReadySuite, launch};
 
 /// A run is stopped at this many times its limit. One that ends before that may only have been
 /// slowed by its neighbours.
-pub(crate) const STOP_AT: f64 = 1.5;
+pub const STOP_AT: f64 = 1.5;
 
 /// How long a run may take on the clock.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use salto_problem::Tokens;
+use salto_model::Tokens;
 
 use super::cursor::{offset_in, words};
 use super::number::{Match, is_near, matches, parse};

@@ -121,7 +121,7 @@ pub(super) fn common_prefix(a: &[u8], b: &[u8]) -> usize {
 }
 
 /// The first byte that differs, if any does.
-pub(crate) fn first_difference(answer: impl Read, output: impl Read) -> io::Result<Option<Place>> {
+pub fn first_difference(answer: impl Read, output: impl Read) -> io::Result<Option<Place>> {
     let (mut answer, mut output) = (Cursor::new(answer), Cursor::new(output));
     loop {
         let (a, b) = (answer.ahead()?, output.ahead()?);

@@ -4,8 +4,9 @@ use std::collections::VecDeque;
 use std::fmt::Write;
 use std::io::{self, BufRead, BufReader, Read};
 
+use salto_model::Excerpt;
+
 use super::Text;
-use crate::Excerpt;
 
 const LINES_BEFORE: usize = 3;
 const LINES: usize = 7;

@@ -1,20 +1,10 @@
 //! Jutge.org's checkers. Its verdict for invalid characters is WA here.
 
-use salto_problem::JutgeKind;
+use salto_model::JutgeKind;
 
 use super::cursor::{offset_in, words};
 use super::number::parse;
 use super::{Finding, Place};
-
-pub(super) fn name(kind: &JutgeKind) -> &'static str {
-    match kind {
-        JutgeKind::Std => "std",
-        JutgeKind::Loosy => "loosy",
-        JutgeKind::Elastic { .. } => "elastic",
-        JutgeKind::Elastic2 { .. } => "elastic2",
-        JutgeKind::Epsilon { .. } => "epsilon",
-    }
-}
 
 /// Judges an output that first differs from the answer at `place`.
 pub(super) fn compare(kind: &JutgeKind, answer: &[u8], output: &[u8], place: Place) -> Finding {

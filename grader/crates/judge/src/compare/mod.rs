@@ -11,12 +11,11 @@ mod tokens;
 
 use std::io::{self, Read};
 
-use salto_problem::{Comparison, Tokens};
-
-pub(crate) use self::cursor::first_difference;
 pub(crate) use self::excerpt::{excerpt, lossless};
+use salto_model::{Comparison, Hint, Tokens};
+
+pub use self::cursor::first_difference;
 use self::tokens::Gaps;
-use crate::Hint;
 
 /// A text that can be read from its start as often as needed.
 pub type Text<'a> = &'a dyn Fn() -> io::Result<Box<dyn Read + 'a>>;
@@ -99,37 +98,6 @@ fn whole(text: Text) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     text()?.read_to_end(&mut bytes)?;
     Ok(bytes)
-}
-
-/// The comparison in words, to follow "compared".
-pub fn mode(comparison: &Comparison) -> String {
-    let (how, rules) = match comparison {
-        Comparison::Tokens(rules) => ("token by token", rules),
-        Comparison::Lines(rules) => ("line by line", rules),
-        Comparison::AnyOrder(rules) => ("as lines in any order", rules),
-        Comparison::Prompts(rules) => ("token by token, prompts aside", rules),
-        Comparison::Exact => return "byte for byte".to_owned(),
-        Comparison::Jutge { kind, .. } => {
-            return format!("by Jutge's {} checker", jutge::name(kind));
-        }
-    };
-    let mut words = how.to_owned();
-    if rules.ignore_case {
-        words += ", ignoring case";
-    }
-    if rules.same_spacing {
-        words += ", with the same spacing";
-    }
-    let tolerance = rules.tolerance.unwrap_or_default();
-    for (bound, kind) in [
-        (tolerance.absolute, "absolute"),
-        (tolerance.relative, "relative"),
-    ] {
-        if let Some(bound) = bound {
-            words += &format!(", {kind} tolerance {bound:e}");
-        }
-    }
-    words
 }
 
 /// Why a rejected output is nearly right, if a laxer comparison would take it.

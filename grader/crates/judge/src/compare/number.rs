@@ -1,6 +1,6 @@
 //! When two tokens are the same.
 
-use salto_problem::{Tokens, Tolerance};
+use salto_model::{Tokens, Tolerance};
 
 use super::cursor::PIECE;
 

@@ -4,7 +4,7 @@
 //! a word like "Enter" may also just end with a word, if its line has none of those. What follows on the line must be the next
 //! tokens of the answer, so a number within a prompt is never taken for one of them.
 
-use salto_problem::Tokens;
+use salto_model::Tokens;
 
 use super::cursor::{PIECE, is_space, offset_in, words};
 use super::number::{Match, matches};

@@ -2,7 +2,7 @@
 
 use std::io::{self, Read};
 
-use salto_problem::Tokens;
+use salto_model::Tokens;
 
 use super::cursor::{Cursor, PIECE, common_prefix, is_space};
 use super::number::{Match, matches, same_word};

@@ -5,13 +5,14 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError, RwLock};
 
-use salto_build::Executable;
-use salto_problem::{Member, Verdict};
+use salto_files::store;
+use salto_languages::Executable;
+use salto_model::{CaseResult, Member, Progress, Verdict};
 
 use super::record::Record;
 use crate::case::{Checkers, Doubt, Patience, Trial, Tried};
 use crate::pool::Turn;
-use crate::{Built, CaseResult, Coverage, Error, Job, Judge, Progress, store};
+use crate::{Built, Coverage, Error, Job, Judge};
 
 /// How many timeouts a lost group may cost under [`Coverage::Thorough`].
 const A_FEW: u32 = 2;

@@ -1,5 +1,6 @@
 //! One submission on one suite: build it, walk the groups, and add up.
 
+use salto_model::Blame;
 mod cases;
 mod record;
 mod score;
@@ -7,12 +8,12 @@ mod score;
 use std::collections::{BTreeMap, HashMap};
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use salto_build::Role;
-use salto_problem::{Group, Member, Verdict};
+use salto_languages::Role;
+use salto_model::{CaseResult, Group, GroupResult, Hint, Judgement, Member, Progress, Verdict};
 
 use self::cases::{Runner, Skipping};
 use self::score::Mark;
-use crate::{CaseResult, Coverage, Error, GroupResult, Hint, Job, Judge, Judgement, Progress};
+use crate::{Coverage, Error, Job, Judge};
 
 pub(crate) fn evaluate(
     judge: &Judge,
@@ -52,13 +53,9 @@ fn fill(
     judgement.language = Some(build.language.clone());
     judgement.time_limit = suite.time_limit(&build.language, None);
     judgement.compiler_log.clone_from(&build.log);
-    judgement.notes.extend(
-        build
-            .notes
-            .iter()
-            .filter(|note| !job.program.notes.contains(note))
-            .cloned(),
-    );
+    judgement
+        .notes
+        .extend(build.notes.iter().cloned().map(Into::into));
     let Some(executable) = &build.executable else {
         (judgement.verdict, judgement.score) = (Verdict::Ce, Some(0.0));
         unbuilt(&suite.root, &mut judgement.groups);
@@ -93,7 +90,7 @@ fn fill(
             .as_ref()
             .is_some_and(|detail| detail.hint == Some(Hint::LooseInteger))
     }) {
-        judgement.notes.push(Hint::LooseInteger.to_string());
+        judgement.notes.push(Hint::LooseInteger.into());
     }
     Ok(())
 }

@@ -3,11 +3,10 @@
 use std::time::Duration;
 
 use blake3::Hash;
-use salto_problem::Verdict;
+use salto_model::{CaseResult, Verdict};
 
-use crate::CaseResult;
 use crate::case::Patience;
-use crate::store::{self, Store};
+use salto_files::store::{self, Store};
 
 /// A run that ended by itself would end alike under any limit that it fits in, so only a timeout's
 /// key holds the limit.

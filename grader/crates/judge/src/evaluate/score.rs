@@ -1,10 +1,11 @@
 //! Adds the marks of a group's members up to the group's own.
 
-use salto_build::Role;
-use salto_problem::{Aggregation, Group, Program, Suite, Verdict, VerdictRule};
+use salto_files::store;
+use salto_languages::Role;
+use salto_model::{Aggregation, Group, Program, Suite, Verdict, VerdictRule};
 use salto_sandbox::Blob;
 
-use crate::{Error, Judge, launch, store};
+use crate::{Error, Judge, launch};
 
 /// A verdict and a score.
 #[derive(Clone, Copy, serde::Serialize, serde::Deserialize)]

@@ -5,7 +5,7 @@ use std::io::Read;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use salto_judge::compare::{Finding, Place, compare};
-use salto_problem::{Comparison, JutgeKind};
+use salto_model::{Comparison, JutgeKind};
 
 /// Yields its bytes a few at a time, as a pipe might.
 struct Trickle<'a>(&'a [u8], usize);

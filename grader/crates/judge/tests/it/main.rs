@@ -1,4 +1,3 @@
 //! The parts of the judge that need no process. The rest is tested through the salto command.
 
 mod compare;
-mod store;

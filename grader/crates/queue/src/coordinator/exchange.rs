@@ -8,8 +8,7 @@ use std::time::Instant;
 use async_nats::Subscriber;
 use blake3::Hash;
 use futures_util::{StreamExt, TryStreamExt, stream};
-use salto_judge::Progress;
-use salto_problem::Content;
+use salto_model::{Content, Progress};
 use tokio::sync::{Notify, Semaphore};
 use tokio::time::{MissedTickBehavior, interval, sleep, timeout};
 

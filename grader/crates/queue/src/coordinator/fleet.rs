@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::time::{Duration, Instant};
 
 use blake3::Hash;
-use salto_sandbox::Tier;
+use salto_model::Tier;
 
 use crate::message::{CALL_EVERY, Lane, VERSION, Versioned};
 use crate::profile::{self, Profile, WorkerId};

@@ -12,9 +12,8 @@ mod pack;
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
-use salto_judge::{Executor, Job, Judge, Judgement, Progress};
-use salto_problem::TimeLimit;
-use salto_sandbox::Tier;
+use salto_judge::{Executor, Job, Judge};
+use salto_model::{Judgement, Progress, Tier, TimeLimit};
 
 use self::fleet::Fleet;
 use self::ledger::Ledger;

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use blake3::Hash;
-use salto_build::{Request, Role};
 use salto_judge::{Error, Job, Judge, ReadySuite};
-use salto_problem::{Content, Program, Suite};
+use salto_languages::{Request, Role};
+use salto_model::{Content, Program, Suite};
 
 use crate::contents::{self, Parts, Slot};
 use crate::message::{self, Problem, Task};

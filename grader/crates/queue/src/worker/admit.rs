@@ -3,8 +3,7 @@
 use std::path::{Component, Path};
 use std::time::Duration;
 
-use salto_problem::{Content, Program};
-use salto_sandbox::ByteSize;
+use salto_model::{ByteSize, Content, Program};
 
 use crate::contents::{self, Parts, Slot};
 use crate::message::Problem;
@@ -93,7 +92,7 @@ fn name(path: &Path) -> Result<(), String> {
 
 #[cfg(test)]
 mod tests {
-    use salto_problem::{
+    use salto_model::{
         Aggregation, Case, Checker, CheckerProgram, Convention, Group, Member, Source, SourceFile,
         Suite,
     };

@@ -8,8 +8,7 @@ use std::sync::Arc;
 use blake3::Hash;
 use futures_util::{StreamExt, TryStreamExt, stream};
 use salto_judge::{Job, Judge, ReadySuite};
-use salto_problem::Content;
-use salto_sandbox::ByteSize;
+use salto_model::{ByteSize, Content};
 use tokio::sync::Mutex;
 use tokio::task::spawn_blocking;
 

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use async_nats::jetstream::{AckKind, Message};
-use salto_build::{Request, Role};
-use salto_judge::{Error, Job, Judge, Progress, Until};
+use salto_judge::{Error, Job, Judge};
+use salto_languages::{Request, Role};
+use salto_model::{Progress, Until};
 use tokio::sync::SemaphorePermit;
 use tokio::time::sleep;
 
@@ -163,7 +164,7 @@ fn outcome(judge: &Judge, job: &Job, language: &str, progress: &dyn Progress) ->
             settled: judge.is_settled(job, &judgement),
             judgement: Box::new(judgement),
         },
-        Err(Error::Build(salto_build::Error::MissingToolchain {
+        Err(Error::Build(salto_languages::Error::MissingToolchain {
             language, reason, ..
         })) => Outcome::Declined(Refusal::Missing { language, reason }),
         Err(error) => Outcome::Failed(error.to_string()),

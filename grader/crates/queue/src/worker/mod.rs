@@ -15,7 +15,8 @@ use std::time::Duration;
 
 use async_nats::Subscriber;
 use futures_util::{StreamExt, stream};
-use salto_judge::{Judge, count};
+use salto_judge::Judge;
+use salto_model::count;
 use tokio::sync::{Semaphore, watch};
 use tokio::time::{sleep, timeout};
 

@@ -7,11 +7,11 @@ mod patterns;
 mod student;
 
 use askama::Template;
-use salto_problem::Verdict;
+use salto_model::Verdict;
 
-use crate::class::{Class, Entry, Student};
 use crate::disclosure::Reader;
 use crate::{Reveal, visible};
+use salto_model::class::{Class, Entry, Student};
 
 /// The folder, beside the overview, in which it looks for [`teachers_page`]s.
 pub const STUDENTS: &str = "students";

@@ -4,8 +4,8 @@ use askama::Template;
 
 use super::patterns::Patterns;
 use super::{Badge, STUDENTS, percent};
-use crate::class::{Class, Entry, Student};
 use crate::mark;
+use salto_model::class::{Class, Entry, Student};
 
 #[derive(Template)]
 #[template(path = "overview.html")]
@@ -66,7 +66,7 @@ impl<'a> Page<'a> {
                 Ok(judgement) => entry
                     .trouble()
                     .into_iter()
-                    .chain(judgement.notes.iter().cloned())
+                    .chain(judgement.notes.iter().map(ToString::to_string))
                     .collect(),
                 Err(ungraded) => vec![ungraded.reason.clone()],
             };

@@ -3,12 +3,11 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use salto_judge::Judgement;
-use salto_problem::Verdict;
+use salto_model::{Judgement, Verdict};
 
 use super::{Badge, percent, tone};
-use crate::class::{Class, Student};
 use crate::mark;
+use salto_model::class::{Class, Student};
 
 /// How many of the hardest cases and of the shared mistakes are shown.
 const HARDEST: usize = 6;

@@ -3,15 +3,15 @@
 use std::io::Read;
 
 use askama::Template;
-use salto_judge::{Difference, Excerpt};
-use salto_problem::{SourceFile, Verdict};
+use salto_files::ReadText;
+use salto_model::{Difference, Excerpt, Note, SourceFile, Verdict};
 
 use super::{Badge, FEEDBACK};
-use crate::class::{Assignment, Entry, Student};
 use crate::diff::{self, Side};
 use crate::disclosure::{Disclosure, Reader};
 use crate::duration;
 use crate::mark;
+use salto_model::class::{Assignment, Entry, Student};
 
 /// The most source that one problem's part of a page shows.
 const SOURCE_BYTES: u64 = 256 << 10;
@@ -35,7 +35,7 @@ struct Part<'a> {
     facts: String,
     /// Why there is no mark.
     trouble: Option<String>,
-    notes: &'a [String],
+    notes: &'a [Note],
     compiler_log: &'a str,
     failed_to_compile: bool,
     disclosure: Option<Disclosure<'a>>,

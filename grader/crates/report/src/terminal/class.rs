@@ -4,8 +4,8 @@ use std::fmt::Write;
 use std::path::Path;
 
 use super::{BOLD, DIM, FAULT, WARNING, one_line, paint, table, verdict};
-use crate::class::{Class, Entry, Move, Student};
 use crate::mark;
+use salto_model::class::{Class, Entry, Move, Student};
 
 /// A larger class gets no table here; its report has one.
 const LISTED: usize = 40;

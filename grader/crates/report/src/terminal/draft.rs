@@ -1,6 +1,6 @@
 //! How generated data stands to the stored data.
 
-use salto_judge::{Change, Draft, count};
+use salto_model::{Change, Draft, count};
 
 use super::{BAD, GOOD, WARNING, one_line, paint};
 use crate::visible;

@@ -1,9 +1,9 @@
 //! What `harden` found: the mutants killed, each survivor, and the inputs that the suite lacks.
 
-use salto_judge::count;
-use salto_search::Ending;
-use salto_search::harden::{Addition, Fate, Hardening, Mutant, Tally};
-use salto_search::mutant::LineDiff;
+use salto_authoring::Ending;
+use salto_authoring::harden::{Addition, Fate, Hardening, Mutant, Tally};
+use salto_authoring::mutant::LineDiff;
+use salto_model::count;
 
 use super::stress::{clipped, unvalidated};
 use super::{BAD, BOLD, DIM, GOOD, WARNING, one_line, paint, quote, table, verdict};

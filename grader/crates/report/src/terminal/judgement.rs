@@ -1,7 +1,6 @@
 //! One submission's result: the groups, the first failure and the verdict.
 
-use salto_judge::{CaseResult, Detail, Difference, Judgement, ReadySuite};
-use salto_problem::Verdict;
+use salto_model::{CaseResult, Detail, Difference, Judgement, Suite, Verdict};
 
 use super::{BAD, BOLD, DIM, GOOD, WARNING, one_line, paint, quote, style_of, table, verdict};
 use crate::diff::{self, Side};
@@ -12,12 +11,7 @@ const OTHER_FAILURES: usize = 8;
 const STDERR_LINES: usize = 15;
 
 /// The report on `judgement`; with `every_case`, it lists the cases too.
-pub fn judgement(
-    suite: &ReadySuite,
-    judgement: &Judgement,
-    reveal: Reveal,
-    every_case: bool,
-) -> String {
+pub fn judgement(suite: &Suite, judgement: &Judgement, reveal: Reveal, every_case: bool) -> String {
     let mut text = format!(
         "{} on {}",
         paint(BOLD, one_line(&judgement.submission)),
@@ -36,7 +30,11 @@ pub fn judgement(
     }
     text += "\n";
     for note in &judgement.notes {
-        text += &format!("  {} {}\n", paint(WARNING, "note:"), one_line(note));
+        text += &format!(
+            "  {} {}\n",
+            paint(WARNING, "note:"),
+            one_line(&note.to_string())
+        );
     }
     if judgement.verdict == Verdict::Ce {
         let log: Vec<_> = judgement.compiler_log.lines().collect();
@@ -146,7 +144,7 @@ pub fn summary(judgements: &[Judgement]) -> String {
     )
 }
 
-fn groups(suite: &ReadySuite, judgement: &Judgement, reveal: Reveal) -> String {
+fn groups(suite: &Suite, judgement: &Judgement, reveal: Reveal) -> String {
     let row = |name: &str, outcome: String, score: String, indices: &[usize]| {
         let ran: Vec<_> = judgement.cases_among(indices).collect();
         let passed = ran
@@ -216,7 +214,7 @@ fn groups(suite: &ReadySuite, judgement: &Judgement, reveal: Reveal) -> String {
     )
 }
 
-fn failure(suite: &ReadySuite, result: &CaseResult, shown: bool) -> String {
+fn failure(suite: &Suite, result: &CaseResult, shown: bool) -> String {
     let Some(case) = suite.cases.get(result.index).filter(|_| shown) else {
         return result
             .detail
@@ -289,7 +287,7 @@ fn difference(difference: &Difference) -> String {
         actual,
     } = difference;
     let Some(mode) = mode else {
-        let start = |excerpt: &salto_judge::Excerpt| {
+        let start = |excerpt: &salto_model::Excerpt| {
             excerpt.lines.concat() + if excerpt.more { "…" } else { "" }
         };
         return quote("an answer:", &start(expected)) + &quote("the output:", &start(actual));

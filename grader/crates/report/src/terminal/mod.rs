@@ -13,7 +13,7 @@ use std::fmt::Display;
 
 use anstyle::{AnsiColor, Style};
 use comfy_table::{CellAlignment, Table, presets};
-use salto_problem::Verdict;
+use salto_model::Verdict;
 
 pub use self::class::{class, moved_marks};
 pub use self::draft::draft;

@@ -4,8 +4,8 @@ use std::fmt;
 use std::io::{self, Read};
 use std::time::Duration;
 
-use salto_judge::count;
-use salto_problem::{Checker, Content, Group, Member, Problem, TimeLimit};
+use salto_files::ReadText;
+use salto_model::{Checker, Content, Group, Member, Problem, TimeLimit, count};
 
 use super::{BOLD, DIM, one_line, paint, quote, table};
 use crate::{duration, mark, visible};
@@ -124,10 +124,7 @@ impl fmt::Display for Overview<'_> {
             _ if suite.interactor.is_some() => "interactive".to_owned(),
             Some(Checker::Compare(comparison)) => {
                 let own = suite.cases.last().and_then(|case| case.comparison.as_ref());
-                format!(
-                    "compared {}",
-                    salto_judge::compare::mode(own.unwrap_or(comparison))
-                )
+                format!("compared {}", own.unwrap_or(comparison).in_words())
             }
             _ => "judged by a checker program".to_owned(),
         };

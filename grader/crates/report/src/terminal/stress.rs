@@ -1,7 +1,7 @@
 //! What `stress` found, and a small failing input wherever one is shown.
 
-use salto_judge::{Counterexample, Detail, count};
-use salto_search::{Ending, Finding, Origin, Stress};
+use salto_authoring::{Ending, Finding, Origin, Stress};
+use salto_model::{Counterexample, Detail, count};
 
 use super::{BOLD, DIM, GOOD, WARNING, case_detail, one_line, paint, quote, style_of};
 use crate::{duration, tell};

@@ -1,7 +1,6 @@
 //! What `verify` found in one package.
 
-use salto_judge::{Check, Judgement, Part, Standing, Verification, count};
-use salto_problem::Verdict;
+use salto_model::{Check, Judgement, Part, Standing, Verdict, Verification, count};
 
 use super::{BAD, BOLD, DIM, FAULT, GOOD, WARNING, one_line, paint, table, verdict};
 use crate::{duration, mark, visible};

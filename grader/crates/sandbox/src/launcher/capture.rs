@@ -10,9 +10,9 @@ use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use rustix::buffer::spare_capacity;
 use rustix::io::{Errno, ioctl_fionread, read};
 use rustix::pipe::{PipeFlags, SpliceFlags, pipe_with, splice};
+use salto_model::ByteSize;
 
 use super::key::Key;
-use crate::ByteSize;
 use crate::blob::SMALL;
 
 /// A pipe that is in real use grows to this, so that its writer seldom waits.

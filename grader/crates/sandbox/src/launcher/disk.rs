@@ -7,12 +7,12 @@ use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::path::Path;
 
 use rustix::fs::{AtFlags, CWD, FileType, Mode, OFlags, Stat, fstatfs, openat, statat};
+use salto_model::{ByteSize, Tier};
 
 use super::census::Process;
 use super::key::Key;
 use super::root;
 use crate::scratch::{MAX_DEPTH, MAX_ENTRIES, is_untouched, kind, names, open_folder};
-use crate::{ByteSize, Tier};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 struct Use {

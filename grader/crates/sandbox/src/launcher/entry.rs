@@ -16,12 +16,13 @@ use rustix::process::{
     Pid, Resource, Rlimit, Signal, WaitOptions, getpid, getrlimit, kill_process_group,
     set_child_subreaper, setrlimit, waitpid,
 };
+use salto_model::Tier;
 
 use super::{Walls, census, namespaces, serve};
+use crate::Config;
 use crate::error::{Step, checked};
 use crate::scratch::{Scratch, open_folder};
 use crate::wire::{Channel, Greeting};
-use crate::{Config, Tier};
 
 /// Holds the tier and the Landlock ABI cap. Its presence makes the process a launcher.
 const MARKER: &str = "SALTO_INTERNAL_LAUNCHER";

@@ -32,10 +32,10 @@ use std::path::{Path, PathBuf};
 
 use rustix::fs::{CWD, Mode};
 use rustix::process::{DumpableBehavior, getpid, set_child_subreaper, set_dumpable_behavior};
+use salto_model::Tier;
 
 pub(crate) use entry::start;
 
-use crate::Tier;
 use crate::error::Step;
 use crate::protection::Means;
 use crate::scratch::open_folder;

@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::retry_on_intr;
+use salto_model::{ByteSize, End};
 
 use super::capture::Capture;
 use super::census::{Members, Process, census, clock};
@@ -15,7 +16,7 @@ use super::spawn::Child;
 use super::{Launcher, Walls};
 use crate::error::Step;
 use crate::wire::Report;
-use crate::{ByteSize, End, Limit, Limits};
+use crate::{Limit, Limits};
 
 /// The time between samples. Most runs end before the first.
 pub(super) const SAMPLE: Duration = Duration::from_millis(10);

@@ -3,9 +3,8 @@
 use std::fs;
 use std::path::PathBuf;
 
-use salto_sandbox::{
-    Blob, ByteSize, Collect, Config, Limit, Outcome, ScratchFile, Tier, exposed_by,
-};
+use salto_model::{ByteSize, Tier};
+use salto_sandbox::{Blob, Collect, Config, Limit, Outcome, ScratchFile, exposed_by};
 
 use crate::rig::*;
 

@@ -6,7 +6,8 @@ use std::process::{self, Command, Stdio};
 use std::{env, fs};
 
 use rustix::process::{Pid, Signal, geteuid, kill_process, kill_process_group};
-use salto_sandbox::{Config, Sandbox, Tier, best_tier};
+use salto_model::Tier;
+use salto_sandbox::{Config, Sandbox, best_tier};
 
 use crate::rig::*;
 

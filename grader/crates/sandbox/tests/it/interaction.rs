@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use salto_sandbox::{Command, End, Interaction, Limit, interact};
+use salto_model::End;
+use salto_sandbox::{Command, Interaction, Limit, interact};
 
 use crate::rig::*;
 

@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use salto_sandbox::{ByteSize, Command, End, Limit, Limits, Outcome};
+use salto_model::{ByteSize, End};
+use salto_sandbox::{Command, Limit, Limits, Outcome};
 
 use crate::rig::*;
 

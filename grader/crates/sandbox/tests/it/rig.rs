@@ -6,7 +6,8 @@ use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 use std::{env, fs, process};
 
-use salto_sandbox::{Blob, ByteSize, Command, Config, Limits, Outcome, Sandbox, Tier};
+use salto_model::{ByteSize, Tier};
+use salto_sandbox::{Blob, Command, Config, Limits, Outcome, Sandbox};
 
 pub const LIMITS: Limits = Limits {
     cpu: Duration::from_secs(10),

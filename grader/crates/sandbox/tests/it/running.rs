@@ -3,7 +3,8 @@
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 
-use salto_sandbox::{Blob, Command, End, Error};
+use salto_model::End;
+use salto_sandbox::{Blob, Command, Error};
 
 use crate::rig::*;
 

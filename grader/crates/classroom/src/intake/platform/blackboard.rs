@@ -7,7 +7,7 @@ use regex::Regex;
 
 use super::{Handed, Item, Owner};
 use crate::intake::item::Body;
-use salto_build::charset::decode;
+use salto_languages::charset::decode;
 
 static NAME: LazyLock<Regex> = LazyLock::new(|| {
     let attempt =

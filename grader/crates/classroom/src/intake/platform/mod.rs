@@ -7,7 +7,7 @@ mod plain;
 
 use std::collections::BTreeMap;
 
-use salto_report::class::Platform;
+use salto_model::class::Platform;
 
 use super::item::Item;
 

@@ -6,8 +6,9 @@ mod waiting;
 use std::time::Instant;
 
 use blake3::Hash;
-use salto_judge::{Error, Job, Judgement, Progress, Store, store};
-use salto_sandbox::Tier;
+use salto_files::{Store, store};
+use salto_judge::{Error, Job};
+use salto_model::{Judgement, Progress, Tier};
 use serde::{Deserialize, Serialize};
 
 use super::CoordinatorOptions;

@@ -1,7 +1,7 @@
 //! What a worker's report means for its job: a result, or another try.
 
-use salto_judge::{Error, Job, Judgement};
-use salto_problem::Verdict;
+use salto_judge::{Error, Job};
+use salto_model::{Judgement, Verdict};
 
 use super::{Ledger, Record, State, key};
 use crate::message::{Number, Outcome, Refusal, Report};
@@ -107,7 +107,7 @@ fn refused(program: &str, worker: &str, refusal: Refusal) -> (String, Error) {
     match refusal {
         Refusal::Missing { language, reason } => {
             let obstacle = format!("missing {language}");
-            let error = salto_build::Error::MissingToolchain {
+            let error = salto_languages::Error::MissingToolchain {
                 program: program.to_owned(),
                 language,
                 reason: format!("no worker has that; on {worker}, {reason}"),

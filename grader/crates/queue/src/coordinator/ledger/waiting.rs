@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
 use blake3::Hash;
-use salto_judge::count;
+use salto_model::count;
 
 use super::{Ledger, State};
 use crate::coordinator::lanes::Line;
@@ -86,7 +86,7 @@ impl Ledger<'_> {
         let lacks: Vec<_> = self.lanes.lines.iter().map(|it| self.lack(it)).collect();
         for job in 0..self.jobs.len() {
             if let (Some(entry), None) = (&mut self.entries[job], &self.results[job]) {
-                let missing = salto_build::Error::MissingToolchain {
+                let missing = salto_languages::Error::MissingToolchain {
                     program: self.jobs[job].program.name.clone(),
                     language: lacks[entry.lane].clone().unwrap_or_default(),
                     reason: format!(

@@ -1,0 +1,221 @@
+//! Works out the data that a plan makes, and how it differs from what is stored.
+
+mod write;
+
+pub use write::{write_copy, write_draft};
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use salto_files::ReadText;
+use salto_judge::{Error, Judge, ReadySuite, launch};
+use salto_model::{
+    Case, Change, Content, Draft, DraftCase, PlannedCase, Problem, Progress, Recipe,
+};
+
+use crate::{Attempt, Toolkit};
+
+/// Runs the plan of `problem` under `seed`, or its own, and vets every input. A stored input that
+/// has no answer gets one too.
+pub fn draft(
+    judge: &Judge,
+    problem: &Problem,
+    seed: Option<u64>,
+    attempt: Attempt,
+    reuse: bool,
+    progress: &dyn Progress,
+) -> Result<Draft, Error> {
+    let own_seed = problem.plan.as_ref().map_or(0, |plan| plan.seed);
+    let seed = seed.unwrap_or(own_seed);
+    let mut planned = problem
+        .plan
+        .as_ref()
+        .map_or_else(Vec::new, |plan| plan.cases.clone());
+    let names: HashSet<_> = planned
+        .iter()
+        .map(|planned| planned.case.name.clone())
+        .collect();
+    let folder = |case: &Case| case.input.path().and_then(Path::parent).map(Path::to_owned);
+    // Only a plan of the user's own writing claims to list all that its folders hold.
+    let is_complete = problem
+        .plan
+        .as_ref()
+        .is_some_and(|plan| plan.path.ends_with("generators.yaml"));
+    let folders: HashSet<_> = planned
+        .iter()
+        .filter(|_| is_complete)
+        .filter_map(|planned| planned.case.input.path())
+        .flat_map(|input| {
+            input
+                .ancestors()
+                .skip(1)
+                .map(|above| Some(above.to_owned()))
+        })
+        .collect();
+    let mut unplanned = Vec::new();
+    for case in problem
+        .suite
+        .cases
+        .iter()
+        .filter(|case| !names.contains(&case.name))
+    {
+        if folders.contains(&folder(case)) {
+            let files = [&case.input, &case.answer]
+                .into_iter()
+                .filter_map(|content| Some((content.path()?.to_owned(), content.clone())));
+            unplanned.push(DraftCase {
+                name: case.name.clone(),
+                change: Change::Unplanned,
+                files: files.collect(),
+            });
+        } else if problem.reference.is_some() || !case.answer.exists() {
+            planned.push(PlannedCase::new(
+                case.clone(),
+                Recipe::Given(case.input.clone()),
+            ));
+        }
+    }
+    if planned.is_empty() {
+        let root = problem.root.display();
+        return Err(Error::Mistake(format!(
+            "{root} has no plan (generators/generators.yaml) and no reference, so there is nothing to generate"
+        )));
+    }
+
+    progress.start(
+        &format!("generating {}", problem.suite.name),
+        planned.len() as u64,
+    );
+    let suite = ReadySuite::new(problem.suite.clone(), problem.suite.limits.tool_time);
+    let drafter = Drafter {
+        judge,
+        problem,
+        suite,
+        toolkit: Toolkit::new(judge, problem),
+        seed,
+        attempt,
+        reuse,
+    };
+    let cases = judge.map(&planned, |planned| {
+        drafter.case(planned).inspect(|_| progress.advance(1))
+    });
+    let mut cases = cases.into_iter().collect::<Result<Vec<_>, _>>()?;
+    cases.append(&mut unplanned);
+    let mut other_files = Vec::new();
+    for (path, content) in problem.plan.iter().flat_map(|plan| &plan.files) {
+        if !same(&Content::File(problem.root.join(path)), content)? {
+            other_files.push((path.clone(), content.clone()));
+        }
+    }
+    Ok(Draft {
+        cases,
+        other_files,
+        seed,
+        root: problem.root.clone(),
+        seed_changed: seed != own_seed,
+    })
+}
+
+/// Whether `stored` is there and holds the same text as `made`, however its lines end.
+pub(crate) fn same(stored: &Content, made: &Content) -> Result<bool, Error> {
+    let text = |content: &Content| content.open_text().map_err(Error::reading(content));
+    Ok(stored.exists()
+        && salto_judge::compare::first_difference(text(stored)?, text(made)?)?.is_none())
+}
+
+struct Drafter<'a> {
+    judge: &'a Judge,
+    problem: &'a Problem,
+    suite: ReadySuite,
+    toolkit: Toolkit<'a>,
+    seed: u64,
+    attempt: Attempt,
+    reuse: bool,
+}
+
+impl Drafter<'_> {
+    fn case(&self, planned: &PlannedCase) -> Result<DraftCase, Error> {
+        let stored = &planned.case;
+        let made = self
+            .toolkit
+            .stored_data(planned, self.seed, self.attempt, self.reuse)?;
+        let case = Case {
+            input: made.input,
+            ..stored.clone()
+        };
+        let drafted = |change, files| {
+            Ok(DraftCase {
+                name: stored.name.clone(),
+                change,
+                files,
+            })
+        };
+        for validator in &self.problem.validators {
+            if let Err(why) = self.toolkit.vet(validator, &case, self.reuse)? {
+                return drafted(Change::Rejected(why), Vec::new());
+            }
+        }
+        let solved = made.answer.is_none() && self.problem.suite.has_answers();
+        let answer = match &made.answer {
+            Some(answer) => answer.clone(),
+            None if !solved => Content::from(""),
+            None => {
+                match self
+                    .toolkit
+                    .stored_answer(&case, planned.solution.as_ref(), self.reuse)?
+                {
+                    Ok(answer) => answer,
+                    Err(why) => return drafted(Change::Rejected(why), Vec::new()),
+                }
+            }
+        };
+        let same_input = same(&stored.input, &case.input)?;
+        let is_stored = stored.input.exists();
+        let answer_holds = || {
+            Ok::<_, Error>(
+                made.answer.is_none() && !solved
+                    || same(&stored.answer, &answer)?
+                    || solved && self.is_accepted(&case, &answer)?,
+            )
+        };
+        // An answer that is stored without its input is a baseline all the same.
+        let is_baseline =
+            stored.answer.exists() && (same_input || !is_stored && !self.is_reseeded(planned));
+        let keeps_answer = is_baseline && answer_holds()?;
+        let change = match (is_baseline, keeps_answer) {
+            (true, false) => Change::AnswerChanged,
+            (true, true) if is_stored => Change::Unchanged,
+            _ if is_stored && !same_input => Change::InputChanged,
+            _ => Change::New,
+        };
+        let input = (!same_input).then_some((&stored.input, case.input));
+        let files = input
+            .into_iter()
+            .chain((!keeps_answer).then_some((&stored.answer, answer)));
+        drafted(
+            change,
+            files
+                .filter_map(|(place, content)| Some((place.path()?.to_owned(), content)))
+                .collect(),
+        )
+    }
+
+    fn is_reseeded(&self, planned: &PlannedCase) -> bool {
+        planned.recipe.is_seeded()
+            && self
+                .problem
+                .plan
+                .as_ref()
+                .is_some_and(|plan| plan.seed != self.seed)
+    }
+
+    /// Whether `output` is right by the stored answer, as another right answer is.
+    fn is_accepted(&self, case: &Case, output: &Content) -> Result<bool, Error> {
+        let output = launch::text_blob(&self.suite, output)?;
+        // A checker may well fail when shown a better answer than the stored one.
+        Ok(self
+            .judge
+            .accepts(&self.suite, case, &output)
+            .unwrap_or(false))
+    }
+}

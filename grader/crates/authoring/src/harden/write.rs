@@ -1,0 +1,236 @@
+//! Adds the inputs that were found to a package: to its data, and to its plan.
+
+use std::collections::HashSet;
+use std::fs::{self, Permissions};
+use std::io::Write;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+
+use salto_judge::Error;
+use salto_model::{Case, Lineage, Problem};
+
+use super::plan::{self, Given};
+use super::{Addition, Hardening};
+use crate::{Budget, Lab};
+
+/// A longer input gets a file of its own beside the plan.
+const LONGEST_LITERAL: usize = 2 << 10;
+/// Where those files go.
+const COPIES: &str = "hardened";
+
+/// Loads the package that is being written, with planned cases that do not exist yet.
+pub type Reload<'a> = &'a dyn Fn() -> Result<Problem, Error>;
+
+impl Lab<'_> {
+    /// Writes each addition of `hardening` into the package that `reload` loads: this one, or a copy
+    /// of it. One that cannot be added leaves no trace but a warning.
+    pub fn write(&self, hardening: &mut Hardening, reload: Reload) -> Result<(), Error> {
+        let never = AtomicBool::new(false);
+        hardening.wrote = true;
+        for (number, addition) in (1..).zip(&mut hardening.additions) {
+            let written = match self.place(&addition.case, Budget::new(Duration::MAX, &never))? {
+                Ok(sibling) => self.write_one(addition, &sibling.name, reload)?,
+                Err(why) => Err(why),
+            };
+            match written {
+                Ok(name) => addition.written = Some(name),
+                Err(why) => hardening
+                    .warnings
+                    .push(format!("new input {number} was not added: {why}")),
+            }
+        }
+        Ok(())
+    }
+
+    fn write_one(
+        &self,
+        addition: &Addition,
+        sibling: &str,
+        reload: Reload,
+    ) -> Result<Result<String, String>, Error> {
+        let before = reload()?;
+        let (input, answer) = (addition.case.input.read()?, addition.case.answer.read()?);
+        let sibling = before.suite.cases.iter().find(|case| case.name == sibling);
+        let Some(mut paths) = sibling
+            .and_then(|sibling| new_paths(&before, sibling, addition.shown.shape.as_deref()))
+        else {
+            return Ok(Err(format!(
+                "salto cannot name a new case in a {}",
+                before.format
+            )));
+        };
+        let names: HashSet<_> = before.suite.cases.iter().map(|case| &case.name).collect();
+        // The one case that the package has gained, if it has lost none.
+        let gained = || {
+            let mut cases = reload().ok()?.suite.cases;
+            let count = cases.len();
+            cases.retain(|case| !names.contains(&case.name));
+            cases
+                .pop()
+                .filter(|_| cases.is_empty() && count == names.len() + 1)
+        };
+        let mut changes = Changes::default();
+        let folder = paths[0].parent().map(Path::to_owned);
+        let is_planned = |plan: &&salto_model::Plan| {
+            plan.cases.iter().any(|planned| {
+                planned.case.input.path().and_then(Path::parent) == folder.as_deref()
+            })
+        };
+        if let Some(plan) = before.plan.as_ref().filter(is_planned) {
+            let listed = list(&plan.path, &before.root, &paths[0], &input, &mut changes)?;
+            match gained().filter(|_| listed).as_ref().and_then(files) {
+                Some(planned) => paths = planned.map(Path::to_owned),
+                None => {
+                    return Ok(Err(format!(
+                        "{} cannot take another case there without being rearranged",
+                        plan.path.display()
+                    )));
+                }
+            }
+        }
+        changes.write(&paths[0], &input)?;
+        changes.write(&paths[1], &answer)?;
+        let Some(case) = gained() else {
+            return Ok(Err(format!(
+                "a {} does not take {} for a case",
+                before.format,
+                paths[0].display()
+            )));
+        };
+        changes.keep();
+        Ok(Ok(case.name))
+    }
+}
+
+fn files(case: &Case) -> Option<[&Path; 2]> {
+    Some([case.input.path()?, case.answer.path()?])
+}
+
+/// Puts the case that will be at `path` into the plan at `plan`, if its layout allows.
+fn list(
+    plan: &Path,
+    root: &Path,
+    path: &Path,
+    input: &[u8],
+    changes: &mut Changes,
+) -> Result<bool, Error> {
+    let name = path.file_stem().unwrap_or_default().to_string_lossy();
+    let within = path
+        .parent()
+        .and_then(|folder| folder.strip_prefix(root.join("data")).ok());
+    let folder: Vec<_> = within
+        .into_iter()
+        .flatten()
+        .filter_map(|part| part.to_str())
+        .collect();
+    let copy = format!("{COPIES}/{}-{name}", folder.join("-"));
+    let given = match str::from_utf8(input) {
+        Ok(text) if text.len() <= LONGEST_LITERAL => Given::Literal(text),
+        _ => {
+            changes.write(&plan.with_file_name(format!("{copy}.in")), input)?;
+            Given::Copy(&copy)
+        }
+    };
+    let text = fs::read_to_string(plan)
+        .ok()
+        .and_then(|text| plan::with_case(&text, &folder, &name, &given));
+    text.map_or(Ok(false), |text| {
+        changes.write(plan, text.as_bytes()).map(|()| true)
+    })
+}
+
+/// Free names for an input and an answer beside `sibling`, in the style of its own.
+fn new_paths(problem: &Problem, sibling: &Case, shape: Option<&str>) -> Option<[PathBuf; 2]> {
+    let paths = files(sibling)?;
+    let name = |path: &Path| Some(path.file_name()?.to_str()?.to_owned());
+    let stem = paths[0].file_stem()?.to_str()?;
+    let neighbours = problem
+        .suite
+        .cases
+        .iter()
+        .filter_map(|case| case.input.path())
+        .filter(|path| path.parent() == paths[0].parent());
+    let is_digit = |c: char| c.is_ascii_digit();
+    let number = |name: &str| {
+        name.split(|c| !is_digit(c))
+            .find(|digits| !digits.is_empty())
+            .map(str::to_owned)
+    };
+    let highest = neighbours
+        .filter_map(|path| number(&name(path)?)?.parse::<u32>().ok())
+        .max()
+        .unwrap_or(0);
+    let own = number(stem).unwrap_or_default();
+    let has_free_stem = paths[0].extension().is_some()
+        && paths[0].with_extension("") == paths[1].with_extension("");
+    let shape = shape.map_or_else(String::new, |shape| {
+        format!("-{}", shape.replace(" × ", "x").replace(' ', "-"))
+    });
+    let candidates = (1..1000).map(|step| {
+        let next = format!("{:0width$}", u64::from(highest) + step, width = own.len());
+        paths.map(|path| {
+            let (name, extension) = (
+                name(path).unwrap_or_default(),
+                path.extension().unwrap_or_default().to_string_lossy(),
+            );
+            path.with_file_name(match has_free_stem {
+                true if stem.starts_with(is_digit) => format!("{next}-hardened{shape}.{extension}"),
+                true if problem.lineage == Lineage::Jutge && !sibling.sample => {
+                    format!("{stem}-hardened-{step}.{extension}")
+                }
+                true => format!("hardened-{step}{shape}.{extension}"),
+                false => name.replacen(&own, &next, 1),
+            })
+        })
+    });
+    candidates
+        .into_iter()
+        .find(|paths| paths.iter().all(|path| path.symlink_metadata().is_err()))
+}
+
+/// Files that were written, which go back to what they were unless they are kept.
+#[derive(Default)]
+struct Changes(Vec<(PathBuf, Option<Vec<u8>>)>);
+
+impl Changes {
+    fn write(&mut self, path: &Path, bytes: &[u8]) -> Result<(), Error> {
+        let old = fs::read(path).ok();
+        replace(path, bytes).map_err(|cause| Error::File {
+            path: path.to_owned(),
+            cause,
+        })?;
+        self.0.push((path.to_owned(), old));
+        Ok(())
+    }
+
+    fn keep(mut self) {
+        self.0.clear();
+    }
+}
+
+impl Drop for Changes {
+    fn drop(&mut self) {
+        for (path, old) in self.0.iter().rev() {
+            // The error that led here is the one worth reporting.
+            let _ = old
+                .as_ref()
+                .map_or_else(|| fs::remove_file(path), |old| replace(path, old));
+        }
+    }
+}
+
+/// Writes in one step, so that an interruption leaves the old file whole.
+fn replace(path: &Path, bytes: &[u8]) -> std::io::Result<()> {
+    let path = &path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    let folder = path.parent().unwrap_or(path);
+    fs::create_dir_all(folder)?;
+    let mode = fs::metadata(path).map_or(Permissions::from_mode(0o666), |old| old.permissions());
+    let mut staged = tempfile::Builder::new()
+        .permissions(mode)
+        .tempfile_in(folder)?;
+    staged.write_all(bytes)?;
+    staged.persist(path)?;
+    Ok(())
+}

@@ -1,0 +1,215 @@
+//! Makes a problem ready for judging: the data that it lacks, and a time limit if it states none.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::Duration;
+
+use salto_judge::{Coverage, Error, Executor, Job, Judge, ReadySuite};
+use salto_model::{Case, Content, Inference, Problem, Program, Progress, TimeLimit, Verdict};
+
+use crate::toolkit::{Attempt, Generated, Toolkit};
+
+/// The time limit under which the examples are timed.
+const WHILE_TIMING: Duration = Duration::from_secs(40);
+/// The others are timed under this many times the limit that the accepted ones give.
+const WRONG_EXAMPLES_FACTOR: u32 = 4;
+
+/// The suite of `problem`, ready for jobs. Data that is missing is generated into the store, and
+/// `problem` is pointed to it.
+pub fn prepare(
+    judge: &Judge,
+    problem: &mut Problem,
+    reuse: bool,
+    progress: &dyn Progress,
+) -> Result<Arc<ReadySuite>, Error> {
+    supply_data(judge, problem, progress)?;
+    let time_limit = match problem.suite.limits.time {
+        TimeLimit::Fixed(limit) => limit,
+        TimeLimit::Inferred => infer_time_limit(judge, problem, reuse, progress)?,
+    };
+    Ok(Arc::new(ReadySuite::new(problem.suite.clone(), time_limit)))
+}
+
+/// Generates into the store the data that `problem` lacks, and points its cases to that.
+pub fn supply_data(
+    judge: &Judge,
+    problem: &mut Problem,
+    progress: &dyn Progress,
+) -> Result<(), Error> {
+    // Without a plan, the loader has seen to it that nothing is missing.
+    let Some(plan) = &problem.plan else {
+        return Ok(());
+    };
+    let lacking: Vec<_> = problem
+        .suite
+        .cases
+        .iter()
+        .enumerate()
+        .filter(|(_, case)| !case.input.exists() || !case.answer.exists())
+        .collect();
+    if lacking.is_empty() {
+        return Ok(());
+    }
+    progress.start(
+        &format!("generating the missing data of {}", problem.suite.name),
+        lacking.len() as u64,
+    );
+    let recipes: HashMap<_, _> = plan
+        .cases
+        .iter()
+        .map(|planned| (&planned.case.name, planned))
+        .collect();
+    let toolkit = Toolkit::new(judge, problem);
+    let supplied = judge.map(&lacking, |&(index, case)| {
+        let (mut case, planned) = (case.clone(), recipes.get(&case.name));
+        let mut given = planned.and_then(|planned| planned.answer.clone());
+        if let Some(planned) = planned.filter(|_| !case.input.exists()) {
+            Generated {
+                input: case.input,
+                answer: given,
+            } = toolkit.stored_data(planned, plan.seed, Attempt::Making, true)?;
+        }
+        let solution = planned.and_then(|planned| planned.solution.as_ref());
+        if !case.answer.exists() {
+            case.answer = match given {
+                Some(answer) => answer,
+                None if !problem.suite.has_answers() => Content::from(""),
+                None => toolkit
+                    .stored_answer(&case, solution, true)?
+                    .map_err(|why| {
+                        Error::Mistake(format!("{} has no answer, and {why}", case.name))
+                    })?,
+            };
+        }
+        progress.advance(1);
+        Ok((index, case))
+    });
+    for (index, case) in supplied
+        .into_iter()
+        .collect::<Result<Vec<(usize, Case)>, Error>>()?
+    {
+        problem.suite.cases[index] = case;
+    }
+    Ok(())
+}
+
+fn infer_time_limit(
+    judge: &Judge,
+    problem: &mut Problem,
+    reuse: bool,
+    progress: &dyn Progress,
+) -> Result<Duration, Error> {
+    let rule = problem.suite.limits.inference;
+    let timed = |accepted: bool| -> Vec<_> {
+        let examples = problem.examples.iter();
+        let timed =
+            examples.filter(|example| example.sets_time_limit && example.accepted == accepted);
+        timed.map(|example| &example.program).collect()
+    };
+    let mut right = timed(true);
+    if right.is_empty() {
+        right.extend(&problem.reference);
+    }
+    let slowest = slowest_time(judge, problem, &right, WHILE_TIMING, reuse, progress)?;
+    // A wrong example may hang on some case, which should not cost minutes.
+    let patience =
+        (inferred(rule, slowest.unwrap_or_default()) * WRONG_EXAMPLES_FACTOR).min(WHILE_TIMING);
+    let slowest = slowest.max(slowest_time(
+        judge,
+        problem,
+        &timed(false),
+        patience,
+        reuse,
+        progress,
+    )?);
+    if slowest.is_none() {
+        let root = problem.root.display();
+        problem.warnings.push(format!("{root} states no time limit, and no example could be timed here to infer one; set it with --time-limit"));
+    }
+    Ok(inferred(rule, slowest.unwrap_or(Duration::from_secs(1))))
+}
+
+/// The longest that any of `programs` takes on a case that it finishes within `limit`.
+fn slowest_time(
+    judge: &Judge,
+    problem: &Problem,
+    programs: &[&Program],
+    limit: Duration,
+    reuse: bool,
+    progress: &dyn Progress,
+) -> Result<Option<Duration>, Error> {
+    if programs.is_empty() {
+        return Ok(None);
+    }
+    let suite = Arc::new(ReadySuite::new(problem.suite.clone(), limit));
+    let job = |&program: &&Program| Job {
+        suite: suite.clone(),
+        program: program.clone(),
+        coverage: Coverage::UntilLost,
+        reuse,
+    };
+    let jobs: Vec<_> = programs.iter().map(job).collect();
+    let mut slowest = None;
+    for result in judge.execute(
+        &jobs,
+        &Timing {
+            progress,
+            name: &problem.suite.name,
+        },
+    )? {
+        let judgement = match result {
+            Err(error) if error.is_missing_language() => continue,
+            other => other?,
+        };
+        let factor = judgement.time_limit.div_duration_f64(limit);
+        let finished = judgement.cases.iter().filter(|case| match case.verdict {
+            Verdict::Tle | Verdict::Je => false,
+            // What a submission does after the interactor has rejected it is no part of its run.
+            Verdict::Wa => problem.suite.interactor.is_none(),
+            _ => true,
+        });
+        slowest = slowest.max(
+            finished
+                .map(|case| case.cpu.div_f64(factor.max(1e-3)))
+                .max(),
+        );
+    }
+    Ok(slowest)
+}
+
+fn inferred(rule: Inference, slowest: Duration) -> Duration {
+    let step = rule.resolution.max(Duration::from_millis(1)).as_secs_f64();
+    let seconds =
+        ((slowest.as_secs_f64() * rule.factor + rule.extra.as_secs_f64()) / step).ceil() * step;
+    Duration::try_from_secs_f64(seconds)
+        .unwrap_or(WHILE_TIMING)
+        .max(rule.least)
+}
+
+/// Shows the timing runs as a stage of their own, whose verdicts are of no interest.
+struct Timing<'a> {
+    progress: &'a dyn Progress,
+    name: &'a str,
+}
+
+impl Progress for Timing<'_> {
+    fn start(&self, _: &str, steps: u64) {
+        self.progress.start(
+            &format!(
+                "timing the examples of {}, which states no time limit",
+                self.name
+            ),
+            steps,
+        );
+    }
+
+    fn advance(&self, steps: u64) {
+        self.progress.advance(steps);
+    }
+
+    fn judged(&self, _: &salto_model::Judgement) {}
+
+    fn warn(&self, message: &str) {
+        self.progress.warn(message);
+    }
+}

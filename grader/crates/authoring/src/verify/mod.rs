@@ -1,0 +1,66 @@
+//! The regression check of a package: its data, its checker, its reference and its examples.
+
+mod checker;
+mod claims;
+mod data;
+mod examples;
+mod plan;
+mod timing;
+
+use salto_judge::{Coverage, Error, Executor, Judge};
+use salto_model::{Check, Part, Problem, Progress, Standing, Verification};
+
+/// Verifies packages.
+pub struct Verifier<'a> {
+    /// Runs the package's own programs.
+    pub judge: &'a Judge,
+    /// Judges the examples.
+    pub executor: &'a dyn Executor,
+    /// Which cases the examples are run on.
+    pub coverage: Coverage,
+    /// Whether stored results may stand in for runs.
+    pub reuse: bool,
+    /// Hears how it is going.
+    pub progress: &'a dyn Progress,
+}
+
+impl Verifier<'_> {
+    /// Checks `problem`. What is wrong with it is in the result; an error is a package that cannot
+    /// be judged at all.
+    pub fn verify(&self, problem: &mut Problem) -> Result<Verification, Error> {
+        let suite = crate::prepare(self.judge, problem, self.reuse, self.progress)?;
+        let mut checks: Vec<_> = problem
+            .warnings
+            .iter()
+            .map(|warning| Part::Package.check("", Standing::Warning, warning))
+            .collect();
+        let toolkit = crate::Toolkit::new(self.judge, problem);
+        checks.extend(self.inputs(problem, &toolkit));
+        checks.extend(self.repeats(problem)?);
+        checks.extend(self.plan(problem, &toolkit));
+        let mut examples = Vec::new();
+        match self.judge.checker_key(&suite) {
+            Err(error) => checks.push(Part::Checker.fault("", &error)),
+            Ok(_) => {
+                checks.extend(self.checker(problem, &suite));
+                examples = self.examples(problem, &suite, &mut checks)?;
+                checks.extend(timing::check(problem, &suite, &examples));
+            }
+        }
+        self.judge.store().flush();
+        checks.sort_by_key(|check| check.part);
+        Ok(Verification {
+            suite: suite.shared(),
+            checks,
+            examples,
+        })
+    }
+}
+
+/// The check of a program that could not be run: skipped if its language is missing here.
+fn skipped_or_fault(part: Part, subject: &str, error: &Error) -> Check {
+    match error.is_missing_language() {
+        true => part.check(subject, Standing::Skipped, error.to_string()),
+        false => part.fault(subject, error),
+    }
+}

@@ -1,0 +1,166 @@
+//! Writing any problem as a self-contained ICPC package.
+//!
+//! What would change a verdict or a score is refused. What is merely left behind gets a note.
+
+mod data;
+mod examples;
+mod latex;
+mod layout;
+mod metadata;
+mod programs;
+mod scoring;
+mod statement;
+
+use std::fmt;
+use std::path::Path;
+use std::str::FromStr;
+
+use salto_model::{Lineage, Problem, Source};
+
+use crate::LoadOptions;
+use crate::bundle::Bundle;
+use crate::error::{Error, Result};
+use crate::package::{Package, Reach};
+
+/// A version of the ICPC problem package format.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ExportFormat {
+    /// What Kattis, DOMjudge and problemtools read.
+    Legacy,
+    /// `2025-09`, which BAPCtools reads.
+    Current,
+}
+
+impl FromStr for ExportFormat {
+    type Err = String;
+
+    fn from_str(text: &str) -> std::result::Result<Self, String> {
+        let found = [Self::Legacy, Self::Current]
+            .into_iter()
+            .find(|format| format.to_string() == text);
+        found.ok_or_else(|| "the formats are legacy and 2025-09".into())
+    }
+}
+
+impl fmt::Display for ExportFormat {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(if *self == Self::Legacy {
+            "legacy"
+        } else {
+            "2025-09"
+        })
+    }
+}
+
+/// Writes `problem`, whose data must all exist, to the new folder or zip `out`. Returns notes on
+/// what the package lacks or does differently.
+pub fn export(problem: &Problem, format: ExportFormat, out: &Path) -> Result<Vec<String>> {
+    let options = LoadOptions::default();
+    let source = Package::new(
+        problem.root.clone(),
+        problem.suite.name.clone(),
+        Reach::Repository,
+        &options,
+    );
+    let mut export = Export {
+        problem,
+        format,
+        source,
+        bundle: Bundle::default(),
+        notes: Vec::new(),
+    };
+    let layout = layout::arrange(&export)?;
+    let checker = programs::add_checker(&mut export)?;
+    let validators = programs::add_validators(&mut export)?;
+    programs::add_includes(&mut export)?;
+    data::add(&mut export, &layout, &validators)?;
+    examples::add(&mut export, &layout);
+    metadata::add(&mut export, &layout, checker)?;
+    if problem
+        .plan
+        .as_ref()
+        .is_some_and(|plan| !plan.generators.is_empty())
+    {
+        export
+            .note("the plan and its generators are left out; the data that they made is all there");
+    }
+    if problem
+        .reference
+        .as_ref()
+        .is_some_and(|reference| matches!(reference.source, Source::Builtin(_)))
+    {
+        export.note("the built-in reference is left out");
+    }
+    let name = out.file_stem().unwrap_or_default().to_string_lossy();
+    if !name
+        .bytes()
+        .all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit())
+    {
+        export.note(format!(
+            "other tools want a package's name in small letters and digits only, unlike `{name}`"
+        ));
+    }
+    export.bundle.write(out)?;
+    Ok(export.notes)
+}
+
+struct Export<'a> {
+    problem: &'a Problem,
+    format: ExportFormat,
+    /// For what the model does not hold: credits, pictures, attachments.
+    source: Package<'a>,
+    bundle: Bundle,
+    notes: Vec<String>,
+}
+
+impl Export<'_> {
+    fn is_legacy(&self) -> bool {
+        self.format == ExportFormat::Legacy
+    }
+
+    fn is_from_icpc(&self) -> bool {
+        matches!(self.problem.lineage, Lineage::IcpcLegacy | Lineage::Icpc)
+    }
+
+    fn note(&mut self, text: impl Into<String>) {
+        let text = text.into();
+        if !self.notes.contains(&text) {
+            self.notes.push(text);
+        }
+    }
+
+    fn refuse(&self, what: impl fmt::Display) -> Error {
+        let cause = format!("the {} format cannot express {what}", self.format);
+        Error::invalid(Path::new(&self.problem.suite.name), cause)
+    }
+
+    /// For what only this version of the format lacks.
+    fn refuse_here(&self, what: impl fmt::Display) -> Error {
+        let other = if self.is_legacy() {
+            ExportFormat::Current
+        } else {
+            ExportFormat::Legacy
+        };
+        self.refuse(format!("{what}; try --format {other}"))
+    }
+}
+
+/// `name` in the characters that the format allows.
+fn file_name(name: &str) -> String {
+    let allowed = |(at, c): (usize, char)| match c {
+        '.' | '-' if at > 0 => c,
+        '/' => '-',
+        _ if c.is_ascii_alphanumeric() => c,
+        _ => '_',
+    };
+    name.char_indices().map(allowed).collect()
+}
+
+/// A YAML list of texts.
+fn list(words: &[String]) -> String {
+    let item = |word: &String| crate::yaml::scalar(word, true);
+    format!(
+        "[{}]",
+        words.iter().map(item).collect::<Vec<_>>().join(", ")
+    )
+}

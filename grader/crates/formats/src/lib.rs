@@ -1,0 +1,26 @@
+//! The problem model, and a loader per package format.
+//!
+//! Internal to salto, with no stable API.
+
+mod archive;
+mod bundle;
+mod ctd;
+mod error;
+mod export;
+mod formats;
+mod load;
+mod package;
+mod scaffold;
+mod settings;
+mod sources;
+mod yaml;
+
+pub use bundle::check_vacant;
+pub use ctd::check_ctd;
+pub use error::Error;
+pub use export::{ExportFormat, export};
+pub use formats::plain::answer_path;
+pub use load::{LoadOptions, find_packages, load};
+pub use scaffold::scaffold;
+pub use settings::add_validator;
+pub use sources::{is_litter, read_program, read_tool, read_validator};

@@ -1,0 +1,114 @@
+//! From a path to a [`Problem`]: unpack, choose the format, then apply the user's settings.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use salto_model::{Checker, Convention, Problem};
+use walkdir::WalkDir;
+
+use crate::error::{At, Error, Result};
+use crate::formats::{self, plain};
+use crate::package::{Package, Reach};
+use crate::{archive, is_litter, settings};
+
+/// What the caller decides about loading.
+#[derive(Clone, Debug)]
+pub struct LoadOptions {
+    /// Zips are unpacked here, each into a folder named by its hash.
+    pub unpack_dir: PathBuf,
+    /// Replaces the package's way of judging output.
+    pub checker: Option<Checker>,
+    /// Keep the encoding and line ends of the test files.
+    pub raw: bool,
+    /// The data is about to be written: the plan overrides what is stored, and an input that
+    /// lacks its answer joins the plan.
+    pub allow_missing_data: bool,
+}
+
+impl Default for LoadOptions {
+    fn default() -> Self {
+        Self {
+            unpack_dir: std::env::temp_dir().join("salto-packages"),
+            checker: None,
+            raw: false,
+            allow_missing_data: false,
+        }
+    }
+}
+
+/// The problem in a package folder, a zip of one, or a plain folder of tests.
+///
+/// A case's files may not exist yet; [`Problem::plan`] then says how to make them.
+pub fn load(path: &Path, options: &LoadOptions) -> Result<Problem> {
+    let is_folder = fs::metadata(path).at(path)?.is_dir();
+    let (root, name) = if is_folder {
+        let root = path.canonicalize().at(path)?;
+        let name = root
+            .file_name()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into_owned();
+        (root, name)
+    } else {
+        archive::unpack(path, &options.unpack_dir)?
+    };
+    let format = formats::of(&root);
+    let reach = match (is_folder, format) {
+        (false, _) => Reach::Package,
+        (true, Some(_)) => Reach::Repository,
+        (true, None) => Reach::Anywhere,
+    };
+    let package = Package::new(root, name, reach, options);
+    let mut problem = format.map_or(plain::load as _, |format| format.load)(&package)?;
+    settings::apply(&package, &mut problem)?;
+    if let Some(checker) = &options.checker {
+        settings::replace_checker(&mut problem, checker.clone());
+    }
+    let interactor = problem.suite.interactor.as_ref();
+    if problem.suite.checker.is_some()
+        && interactor.is_some_and(|interactor| interactor.convention == Convention::Icpc)
+    {
+        let cause = "its interactor alone gives the verdict, so it takes no checker or comparison";
+        return Err(Error::invalid(path, cause));
+    }
+    if format.is_none() && options.checker.is_none() {
+        plain::warn_of_unused_checker(&package, &problem)?;
+    }
+    problem.suite.raw |= options.raw;
+    if problem.reference.is_none() {
+        let accepted = problem.examples.iter().find(|example| example.accepted);
+        problem.reference = accepted.map(|example| example.program.clone());
+    }
+    problem.warnings = package.into_warnings();
+    Ok(problem)
+}
+
+/// Every package folder in or below `below`, by name. A plain folder counts if it has a
+/// `salto.yaml`. Hidden folders and build output are not searched.
+pub fn find_packages(below: &Path) -> Vec<PathBuf> {
+    let mut packages = Vec::new();
+    let mut walk = WalkDir::new(below).sort_by_file_name().into_iter();
+    while let Some(entry) = walk.next() {
+        let Ok(entry) = entry else { continue };
+        if entry.depth() > 0 && !entry.file_type().is_dir() {
+            continue;
+        }
+        let name = entry.file_name().to_string_lossy();
+        let is_output = name == "node_modules" || entry.path().join("CACHEDIR.TAG").exists();
+        if entry.depth() > 0 && (is_litter(&name) || is_output) {
+            walk.skip_current_dir();
+        } else if formats::of(entry.path()).is_some() || entry.path().join(settings::FILE).is_file()
+        {
+            packages.push(entry.into_path());
+            walk.skip_current_dir();
+        }
+    }
+    packages
+}
+
+pub(crate) fn no_answer(input: &Path, expected: &str) -> Error {
+    Error::invalid(
+        input,
+        format!("this case has no answer; add {expected}, or remove the input"),
+    )
+}

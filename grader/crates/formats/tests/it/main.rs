@@ -1,0 +1,12 @@
+//! Packages made on the spot, loaded, and held to their format's rules.
+
+mod archives;
+mod ctd;
+mod examples;
+mod fixture;
+mod icpc;
+mod jutge;
+mod plain;
+mod plans;
+mod polygon;
+mod settings;

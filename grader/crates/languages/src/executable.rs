@@ -1,0 +1,132 @@
+//! A built program, ready to be run any number of times.
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use salto_model::{ByteSize, End};
+use salto_sandbox::{Blob, Command, Limit, Limits, Outcome, ScratchFile};
+use serde::{Deserialize, Serialize};
+
+use crate::Error;
+use crate::template::with_memory;
+
+const SIGSEGV: i32 = 11;
+/// How much of each end of standard error is searched for a runtime's last words.
+const LAST_WORDS: u64 = 128 << 10;
+
+/// How a stored build is started. `{build}` and the memory placeholders are still to be filled in.
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
+pub(crate) struct Launch {
+    pub argv: Vec<String>,
+    pub env: Vec<(String, String)>,
+    /// The toolchain's folders.
+    pub reads: Vec<PathBuf>,
+    /// Files of the build that every run finds in its working folder.
+    pub data: Vec<String>,
+    pub out_of_memory: Vec<String>,
+}
+
+/// A program that can be run.
+#[derive(Clone, Debug)]
+pub struct Executable {
+    launch: Launch,
+    build: String,
+    data: Vec<ScratchFile>,
+}
+
+impl Executable {
+    /// `launch`, with its files in the folder `build` if it has any.
+    pub(crate) fn new(mut launch: Launch, build: Option<&Path>) -> Result<Self, Error> {
+        let mut data = Vec::new();
+        if let Some(build) = build {
+            for name in &launch.data {
+                let path = build.join(name);
+                let content = std::fs::File::open(&path)
+                    .and_then(Blob::from_reader)
+                    .map_err(Error::store(path))?;
+                data.push(ScratchFile {
+                    path: name.into(),
+                    content,
+                    executable: false,
+                });
+            }
+            launch.reads.push(build.to_owned());
+        }
+        let build = build
+            .map(|build| build.to_string_lossy().into_owned())
+            .unwrap_or_default();
+        Ok(Self {
+            launch,
+            build,
+            data,
+        })
+    }
+
+    /// One run under `limits`. The caller appends arguments and files, and gives it its input.
+    pub fn command(&self, limits: Limits) -> Command {
+        let fill = |word: &String| with_memory(word, limits.memory).replace("{build}", &self.build);
+        let mut command = Command::new(self.launch.argv.iter().map(fill), limits);
+        command.env = self
+            .launch
+            .env
+            .iter()
+            .map(|(name, value)| (name.into(), fill(value).into()))
+            .collect();
+        command.readable.clone_from(&self.launch.reads);
+        command.files.clone_from(&self.data);
+        command
+    }
+
+    /// A hash of the built files, which two sources share if they compile to the same program.
+    pub fn digest(&self) -> Result<blake3::Hash, Error> {
+        let mut hasher = blake3::Hasher::new();
+        let entries = walkdir::WalkDir::new(&self.build).sort_by_file_name();
+        for file in entries
+            .into_iter()
+            .flatten()
+            .filter(|entry| entry.file_type().is_file())
+        {
+            let bytes = std::fs::read(file.path()).map_err(Error::store(file.path()))?;
+            hasher
+                .update(file.file_name().as_encoded_bytes())
+                .update(blake3::hash(&bytes).as_bytes());
+        }
+        Ok(hasher.finalize())
+    }
+
+    /// Whether a run failed for lack of memory: it passed `limit`, its runtime gave up first, or
+    /// its stack grew until it had taken all.
+    pub fn ran_out_of_memory(&self, outcome: &Outcome, limit: ByteSize) -> bool {
+        if outcome.exceeded.is_some() {
+            return outcome.exceeded == Some(Limit::Memory);
+        }
+        // A Java program whose work is done in a thread ends with status 0 when that thread dies.
+        let died_in_thread = "\" java.lang.OutOfMemoryError";
+        if outcome.stderr.is_empty() || self.launch.out_of_memory.is_empty() {
+            return overflowed(outcome, limit);
+        }
+        let mut ends = Vec::new();
+        for start in [0, outcome.stderr.len().saturating_sub(LAST_WORDS)] {
+            // What cannot be read says nothing.
+            let _ = outcome
+                .stderr
+                .reader_at(start)
+                .take(LAST_WORDS)
+                .read_to_end(&mut ends);
+        }
+        let said = String::from_utf8_lossy(&ends);
+        if outcome.end == End::Exited(0) {
+            return said.contains(died_in_thread);
+        }
+        overflowed(outcome, limit)
+            || self
+                .launch
+                .out_of_memory
+                .iter()
+                .any(|words| said.contains(words))
+    }
+}
+
+fn overflowed(outcome: &Outcome, limit: ByteSize) -> bool {
+    outcome.end == End::Signaled(SIGSEGV) && outcome.memory.0 >= limit.0 - limit.0 / 32
+}

@@ -1,0 +1,34 @@
+//! The types that every part of salto shares. This crate depends on no other of ours.
+//!
+//! Internal to salto, with no stable API.
+
+mod blame;
+pub mod class;
+mod content;
+mod end;
+mod generation;
+mod hint;
+mod judgement;
+mod note;
+mod problem;
+mod progress;
+mod size;
+mod tier;
+mod verdict;
+mod verification;
+mod words;
+
+pub use blame::Blame;
+pub use content::Content;
+pub use end::End;
+pub use generation::{Change, Draft, DraftCase};
+pub use hint::Hint;
+pub use judgement::*;
+pub use note::*;
+pub use problem::*;
+pub use progress::{Progress, Silent, Until};
+pub use size::ByteSize;
+pub use tier::{Tier, UnknownTier};
+pub use verdict::Verdict;
+pub use verification::{Check, Part, Standing, Verification};
+pub use words::{count, suggest};

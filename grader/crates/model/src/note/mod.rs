@@ -1,0 +1,28 @@
+//! Remarks on a submission. They reveal nothing of a case, so students may see them.
+
+mod build;
+mod files;
+mod upload;
+
+use serde::{Deserialize, Serialize};
+
+pub use build::BuildNote;
+pub use files::FilesNote;
+pub use upload::UploadNote;
+
+use crate::Hint;
+
+/// A remark on a submission, by the stage that made it.
+#[derive(
+    Clone, Debug, PartialEq, Eq, Serialize, Deserialize, derive_more::Display, derive_more::From,
+)]
+pub enum Note {
+    /// From reading a class's download.
+    Upload(UploadNote),
+    /// From gathering the program's files.
+    Files(FilesNote),
+    /// From building the program.
+    Build(BuildNote),
+    /// From judging its output.
+    Hint(Hint),
+}

@@ -1,0 +1,98 @@
+//! One test.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{ByteSize, Content, SourceFile};
+
+/// An input with its answer.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Case {
+    /// Unique in its problem: `secret/TestB/03-one-row`.
+    pub name: String,
+    /// Whether students may see it.
+    pub sample: bool,
+    /// The submission's standard input.
+    pub input: Content,
+    /// What the output is checked against.
+    pub answer: Content,
+    /// The submission's arguments.
+    pub args: Vec<String>,
+    /// Files put beside the submission when it runs.
+    pub files: Vec<SourceFile>,
+    /// Arguments for a checker program or interactor.
+    pub checker_args: Vec<String>,
+    /// Replaces the suite's built-in comparison for this case.
+    pub comparison: Option<super::Comparison>,
+    /// Arguments for each of the problem's validators, by its name.
+    pub validator_args: std::collections::BTreeMap<String, Vec<String>>,
+    /// What it earns.
+    pub score: CaseScore,
+    /// Replaces the suite's time limit for this case.
+    pub time_limit: Option<Duration>,
+    /// Replaces the suite's memory limit for this case.
+    pub memory_limit: Option<ByteSize>,
+    /// The setter's advice to whoever fails it.
+    pub hint: Option<String>,
+}
+
+impl Case {
+    /// A secret case worth one point, with nothing special about it.
+    pub fn new(name: impl Into<String>, input: Content, answer: Content) -> Self {
+        Self {
+            name: name.into(),
+            sample: false,
+            input,
+            answer,
+            args: Vec::new(),
+            files: Vec::new(),
+            checker_args: Vec::new(),
+            comparison: None,
+            validator_args: Default::default(),
+            score: CaseScore::Fixed {
+                accepted: 1.0,
+                rejected: 0.0,
+            },
+            time_limit: None,
+            memory_limit: None,
+            hint: None,
+        }
+    }
+}
+
+/// How a case's score follows from its verdict and what the checker reports.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum CaseScore {
+    /// By the verdict alone. A score from the checker is a judge error.
+    Fixed {
+        /// For AC.
+        accepted: f64,
+        /// For anything else.
+        rejected: f64,
+    },
+    /// An accepted case earns the checker's score or share of `max`, and all of `max` if it reports neither.
+    UpTo {
+        /// The most that it can earn.
+        max: f64,
+    },
+    /// An accepted case earns the checker's score, which it must report.
+    FromChecker {
+        /// For anything but AC.
+        rejected: f64,
+    },
+    /// An accepted case earns the checker's score, if it reports one.
+    Offered {
+        /// For AC with no score.
+        accepted: f64,
+        /// For anything but AC.
+        rejected: f64,
+    },
+    /// Like `UpTo`, with the checker's score taken as a percentage.
+    Percent {
+        /// The most that it can earn.
+        max: f64,
+    },
+    /// Nothing, whatever the checker reports.
+    Unscored,
+}

@@ -1,0 +1,204 @@
+//! The one description of a problem that every format is loaded into.
+
+mod case;
+mod checker;
+mod comparison;
+mod example;
+mod group;
+mod limits;
+mod plan;
+mod program;
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+pub use case::{Case, CaseScore};
+pub use checker::{
+    Checker, CheckerProgram, Comparison, Convention, Interactor, JutgeKind, Tokens, Tolerance,
+};
+pub use comparison::parse_tolerance;
+pub use example::{Example, Expectation, Validator};
+pub use group::{Aggregation, Group, Member, VerdictRule};
+pub use limits::{Inference, Limits, TimeLimit};
+pub use plan::{Plan, PlannedCase, Recipe};
+pub use program::{Program, Source, SourceFile};
+
+use crate::Content;
+
+/// A problem, whatever format it came in.
+#[derive(Clone, Debug)]
+pub struct Problem {
+    /// Its folder.
+    pub root: PathBuf,
+    /// The format, in words: `ICPC 2025-09`, `plain folder`.
+    pub format: String,
+    /// Whose conventions it follows.
+    pub lineage: Lineage,
+    /// The name for people.
+    pub title: String,
+    /// The statement, in English where there is a choice.
+    pub statement: Option<PathBuf>,
+    /// All that judging needs.
+    pub suite: Suite,
+    /// What decides whether an input is legal.
+    pub validators: Vec<Validator>,
+    /// Inputs that some validator must refuse.
+    pub invalid_inputs: Vec<Case>,
+    /// Outputs that the checker must accept or reject.
+    pub known_outputs: Vec<KnownOutput>,
+    /// The package's own submissions.
+    pub examples: Vec<Example>,
+    /// The program whose output is the answer.
+    pub reference: Option<Program>,
+    /// How the cases are made.
+    pub plan: Option<Plan>,
+    /// What the user should hear about the package, each naming its file.
+    pub warnings: Vec<String>,
+}
+
+/// The conventions of a format that matter beyond judging: to verifying, exporting or adding a case.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Lineage {
+    /// An ICPC package with the groups of `legacy`, where a partial score may be AC or not.
+    IcpcLegacy,
+    /// Any other ICPC package.
+    Icpc,
+    /// A Jutge problem, whose groups go by the start of a case's name.
+    Jutge,
+    /// None that matter.
+    Other,
+}
+
+/// The part of a problem that decides a verdict. It can travel to another machine.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Suite {
+    /// The problem's short name.
+    pub name: String,
+    /// What a submission may use.
+    pub limits: Limits,
+    /// Every case once, in the order of running.
+    pub cases: Vec<Case>,
+    /// The group that holds all others. Its verdict and score are the submission's.
+    pub root: Group,
+    /// What judges a submission's output. `None` leaves that to the interactor.
+    pub checker: Option<Checker>,
+    /// What a submission talks to, instead of reading the input.
+    pub interactor: Option<Interactor>,
+    /// The most runs that the checker may ask for on one case; 1 unless the problem is multi-pass.
+    pub passes: u32,
+    /// Files laid over a submission before it is built, by ICPC language code or `default`.
+    pub includes: BTreeMap<String, Vec<SourceFile>>,
+    /// Text put around a submission's main source before it is built, by ICPC language code.
+    pub wrappers: BTreeMap<String, Wrapper>,
+    /// The ICPC codes of the languages allowed; `None` allows all.
+    pub languages: Option<Vec<String>>,
+    /// Keep the encoding and line ends of the test files. Otherwise text is cleaned as it is read.
+    pub raw: bool,
+}
+
+/// A driver that shares one file with the submission, as Jutge's do.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Wrapper {
+    /// Comes before the submission's text.
+    pub before: String,
+    /// Comes after it.
+    pub after: String,
+}
+
+impl Suite {
+    /// A suite with a plain folder's limits, compared token by token.
+    pub fn new(name: impl Into<String>, cases: Vec<Case>, root: Group) -> Self {
+        Self {
+            name: name.into(),
+            limits: Limits::default(),
+            cases,
+            root,
+            checker: Some(Checker::Compare(Comparison::Tokens(Tokens::default()))),
+            interactor: None,
+            passes: 1,
+            includes: BTreeMap::new(),
+            wrappers: BTreeMap::new(),
+            languages: None,
+            raw: false,
+        }
+    }
+
+    /// The time limit before any factor for a language. It is zero while still to be inferred.
+    pub fn base_time_limit(&self) -> Duration {
+        match self.limits.time {
+            TimeLimit::Fixed(limit) => limit,
+            TimeLimit::Inferred => Duration::ZERO,
+        }
+    }
+
+    /// The time limit for `language`, on `case` or on cases that have none of their own.
+    pub fn time_limit(&self, language: &str, case: Option<&Case>) -> Duration {
+        let base = case
+            .and_then(|case| case.time_limit)
+            .unwrap_or(self.base_time_limit());
+        let factor = self
+            .limits
+            .time_factors
+            .get(language)
+            .copied()
+            .unwrap_or(1.0);
+        Duration::try_from_secs_f64(base.as_secs_f64() * factor).unwrap_or(base)
+    }
+
+    /// The built-in comparison that judges `case`, if one does.
+    pub fn comparison<'a>(&'a self, case: &'a Case) -> Option<&'a Comparison> {
+        match &self.checker {
+            Some(Checker::Compare(comparison)) => {
+                Some(case.comparison.as_ref().unwrap_or(comparison))
+            }
+            _ => None,
+        }
+    }
+
+    /// Whether the cases have answers that a solution can make, and a checker can read.
+    pub fn has_answers(&self) -> bool {
+        self.passes <= 1 && (self.interactor.is_none() || self.recording_interactor().is_some())
+    }
+
+    /// The interactor, if it writes a file for a checker to judge.
+    pub fn recording_interactor(&self) -> Option<&Interactor> {
+        let records =
+            |own: &&Interactor| own.convention == Convention::Testlib && self.checker.is_some();
+        self.interactor.as_ref().filter(records)
+    }
+}
+
+impl Problem {
+    /// A problem that is a suite and nothing more.
+    pub fn new(root: PathBuf, format: impl Into<String>, suite: Suite) -> Self {
+        Self {
+            root,
+            format: format.into(),
+            lineage: Lineage::Other,
+            title: suite.name.clone(),
+            statement: None,
+            suite,
+            validators: Vec::new(),
+            invalid_inputs: Vec::new(),
+            known_outputs: Vec::new(),
+            examples: Vec::new(),
+            reference: None,
+            plan: None,
+            warnings: Vec::new(),
+        }
+    }
+}
+
+/// An output with a known verdict, which tests the checker.
+#[derive(Clone, Debug)]
+pub struct KnownOutput {
+    /// The input and answer.
+    pub case: Case,
+    /// The output.
+    pub output: Content,
+    /// Whether the checker must accept it.
+    pub accepted: bool,
+}
