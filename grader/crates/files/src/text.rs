@@ -1,12 +1,11 @@
-//! Turns bytes into clean text.
+//! Test files and other large texts as streams of clean text.
 
 use std::io::{self, Cursor, Read};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use salto_model::{Content, Suite};
 
-/// How many bytes are looked at to tell UTF-16 that has no byte order mark.
-const SNIFFED: usize = 256;
+use crate::encoding::{UTF16_SAMPLE, unmarked_utf16};
 
 /// Reads a [`Content`] as text.
 pub trait ReadText {
@@ -24,13 +23,15 @@ pub trait ReadText {
 
 impl ReadText for Content {
     fn open_text(&self) -> io::Result<Box<dyn Read + Send>> {
-        let (mut rest, mut start) = (self.open()?, Vec::with_capacity(SNIFFED));
-        rest.by_ref().take(SNIFFED as u64).read_to_end(&mut start)?;
-        let mark = Cursor::new(missing_mark(&start));
+        let (mut rest, mut start) = (self.open()?, Vec::with_capacity(UTF16_SAMPLE));
+        rest.by_ref()
+            .take(UTF16_SAMPLE as u64)
+            .read_to_end(&mut start)?;
         let decoded = DecodeReaderBytesBuilder::new()
+            .encoding(unmarked_utf16(&start))
             .utf8_passthru(true)
             .strip_bom(true)
-            .build(mark.chain(Cursor::new(start)).chain(rest));
+            .build(Cursor::new(start).chain(rest));
         Ok(Box::new(UnixLines {
             inner: decoded,
             after_cr: false,
@@ -44,23 +45,6 @@ pub fn open_test_file(suite: &Suite, content: &Content) -> io::Result<Box<dyn Re
         Ok(Box::new(content.open()?))
     } else {
         Ok(content.open_text()?)
-    }
-}
-
-/// The byte order mark that `start` lacks, if it is UTF-16: free of control characters, and with
-/// most of its characters in ASCII, so that each comes with a NUL.
-fn missing_mark(start: &[u8]) -> &'static [u8] {
-    let (pairs, odd) = start.as_chunks::<2>();
-    let is_text = |read: fn([u8; 2]) -> u16| {
-        let units = pairs.iter().map(|pair| read(*pair));
-        let is_control = |unit: u16| unit < 0x20 && !matches!(unit, 9 | 10 | 13);
-        2 * units.clone().filter(|unit| *unit < 0x7f).count() > pairs.len()
-            && !units.clone().any(|unit| is_control(unit) || unit == 0xfeff)
-    };
-    match odd {
-        [] if is_text(u16::from_le_bytes) => b"\xff\xfe",
-        [] if is_text(u16::from_be_bytes) => b"\xfe\xff",
-        _ => b"",
     }
 }
 

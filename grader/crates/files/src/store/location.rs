@@ -5,6 +5,8 @@ use std::os::unix::fs::{DirBuilderExt, MetadataExt};
 use std::path::{Path, PathBuf};
 use std::{env, io};
 
+use etcetera::{BaseStrategy, choose_base_strategy};
+
 use super::Error;
 
 /// The store is a folder of its own below the one that the user names, since salto deletes from it.
@@ -19,14 +21,9 @@ pub(super) fn create(base: Option<&Path>) -> Result<PathBuf, Error> {
             cause,
         });
     }
-    let absolute = |name| {
-        env::var_os(name)
-            .map(PathBuf::from)
-            .filter(|path| path.is_absolute())
-    };
-    let cache = absolute("XDG_CACHE_HOME").or_else(|| Some(absolute("HOME")?.join(".cache")));
+    let cache = choose_base_strategy().ok().map(|dirs| dirs.cache_dir());
     if let Some(dir) = cache
-        .filter(|cache| !is_remote(cache))
+        .filter(|cache| cache.is_absolute() && !is_remote(cache))
         .and_then(|cache| private(&cache.join("salto").join(NAME)).ok())
     {
         return Ok(dir);

@@ -1,4 +1,6 @@
 //! The tests of this crate, in one binary.
 
 mod content;
+mod encoding;
+mod folder;
 mod store;
