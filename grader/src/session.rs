@@ -54,6 +54,20 @@ pub fn store() -> anyhow::Result<Store> {
     Ok(Store::open(base.as_deref(), cap)?)
 }
 
+/// How problems are loaded under these flags.
+pub fn load_options(
+    store: &Store,
+    overrides: &Overrides,
+    purpose: Purpose,
+) -> anyhow::Result<LoadOptions> {
+    Ok(LoadOptions {
+        unpack_dir: store.dir().join("packages"),
+        checker: overrides.checker()?,
+        raw: overrides.raw,
+        allow_missing_data: purpose == Purpose::Generate,
+    })
+}
+
 /// Loads the problem that `argument` names: a path, or where there is none, a bundled problem.
 pub fn open(
     store: &Store,
@@ -75,12 +89,7 @@ pub fn open(
             bundled::advice(&name)
         ),
     };
-    let options = LoadOptions {
-        unpack_dir: store.dir().join("packages"),
-        checker: overrides.checker()?,
-        raw: overrides.raw,
-        allow_missing_data: purpose == Purpose::Generate,
-    };
+    let options = load_options(store, overrides, purpose)?;
     let hides_one = bundled.is_none() && salto_testdata::names().any(|known| known == name);
     let mut problem = salto_formats::load(path, &options).map_err(|error| match hides_one {
         true => anyhow!("{error}\n./{name} hides the bundled problem of that name; to use that, rename it or work in another folder"),

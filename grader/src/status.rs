@@ -28,6 +28,9 @@ impl Status {
                     .downcast_ref::<salto_classroom::Error>()
                     .is_some_and(|error| !error.is_users_mistake())
                 || cause
+                    .downcast_ref::<salto_authoring::Error>()
+                    .is_some_and(|error| !error.is_users_mistake())
+                || cause
                     .downcast_ref::<io::Error>()
                     .is_some_and(|error| error.kind() == io::ErrorKind::StorageFull)
         };

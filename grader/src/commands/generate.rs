@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::bail;
-use salto_authoring::Attempt;
+use salto_authoring::RunPurpose;
 use salto_model::{Change, Progress};
 use salto_report::{json, terminal, visible};
 use signal_hook::consts::{SIGINT, SIGTERM};
@@ -64,23 +64,23 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         .warnings
         .iter()
         .for_each(|warning| session.bar.warn(warning));
-    let attempt = if args.check {
-        Attempt::Checking
+    let purpose = if args.check {
+        RunPurpose::Check
     } else {
-        Attempt::Making
+        RunPurpose::Generate
     };
-    let draft = salto_authoring::draft(
+    let generation = salto_authoring::generate(
         &session.judge,
         &problem,
         args.seed,
-        attempt,
+        purpose,
         session.reuse,
         &session.bar,
     )?;
-    let any = |is: fn(&Change) -> bool| draft.cases.iter().any(|case| is(&case.change));
+    let any = |is: fn(&Change) -> bool| generation.cases.iter().any(|case| is(&case.change));
 
     let (status, written, outcome) = if args.check {
-        match any(|change| *change != Change::Unchanged) || !draft.other_files.is_empty() {
+        match any(|change| *change != Change::Unchanged) || !generation.other_files.is_empty() {
             true => (
                 Status::Finding,
                 false,
@@ -108,9 +108,9 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         }
         match &args.out {
             Some(out) => {
-                salto_authoring::write_copy(&draft, session.judge.store(), out, args.prune)?
+                salto_authoring::write_copy(&generation, session.judge.store(), out, args.prune)?
             }
-            None => salto_authoring::write_draft(&draft, args.prune)?,
+            None => salto_authoring::write_in_place(&generation, args.prune)?,
         }
         let mut outcome = format!(
             "{} is up to date",
@@ -124,11 +124,11 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         (Status::Fine, true, outcome)
     };
     if args.json {
-        session.print_json(json::draft(&problem, &draft, written))?;
+        session.print_json(json::generation(&problem, &generation, written))?;
     } else {
         session.print(&format!(
             "{}{}\n",
-            terminal::draft(&draft, args.verbose),
+            terminal::generation(&generation, args.verbose),
             visible(&outcome)
         ))?;
     }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Context;
-use salto_authoring::Lab;
+use salto_authoring::Search;
 use salto_classroom::{Batch, Deadline, Encoding, Request, RosterOptions, encoding_named};
 use salto_judge::Coverage;
 use salto_model::Progress;
@@ -90,11 +90,16 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     session.keep_private("the report", &args.out)?;
     let ready = |argument: &PathBuf| session.ready(argument, &args.overrides);
     let opened: Vec<_> = args.problems.iter().map(ready).collect::<Result<_, _>>()?;
-    let (mut problems, mut labs) = (Vec::new(), Vec::new());
+    let (mut problems, mut searches) = (Vec::new(), Vec::new());
     let mut suites = Vec::new();
     for (opened, suite) in &opened {
         if args.explain {
-            labs.push(Lab::new(&session.judge, &opened.problem, suite.clone(), 0)?);
+            searches.push(Search::new(
+                &session.judge,
+                &opened.problem,
+                suite.clone(),
+                0,
+            )?);
         }
         problems.push(Assignment {
             title: opened.problem.title.clone(),
@@ -129,8 +134,8 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         session.reuse,
         bar,
     )?;
-    for (index, lab) in labs.iter().enumerate() {
-        lab.explain(&mut batch.judged(index), session.reuse, bar)?;
+    for (index, search) in searches.iter().enumerate() {
+        salto_authoring::explain(search, &mut batch.judged(index), session.reuse, bar)?;
     }
     batch.class.sandbox = session.tier();
     let moves = batch.write(args.reveal)?;

@@ -4,15 +4,15 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::bail;
-use salto_authoring::{Attempt, Budget, Ending, Lab, harden};
-use salto_judge::Error;
+use salto_authoring::{Budget, RunPurpose, Search, harden};
+use salto_model::search::StopReason;
 use salto_model::{Program, Progress};
 use salto_report::{search_json, terminal};
 
 use crate::flags::{self, Overrides, Running};
+use crate::interrupt;
 use crate::session::{self, Purpose, Session};
 use crate::status::Status;
-use crate::{interrupt, output};
 
 /// Measure a suite with mutants and real submissions, and add the tests that it lacks
 #[derive(clap::Args)]
@@ -71,14 +71,14 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     let against = args.against.as_deref().map_or(Ok(Vec::new()), |path| {
         submissions(&session, path, &suite.name)
     })?;
-    let lab = Lab::new(&session.judge, &opened.problem, suite, args.seed)?;
+    let search = Search::new(&session.judge, &opened.problem, suite, args.seed)?;
     if let Some(out) = &args.out {
         salto_authoring::write_copy(
-            &salto_authoring::draft(
+            &salto_authoring::generate(
                 &session.judge,
                 &opened.problem,
                 None,
-                Attempt::Making,
+                RunPurpose::Generate,
                 session.reuse,
                 &session.bar,
             )?,
@@ -94,32 +94,25 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         search: !args.measure_only,
         reuse: session.reuse,
     };
-    let mut hardening = lab.harden(
+    let mut hardening = harden::harden(
+        &search,
         &options,
         Budget::new(args.seconds, &interrupted),
         &session.bar,
     )?;
 
     let target = args.out.as_ref().unwrap_or(&args.problem);
-    let reload = || match session::open(
-        session.judge.store(),
-        target,
-        &args.overrides,
-        Purpose::Generate,
-    ) {
-        Ok(opened) => Ok(opened.problem),
-        Err(error) => Err(Error::Mistake(output::message(&error))),
-    };
+    let load = session::load_options(session.judge.store(), &args.overrides, Purpose::Generate)?;
     // What was found is reported even if it cannot be written.
     let written = if args.write {
-        lab.write(&mut hardening, &reload)
+        harden::write(&search, &mut hardening, target, &load)
     } else {
         Ok(())
     };
     if let Some(out) = args
         .out
         .as_ref()
-        .filter(|_| hardening.ending != Ending::Finished)
+        .filter(|_| hardening.ending != StopReason::Finished)
     {
         hardening.warnings.push(format!(
             "to go on, run `salto harden {} --write`",

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail, ensure};
-use salto_authoring::Lab;
+use salto_authoring::Search;
 use salto_judge::{Coverage, Error, Job};
 use salto_languages::{Request, Role};
 use salto_model::{Judgement, Verdict};
@@ -81,9 +81,9 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
             }
         }
     }
-    let lab = args
+    let search = args
         .explain
-        .then(|| Lab::new(&session.judge, &opened.problem, suite.clone(), 0))
+        .then(|| Search::new(&session.judge, &opened.problem, suite.clone(), 0))
         .transpose()?;
     let coverage = flags::coverage(args.all, Coverage::UntilLost);
     let mut jobs = Vec::new();
@@ -115,13 +115,13 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         .execute(&jobs, &session.bar)?
         .into_iter()
         .collect::<Result<Vec<_>, _>>()?;
-    if let Some(lab) = lab {
+    if let Some(search) = search {
         let mut judged: Vec<_> = jobs
             .iter()
             .map(|job| job.program.clone())
             .zip(&mut judgements)
             .collect();
-        lab.explain(&mut judged, session.reuse, &session.bar)?;
+        salto_authoring::explain(&search, &mut judged, session.reuse, &session.bar)?;
     }
 
     let reveal = args

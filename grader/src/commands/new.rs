@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
-use salto_authoring::Attempt;
+use salto_authoring::RunPurpose;
 use salto_formats::LoadOptions;
 use salto_model::Change;
 use salto_report::visible;
@@ -49,19 +49,19 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
 
 fn write_data(session: &Session, folder: &Path) -> anyhow::Result<usize> {
     let problem = salto_formats::load(folder, &LoadOptions::default())?;
-    let draft = salto_authoring::draft(
+    let generation = salto_authoring::generate(
         &session.judge,
         &problem,
         None,
-        Attempt::Making,
+        RunPurpose::Generate,
         session.reuse,
         &session.bar,
     )?;
-    for case in &draft.cases {
+    for case in &generation.cases {
         if let Change::Rejected(why) = &case.change {
             bail!("{}: {why}", case.name);
         }
     }
-    salto_authoring::write_draft(&draft, false)?;
-    Ok(draft.cases.len())
+    salto_authoring::write_in_place(&generation, false)?;
+    Ok(generation.cases.len())
 }

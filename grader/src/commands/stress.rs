@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::Context;
-use salto_authoring::{Budget, Lab};
+use salto_authoring::{Budget, Search};
 use salto_report::{search_json, terminal};
 
 use crate::flags::{self, Overrides, Running};
@@ -45,12 +45,13 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     let session = Session::new(&args.running, false)?;
     let program = session.submission(&args.submission)?;
     let (opened, suite) = session.ready(&args.problem, &args.overrides)?;
-    let lab = Lab::new(&session.judge, &opened.problem, suite, args.seed)?;
+    let search = Search::new(&session.judge, &opened.problem, suite, args.seed)?;
     let interrupted = interrupt::flag()?;
     if let Some(out) = &args.out {
         fs::create_dir_all(out).with_context(|| format!("--out {}", out.display()))?;
     }
-    let stress = lab.stress(
+    let stress = salto_authoring::stress(
+        &search,
         &program,
         Budget::new(args.seconds, &interrupted),
         &session.bar,
@@ -65,7 +66,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         return Ok(Status::Fine);
     };
     if let Some(out) = &args.out {
-        let case = &finding.failure.case;
+        let case = &finding.case;
         for (path, content) in [
             (out.join("smallest.in"), &case.input),
             (out.join("smallest.ans"), &case.answer),

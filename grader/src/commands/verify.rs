@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, bail};
 use salto_authoring::Verifier;
 use salto_judge::Coverage;
-use salto_model::{Standing, Verification, count};
+use salto_model::{CheckStatus, Verification, count};
 use salto_report::{json, junit, terminal};
 
 use crate::flags::{self, Overrides, Running};
@@ -117,9 +117,9 @@ fn packages(arguments: &[PathBuf]) -> anyhow::Result<Vec<PathBuf>> {
 }
 
 fn status(found: &Verification) -> Status {
-    match found.standing() {
-        Standing::Passed | Standing::Skipped | Standing::Warning => Status::Fine,
-        Standing::Failed => Status::Finding,
-        Standing::Fault => Status::Fault,
+    match found.status() {
+        CheckStatus::Passed | CheckStatus::Skipped | CheckStatus::Warning => Status::Fine,
+        CheckStatus::Failed => Status::Finding,
+        CheckStatus::Fault => Status::Fault,
     }
 }

@@ -8,96 +8,84 @@ use std::time::Duration;
 
 use blake3::{Hash, Hasher};
 use salto_files::store;
-use salto_judge::Error;
 use salto_languages::Role;
 use salto_model::{Case, Counterexample, Judgement, Program, Progress, Verdict};
 
 use crate::input::text::tokens;
-use crate::lab::size;
-use crate::suspect::{Effort, Suspect};
-use crate::{Budget, Failure, Lab, Variation};
+use crate::search::{Failure, ShrinkOptions, Subject, size};
+use crate::{Budget, Error, Search, Variation};
 
 /// The time that one submission may take.
 const TIME_EACH: Duration = Duration::from_secs(5);
-/// A longer input explains nothing.
+/// A longer input is too long to help a student, and is not shown.
 const LONGEST: usize = 2 << 10;
 /// A shrunk input up to this size is too small to give a secret case away.
-const HARMLESS: usize = 200;
+const SAFE_TO_SHOW: usize = 200;
 /// How many of the inputs found for others are tried.
 const MOST_SHARED: usize = 24;
-const LEAPS: usize = 200;
+const RANDOM_RESTARTS: usize = 200;
 /// Time or memory runs out on a larger case because it is large, and no small input will show that.
 const TOO_SLOW_FROM: usize = 4 << 10;
 
 struct Explainer<'l> {
-    lab: &'l Lab<'l>,
+    search: &'l Search<'l>,
     secrets: HashSet<Hash>,
-    /// A hash of the whole suite, since what may be shown depends on it.
-    suite_key: Hash,
+
     /// The inputs found so far, smallest first.
     shared: Mutex<Vec<Case>>,
     width: usize,
     reuse: bool,
 }
 
-impl Lab<'_> {
-    /// Sets the counterexample of each judgement that failed a case, where a small one can be found.
-    /// None is a secret case, however it is spaced.
-    pub fn explain(
-        &self,
-        judged: &mut [(Program, &mut Judgement)],
-        reuse: bool,
-        progress: &dyn Progress,
-    ) -> Result<(), Error> {
-        let stored = self.by_size.iter().zip(&self.inputs);
-        let secrets = stored
-            .filter(|&(&index, _)| !self.suite.cases[index].sample)
-            .map(|(_, input)| essence(input));
-        let keys = (0..self.suite.cases.len()).map(|index| {
-            Ok((
-                self.judge.case_key(&self.suite, index)?,
-                self.suite.cases[index].sample,
-            ))
-        });
-        let mut failed: Vec<_> = judged
-            .iter_mut()
-            .filter(|(_, j)| j.verdict != Verdict::Je && j.failures().next().is_some())
-            .collect();
-        let explainer = Explainer {
-            lab: self,
-            secrets: secrets.collect(),
-            suite_key: store::key("suite", &keys.collect::<Result<Vec<_>, Error>>()?),
-            shared: Mutex::default(),
-            width: if failed.len() == 1 {
-                4 * self.judge.jobs()
-            } else {
-                1
-            },
-            reuse,
-        };
-        self.handicap().inspect(|why| progress.warn(why));
-        if !self.is_validated() && !failed.is_empty() {
-            progress.warn("there is no validator, so an input that is shown may break the problem's rules; name one with --validator FILE");
-        }
-        progress.start("explaining", failed.len() as u64);
-        let found = self.judge.map(&failed, |(program, judgement)| {
-            // The marks must not be lost to a flaw in a heuristic.
-            let found = catch_unwind(AssertUnwindSafe(|| explainer.explain(program, judgement)));
-            let found = found.unwrap_or_else(|_| Err(Error::Fault("salto has a bug".into())));
-            progress.advance(1);
-            found
-        });
-        for ((program, judgement), found) in failed.iter_mut().zip(found) {
-            match found {
-                Ok(found) => judgement.counterexample = found,
-                Err(error) => progress.warn(&format!(
-                    "no small failing input was sought for {}: {error}",
-                    program.name
-                )),
-            }
-        }
-        Ok(())
+/// Sets the counterexample of each judgement that failed a case, where a small one can be found.
+/// None is a secret case, however it is spaced.
+pub fn explain(
+    search: &Search,
+    judged: &mut [(Program, &mut Judgement)],
+    reuse: bool,
+    progress: &dyn Progress,
+) -> Result<(), Error> {
+    let stored = search.stored.by_size.iter().zip(&search.stored.inputs);
+    let secrets = stored
+        .filter(|&(&index, _)| !search.suite.cases[index].sample)
+        .map(|(_, input)| token_hash(input));
+    let mut failed: Vec<_> = judged
+        .iter_mut()
+        .filter(|(_, j)| j.verdict != Verdict::Je && j.failures().next().is_some())
+        .collect();
+    let explainer = Explainer {
+        search,
+        secrets: secrets.collect(),
+        shared: Mutex::default(),
+        width: if failed.len() == 1 {
+            4 * search.judge.jobs()
+        } else {
+            1
+        },
+        reuse,
+    };
+    search.limitation().inspect(|why| progress.warn(why));
+    if !search.is_validated() && !failed.is_empty() {
+        progress.warn("there is no validator, so an input that is shown may break the problem's rules; name one with --validator FILE");
     }
+    progress.start("explaining", failed.len() as u64);
+    let found = search.judge.map(&failed, |(program, judgement)| {
+        // The marks must not be lost to a flaw in a heuristic.
+        let found = catch_unwind(AssertUnwindSafe(|| explainer.explain(program, judgement)));
+        let found = found.unwrap_or_else(|_| Err(Error::JudgeError("salto has a bug".into())));
+        progress.advance(1);
+        found
+    });
+    for ((program, judgement), found) in failed.iter_mut().zip(found) {
+        match found {
+            Ok(found) => judgement.counterexample = found,
+            Err(error) => progress.warn(&format!(
+                "no small failing input was sought for {}: {error}",
+                program.name
+            )),
+        }
+    }
+    Ok(())
 }
 
 impl Explainer<'_> {
@@ -106,36 +94,40 @@ impl Explainer<'_> {
         program: &Program,
         judgement: &Judgement,
     ) -> Result<Option<Counterexample>, Error> {
-        let (lab, store) = (self.lab, self.lab.judge.store());
-        let built = lab.judge.build(&lab.suite, program, Role::Submission)?;
+        let (search, store) = (self.search, self.search.judge.store());
+        let built = search
+            .judge
+            .build(&search.suite, program, Role::Submission)?;
         let key = store::key(
             "explanation",
-            &(lab.key, self.suite_key, built.key, judgement.time_limit),
+            &(search.key, built.key, judgement.time_limit),
         );
         if let Some(known) = store.get(key).filter(|_| self.reuse) {
             return Ok(Some(known));
         }
         let never = AtomicBool::new(false);
         let budget = Budget::new(TIME_EACH, &never);
-        let suspect = Suspect::new(lab, &built, budget);
-        let failure = match self.among_shared(&suspect, judgement, budget)? {
+        let subject = Subject::new(search, &built, budget);
+        let failure = match self.try_shared_inputs(&subject, judgement, budget)? {
             Some(failure) => Some(failure),
-            None => self.by_shrinking(&suspect, judgement, budget)?,
+            None => self.shrink_failed_case(&subject, judgement, budget)?,
         };
-        let mut found = failure.map(|failure| lab.present(&failure)).transpose()?;
+        let mut found = failure
+            .map(|failure| search.counterexample(&failure))
+            .transpose()?;
         if let Some(detail) = found
             .as_mut()
             .and_then(|found| found.result.detail.as_mut())
         {
-            // That is what the checker says to the teacher.
+            // The checker's message is for the teacher, and students see all of a counterexample.
             detail.judge_message.clear();
         }
         Ok(found.inspect(|found| store.put(key, found)))
     }
 
-    fn among_shared(
+    fn try_shared_inputs(
         &self,
-        suspect: &Suspect,
+        subject: &Subject,
         judgement: &Judgement,
         budget: Budget,
     ) -> Result<Option<Failure>, Error> {
@@ -150,28 +142,28 @@ impl Explainer<'_> {
             .take(MOST_SHARED)
             .take_while(|_| !budget.is_spent())
         {
-            let is_familiar = |failure: &Failure| {
+            let has_known_verdict = |failure: &Failure| {
                 judgement
                     .failures()
                     .any(|own| own.verdict == failure.result.verdict)
             };
-            if let Some(failure) = suspect.fails(case)?.filter(is_familiar) {
+            if let Some(failure) = subject.fails(case)?.filter(has_known_verdict) {
                 return Ok(Some(failure));
             }
         }
         Ok(None)
     }
 
-    fn by_shrinking(
+    fn shrink_failed_case(
         &self,
-        suspect: &Suspect,
+        subject: &Subject,
         judgement: &Judgement,
         budget: Budget,
     ) -> Result<Option<Failure>, Error> {
-        let lab = self.lab;
+        let search = self.search;
         let failed = judgement
             .failures()
-            .filter_map(|result| Some((lab.suite.cases.get(result.index)?, result.verdict)));
+            .filter_map(|result| Some((search.suite.cases.get(result.index)?, result.verdict)));
         let promising = failed.filter(|(case, verdict)| {
             // A new input would come with the case's files and arguments, which a program can print.
             (case.sample || (case.files.is_empty() && case.args.is_empty()))
@@ -183,28 +175,28 @@ impl Explainer<'_> {
         else {
             return Ok(None);
         };
-        let Some(start) = lab.fails_on_case(suspect, case)? else {
+        let Some(start) = subject.fails_on_stored(case)? else {
             return Ok(None);
         };
-        let allowed = |input: &[u8]| !self.secrets.contains(&essence(input));
-        let effort = Effort {
-            leaps: LEAPS,
+        let allowed = |input: &[u8]| !self.secrets.contains(&token_hash(input));
+        let options = ShrinkOptions {
+            random_restarts: RANDOM_RESTARTS,
             width: self.width,
             allowed: &allowed,
         };
-        let mut failure = suspect.shrink(start, effort)?;
+        let mut failure = subject.shrink(start, options)?;
         if size(&failure.case.input) > LONGEST {
             return Ok(None);
         }
-        let input = lab.read(&failure.case.input)?;
+        let input = search.read(&failure.case.input)?;
         if !allowed(&input) {
-            match self.neighbour(suspect, &failure, &input, effort, budget)? {
-                Some(other) => failure = suspect.shrink(other, effort)?,
+            match self.neighbour(subject, &failure, &input, options, budget)? {
+                Some(other) => failure = subject.shrink(other, options)?,
                 None => return Ok(None),
             }
         }
         let bytes = size(&failure.case.input);
-        if !case.sample && bytes > HARMLESS.max(size(&case.input) / 2) {
+        if !case.sample && bytes > SAFE_TO_SHOW.max(size(&case.input) / 2) {
             return Ok(None);
         }
         let mut shared = self.shared.lock().unwrap_or_else(PoisonError::into_inner);
@@ -216,27 +208,29 @@ impl Explainer<'_> {
     /// Another input with the same failure, for when a secret case is already the smallest.
     fn neighbour(
         &self,
-        suspect: &Suspect,
+        subject: &Subject,
         failure: &Failure,
         input: &[u8],
-        effort: Effort,
+        options: ShrinkOptions,
         budget: Budget,
     ) -> Result<Option<Failure>, Error> {
-        let lab = self.lab;
-        for seed in (0..4 * LEAPS).take_while(|_| !budget.is_spent()) {
+        let search = self.search;
+        for seed in (0..4 * RANDOM_RESTARTS).take_while(|_| !budget.is_spent()) {
             let variation = Variation {
                 bytes: input.len() + seed % 24,
                 bold: false,
             };
-            let is_fit = |other: &Vec<u8>| {
-                (effort.allowed)(other) && (lab.is_validated() || lab.format.admits(other))
+            let is_usable = |other: &Vec<u8>| {
+                (options.allowed)(other) && (search.is_validated() || search.format.admits(other))
             };
-            if let Some(other) = lab
+            if let Some(other) = search
                 .format
                 .vary(input, variation, seed as u64)
-                .filter(is_fit)
-                && let Some(case) = lab.admit(&Arc::from(other), Some(&failure.case))?
-                && let Some(other) = suspect.fails(&case)?
+                .filter(is_usable)
+                && let Some(case) = search
+                    .factory
+                    .make(&Arc::from(other), Some(&failure.case))?
+                && let Some(other) = subject.fails(&case)?
                 && other.result.verdict == failure.result.verdict
             {
                 return Ok(Some(other));
@@ -247,7 +241,7 @@ impl Explainer<'_> {
 }
 
 /// A hash that ignores spacing.
-fn essence(input: &[u8]) -> Hash {
+fn token_hash(input: &[u8]) -> Hash {
     let mut hasher = Hasher::new();
     for token in tokens(input) {
         hasher.update(token).update(b" ");

@@ -1,35 +1,32 @@
-//! Finds and shrinks failing inputs, and measures a suite with mutants. It knows no problem: the
-//! structure of the inputs is inferred from the cases, and their legality is up to the validators.
+//! The problem setter's commands: `gen` and `verify`, and the searches behind `stress`, `--explain`
+//! and `harden`. It knows no particular problem.
 //!
 //! Internal to salto, with no stable API.
 
-mod budget;
+mod error;
 mod explain;
 mod generate;
 pub mod harden;
 mod input;
-mod lab;
 pub mod mutant;
 mod prepare;
-mod probes;
+mod search;
 mod shrink;
 mod stress;
-mod suspect;
-mod toolkit;
+mod tools;
 mod verify;
 
 use rand::SeedableRng;
 
-pub use budget::{Budget, Ending};
-pub use generate::{draft, write_copy, write_draft};
+pub use error::{Error, Rejection};
+pub use explain::explain;
+pub use generate::{generate, write_copy, write_in_place};
 pub use input::{Format, Variation};
-pub use lab::Lab;
 pub use prepare::{prepare, supply_data};
-pub use probes::Origin;
+pub use search::{Budget, Search};
 pub use shrink::{Oracle, Shrinker};
-pub use stress::{Finding, Stress};
-pub use suspect::Failure;
-pub use toolkit::{Attempt, Toolkit};
+pub use stress::stress;
+pub use tools::RunPurpose;
 pub use verify::Verifier;
 
 type Random = rand::rngs::ChaCha8Rng;

@@ -4,13 +4,14 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use salto_judge::{Coverage, Error, Executor, Job, Judge, ReadySuite};
+use salto_judge::{Coverage, Executor, Job, Judge, ReadySuite};
 use salto_model::{Case, Content, Inference, Problem, Program, Progress, TimeLimit, Verdict};
 
-use crate::toolkit::{Attempt, Generated, Toolkit};
+use crate::Error;
+use crate::tools::{Generated, Generators, Reference, RunPurpose};
 
 /// The time limit under which the examples are timed.
-const WHILE_TIMING: Duration = Duration::from_secs(40);
+const LIMIT_WHILE_TIMING: Duration = Duration::from_secs(40);
 /// The others are timed under this many times the limit that the accepted ones give.
 const WRONG_EXAMPLES_FACTOR: u32 = 4;
 
@@ -59,7 +60,10 @@ pub fn supply_data(
         .iter()
         .map(|planned| (&planned.case.name, planned))
         .collect();
-    let toolkit = Toolkit::new(judge, problem);
+    let (generators, reference) = (
+        Generators::new(judge, problem),
+        Reference::new(judge, problem),
+    );
     let supplied = judge.map(&lacking, |&(index, case)| {
         let (mut case, planned) = (case.clone(), recipes.get(&case.name));
         let mut given = planned.and_then(|planned| planned.answer.clone());
@@ -67,17 +71,18 @@ pub fn supply_data(
             Generated {
                 input: case.input,
                 answer: given,
-            } = toolkit.stored_data(planned, plan.seed, Attempt::Making, true)?;
+            } = generators.generate_cached(planned, plan.seed, RunPurpose::Generate, true)?;
         }
         let solution = planned.and_then(|planned| planned.solution.as_ref());
         if !case.answer.exists() {
             case.answer = match given {
                 Some(answer) => answer,
                 None if !problem.suite.has_answers() => Content::from(""),
-                None => toolkit
-                    .stored_answer(&case, solution, true)?
-                    .map_err(|why| {
-                        Error::Mistake(format!("{} has no answer, and {why}", case.name))
+                None => reference
+                    .solve_cached(&case, solution, problem.suite.limits.tool_time, true)?
+                    .map_err(|rejection| Error::NoAnswer {
+                        case: case.name.clone(),
+                        rejection,
                     })?,
             };
         }
@@ -110,15 +115,15 @@ fn infer_time_limit(
     if right.is_empty() {
         right.extend(&problem.reference);
     }
-    let slowest = slowest_time(judge, problem, &right, WHILE_TIMING, reuse, progress)?;
+    let slowest = slowest_time(judge, problem, &right, LIMIT_WHILE_TIMING, reuse, progress)?;
     // A wrong example may hang on some case, which should not cost minutes.
-    let patience =
-        (inferred(rule, slowest.unwrap_or_default()) * WRONG_EXAMPLES_FACTOR).min(WHILE_TIMING);
+    let wrong_limit = (inferred(rule, slowest.unwrap_or_default()) * WRONG_EXAMPLES_FACTOR)
+        .min(LIMIT_WHILE_TIMING);
     let slowest = slowest.max(slowest_time(
         judge,
         problem,
         &timed(false),
-        patience,
+        wrong_limit,
         reuse,
         progress,
     )?);
@@ -182,7 +187,7 @@ fn inferred(rule: Inference, slowest: Duration) -> Duration {
     let seconds =
         ((slowest.as_secs_f64() * rule.factor + rule.extra.as_secs_f64()) / step).ceil() * step;
     Duration::try_from_secs_f64(seconds)
-        .unwrap_or(WHILE_TIMING)
+        .unwrap_or(LIMIT_WHILE_TIMING)
         .max(rule.least)
 }
 

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::Content;
 
-/// How a generated case stands to the stored one.
+/// How a generated case differs from the stored one.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case", tag = "status", content = "reason")]
 pub enum Change {
@@ -24,20 +24,20 @@ pub enum Change {
     Unplanned,
 }
 
-/// One case of a [`Draft`].
-pub struct DraftCase {
+/// One case of a [`Generation`].
+pub struct GeneratedCase {
     /// The case's name.
     pub name: String,
-    /// What writing the draft would do to it.
+    /// How it differs from what is stored.
     pub change: Change,
     /// Each of its files, with what it should hold.
     pub files: Vec<(PathBuf, Content)>,
 }
 
 /// All that a plan makes, not yet written.
-pub struct Draft {
+pub struct Generation {
     /// The planned cases in order, then the unplanned ones.
-    pub cases: Vec<DraftCase>,
+    pub cases: Vec<GeneratedCase>,
     /// The plan's other files that are missing or differ, by path within the package.
     pub other_files: Vec<(PathBuf, Content)>,
     /// The plan-wide seed that it was made with.

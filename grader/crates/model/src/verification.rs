@@ -29,7 +29,7 @@ pub enum Part {
 /// How a check came out, from best to worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Standing {
+pub enum CheckStatus {
     /// It holds.
     Passed,
     /// It needs a language that is not installed.
@@ -50,7 +50,8 @@ pub struct Check {
     /// The case, program or group; empty for the part as a whole.
     pub subject: String,
     /// How it came out.
-    pub standing: Standing,
+    #[serde(rename = "standing")]
+    pub status: CheckStatus,
     /// What was found.
     pub message: String,
 }
@@ -66,23 +67,23 @@ pub struct Verification {
 }
 
 impl Verification {
-    /// The worst standing of any check.
-    pub fn standing(&self) -> Standing {
+    /// The worst status of any check.
+    pub fn status(&self) -> CheckStatus {
         self.checks
             .iter()
-            .map(|check| check.standing)
+            .map(|check| check.status)
             .max()
-            .unwrap_or(Standing::Passed)
+            .unwrap_or(CheckStatus::Passed)
     }
 }
 
 impl Part {
     /// A check of this part.
-    pub fn check(self, subject: &str, standing: Standing, message: impl Into<String>) -> Check {
+    pub fn check(self, subject: &str, status: CheckStatus, message: impl Into<String>) -> Check {
         Check {
             part: self,
             subject: subject.to_owned(),
-            standing,
+            status,
             message: message.into(),
         }
     }
@@ -92,21 +93,21 @@ impl Part {
         self.check(
             subject,
             if error.is_users_mistake() {
-                Standing::Failed
+                CheckStatus::Failed
             } else {
-                Standing::Fault
+                CheckStatus::Fault
             },
             error.to_string(),
         )
     }
 
     /// `findings`, or one passed check that says `otherwise` if none of them is a failure.
-    pub fn summed_up(self, mut findings: Vec<Check>, otherwise: String) -> Vec<Check> {
+    pub fn with_summary(self, mut findings: Vec<Check>, otherwise: String) -> Vec<Check> {
         if findings
             .iter()
-            .all(|check| check.standing < Standing::Failed)
+            .all(|check| check.status < CheckStatus::Failed)
         {
-            findings.insert(0, self.check("", Standing::Passed, otherwise));
+            findings.insert(0, self.check("", CheckStatus::Passed, otherwise));
         }
         findings
     }

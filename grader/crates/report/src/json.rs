@@ -4,8 +4,8 @@ use std::io;
 use std::time::Duration;
 
 use salto_model::{
-    CaseResult, Change, Check, Draft, Excerpt, Judgement, Problem, Standing, Suite, Tier, Verdict,
-    Verification,
+    CaseResult, Change, Check, CheckStatus, Excerpt, Generation, Judgement, Problem, Suite, Tier,
+    Verdict, Verification,
 };
 use serde::{Serialize, Serializer};
 
@@ -192,7 +192,8 @@ pub fn verifications<'a>(
     #[derive(Serialize)]
     struct Package<'a> {
         problem: &'a str,
-        standing: Standing,
+        #[serde(rename = "standing")]
+        status: CheckStatus,
         checks: &'a [Check],
     }
     #[derive(Serialize)]
@@ -208,7 +209,7 @@ pub fn verifications<'a>(
     }
     let package = |found: &'a Verification| Package {
         problem: &found.suite.name,
-        standing: found.standing(),
+        status: found.status(),
         checks: &found.checks,
     };
     let entries = |found: &'a Verification| {
@@ -228,7 +229,11 @@ pub fn verifications<'a>(
 }
 
 /// The body of `gen --json`.
-pub fn draft<'a>(problem: &'a Problem, draft: &'a Draft, written: bool) -> impl Serialize + 'a {
+pub fn generation<'a>(
+    problem: &'a Problem,
+    generation: &'a Generation,
+    written: bool,
+) -> impl Serialize + 'a {
     #[derive(Serialize)]
     struct Case<'a> {
         name: &'a str,
@@ -242,7 +247,7 @@ pub fn draft<'a>(problem: &'a Problem, draft: &'a Draft, written: bool) -> impl 
         written: bool,
         cases: Vec<Case<'a>>,
     }
-    let cases = draft
+    let cases = generation
         .cases
         .iter()
         .map(|case| Case {
@@ -252,7 +257,7 @@ pub fn draft<'a>(problem: &'a Problem, draft: &'a Draft, written: bool) -> impl 
         .collect();
     Body {
         problem: &problem.suite.name,
-        seed: draft.seed,
+        seed: generation.seed,
         written,
         cases,
     }

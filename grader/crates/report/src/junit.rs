@@ -1,7 +1,7 @@
 //! The checks of `verify` as JUnit XML, for CI.
 
 use quick_junit::{NonSuccessKind, Report, SerializeError, TestCase, TestCaseStatus, TestSuite};
-use salto_model::{Check, Standing, Verification};
+use salto_model::{Check, CheckStatus, Verification};
 
 use crate::terminal::part_name;
 use crate::visible;
@@ -34,11 +34,11 @@ pub fn report(
 }
 
 fn test_case(problem: &str, check: &Check) -> TestCase {
-    let mut status = match check.standing {
-        Standing::Passed | Standing::Warning => TestCaseStatus::success(),
-        Standing::Skipped => TestCaseStatus::skipped(),
-        Standing::Failed => TestCaseStatus::non_success(NonSuccessKind::Failure),
-        Standing::Fault => TestCaseStatus::non_success(NonSuccessKind::Error),
+    let mut status = match check.status {
+        CheckStatus::Passed | CheckStatus::Warning => TestCaseStatus::success(),
+        CheckStatus::Skipped => TestCaseStatus::skipped(),
+        CheckStatus::Failed => TestCaseStatus::non_success(NonSuccessKind::Failure),
+        CheckStatus::Fault => TestCaseStatus::non_success(NonSuccessKind::Error),
     };
     let (part, message) = (part_name(check.part), visible(&check.message));
     status.set_message(message.as_str());
@@ -51,7 +51,7 @@ fn test_case(problem: &str, check: &Check) -> TestCase {
         status,
     );
     case.set_classname(visible(&format!("{problem}.{part}")));
-    if check.standing == Standing::Warning {
+    if check.status == CheckStatus::Warning {
         case.set_system_out(format!("warning: {message}"));
     }
     case

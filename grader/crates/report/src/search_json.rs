@@ -1,7 +1,7 @@
 //! The JSON of `stress`, `harden` and `--explain`.
 
-use salto_authoring::Stress;
-use salto_authoring::harden::{Addition, Hardening, Tally};
+use salto_model::search::Stress;
+use salto_model::search::{Addition, Hardening, Tally};
 use salto_model::{Counterexample, Excerpt};
 use serde_json::{Value, json};
 

@@ -2,29 +2,30 @@
 
 mod write;
 
-pub use write::{write_copy, write_draft};
+pub use write::{write_copy, write_in_place};
 
 use std::collections::HashSet;
 use std::path::Path;
 
 use salto_files::ReadText;
-use salto_judge::{Error, Judge, ReadySuite, launch};
+use salto_judge::{Judge, ReadySuite, launch};
 use salto_model::{
-    Case, Change, Content, Draft, DraftCase, PlannedCase, Problem, Progress, Recipe,
+    Case, Change, Content, GeneratedCase, Generation, PlannedCase, Problem, Progress, Recipe,
 };
 
-use crate::{Attempt, Toolkit};
+use crate::Error;
+use crate::tools::{Generators, Reference, RunPurpose, Validators};
 
-/// Runs the plan of `problem` under `seed`, or its own, and vets every input. A stored input that
+/// Runs the plan of `problem` under `seed`, or its own, and validates every input. A stored input that
 /// has no answer gets one too.
-pub fn draft(
+pub fn generate(
     judge: &Judge,
     problem: &Problem,
     seed: Option<u64>,
-    attempt: Attempt,
+    purpose: RunPurpose,
     reuse: bool,
     progress: &dyn Progress,
-) -> Result<Draft, Error> {
+) -> Result<Generation, Error> {
     let own_seed = problem.plan.as_ref().map_or(0, |plan| plan.seed);
     let seed = seed.unwrap_or(own_seed);
     let mut planned = problem
@@ -36,7 +37,7 @@ pub fn draft(
         .map(|planned| planned.case.name.clone())
         .collect();
     let folder = |case: &Case| case.input.path().and_then(Path::parent).map(Path::to_owned);
-    // Only a plan of the user's own writing claims to list all that its folders hold.
+
     let is_complete = problem
         .plan
         .as_ref()
@@ -63,7 +64,7 @@ pub fn draft(
             let files = [&case.input, &case.answer]
                 .into_iter()
                 .filter_map(|content| Some((content.path()?.to_owned(), content.clone())));
-            unplanned.push(DraftCase {
+            unplanned.push(GeneratedCase {
                 name: case.name.clone(),
                 change: Change::Unplanned,
                 files: files.collect(),
@@ -76,10 +77,7 @@ pub fn draft(
         }
     }
     if planned.is_empty() {
-        let root = problem.root.display();
-        return Err(Error::Mistake(format!(
-            "{root} has no plan (generators/generators.yaml) and no reference, so there is nothing to generate"
-        )));
+        return Err(Error::NothingToGenerate(problem.root.clone()));
     }
 
     progress.start(
@@ -87,27 +85,29 @@ pub fn draft(
         planned.len() as u64,
     );
     let suite = ReadySuite::new(problem.suite.clone(), problem.suite.limits.tool_time);
-    let drafter = Drafter {
+    let generator = CaseGenerator {
         judge,
         problem,
         suite,
-        toolkit: Toolkit::new(judge, problem),
+        generators: Generators::new(judge, problem),
+        validators: Validators::new(judge, problem),
+        reference: Reference::new(judge, problem),
         seed,
-        attempt,
+        purpose,
         reuse,
     };
     let cases = judge.map(&planned, |planned| {
-        drafter.case(planned).inspect(|_| progress.advance(1))
+        generator.case(planned).inspect(|_| progress.advance(1))
     });
     let mut cases = cases.into_iter().collect::<Result<Vec<_>, _>>()?;
     cases.append(&mut unplanned);
     let mut other_files = Vec::new();
     for (path, content) in problem.plan.iter().flat_map(|plan| &plan.files) {
-        if !same(&Content::File(problem.root.join(path)), content)? {
+        if !same_text(&Content::File(problem.root.join(path)), content)? {
             other_files.push((path.clone(), content.clone()));
         }
     }
-    Ok(Draft {
+    Ok(Generation {
         cases,
         other_files,
         seed,
@@ -116,43 +116,45 @@ pub fn draft(
     })
 }
 
-/// Whether `stored` is there and holds the same text as `made`, however its lines end.
-pub(crate) fn same(stored: &Content, made: &Content) -> Result<bool, Error> {
+/// Whether `stored` is there and holds the same_text text as `made`, however its lines end.
+pub(crate) fn same_text(stored: &Content, made: &Content) -> Result<bool, Error> {
     let text = |content: &Content| content.open_text().map_err(Error::reading(content));
     Ok(stored.exists()
         && salto_judge::compare::first_difference(text(stored)?, text(made)?)?.is_none())
 }
 
-struct Drafter<'a> {
+struct CaseGenerator<'a> {
     judge: &'a Judge,
     problem: &'a Problem,
     suite: ReadySuite,
-    toolkit: Toolkit<'a>,
+    generators: Generators<'a>,
+    validators: Validators<'a>,
+    reference: Reference<'a>,
     seed: u64,
-    attempt: Attempt,
+    purpose: RunPurpose,
     reuse: bool,
 }
 
-impl Drafter<'_> {
-    fn case(&self, planned: &PlannedCase) -> Result<DraftCase, Error> {
+impl CaseGenerator<'_> {
+    fn case(&self, planned: &PlannedCase) -> Result<GeneratedCase, Error> {
         let stored = &planned.case;
         let made = self
-            .toolkit
-            .stored_data(planned, self.seed, self.attempt, self.reuse)?;
+            .generators
+            .generate_cached(planned, self.seed, self.purpose, self.reuse)?;
         let case = Case {
             input: made.input,
             ..stored.clone()
         };
-        let drafted = |change, files| {
-            Ok(DraftCase {
+        let generated = |change, files| {
+            Ok(GeneratedCase {
                 name: stored.name.clone(),
                 change,
                 files,
             })
         };
         for validator in &self.problem.validators {
-            if let Err(why) = self.toolkit.vet(validator, &case, self.reuse)? {
-                return drafted(Change::Rejected(why), Vec::new());
+            if let Err(why) = self.validators.check_cached(validator, &case, self.reuse)? {
+                return generated(Change::Rejected(why.to_string()), Vec::new());
             }
         }
         let solved = made.answer.is_none() && self.problem.suite.has_answers();
@@ -160,25 +162,27 @@ impl Drafter<'_> {
             Some(answer) => answer.clone(),
             None if !solved => Content::from(""),
             None => {
-                match self
-                    .toolkit
-                    .stored_answer(&case, planned.solution.as_ref(), self.reuse)?
-                {
+                match self.reference.solve_cached(
+                    &case,
+                    planned.solution.as_ref(),
+                    self.suite.limits.tool_time,
+                    self.reuse,
+                )? {
                     Ok(answer) => answer,
-                    Err(why) => return drafted(Change::Rejected(why), Vec::new()),
+                    Err(why) => return generated(Change::Rejected(why.to_string()), Vec::new()),
                 }
             }
         };
-        let same_input = same(&stored.input, &case.input)?;
+        let same_input = same_text(&stored.input, &case.input)?;
         let is_stored = stored.input.exists();
         let answer_holds = || {
             Ok::<_, Error>(
                 made.answer.is_none() && !solved
-                    || same(&stored.answer, &answer)?
+                    || same_text(&stored.answer, &answer)?
                     || solved && self.is_accepted(&case, &answer)?,
             )
         };
-        // An answer that is stored without its input is a baseline all the same.
+        // An answer that is stored without its input still guards against a changed reference.
         let is_baseline =
             stored.answer.exists() && (same_input || !is_stored && !self.is_reseeded(planned));
         let keeps_answer = is_baseline && answer_holds()?;
@@ -192,7 +196,7 @@ impl Drafter<'_> {
         let files = input
             .into_iter()
             .chain((!keeps_answer).then_some((&stored.answer, answer)));
-        drafted(
+        generated(
             change,
             files
                 .filter_map(|(place, content)| Some((place.path()?.to_owned(), content)))
@@ -209,7 +213,7 @@ impl Drafter<'_> {
                 .is_some_and(|plan| plan.seed != self.seed)
     }
 
-    /// Whether `output` is right by the stored answer, as another right answer is.
+    /// Whether the checker accepts `output` against the stored answer. There may be several right answers.
     fn is_accepted(&self, case: &Case, output: &Content) -> Result<bool, Error> {
         let output = launch::text_blob(&self.suite, output)?;
         // A checker may well fail when shown a better answer than the stored one.

@@ -1,4 +1,4 @@
-//! Writes a [`Draft`] so that an interruption leaves the old data whole: the new tree is made
+//! Writes a [`Generation`] so that an interruption leaves the old data whole: the new tree is made
 //! beside the old one, and the two are exchanged in one step.
 
 use std::collections::BTreeMap;
@@ -8,12 +8,12 @@ use std::path::{Path, PathBuf};
 
 use rustix::fs::{CWD, RenameFlags, renameat_with};
 use salto_files::{ReadText, Store};
-use salto_judge::Error;
-use salto_model::{Change, Content, Draft};
+use salto_model::{Change, Content, Generation};
 use tempfile::TempDir;
 use walkdir::WalkDir;
 
-use super::same;
+use super::same_text;
+use crate::Error;
 
 const SETTINGS: &str = "salto.yaml";
 /// Hidden, so that what an interrupted command leaves is no part of a package.
@@ -22,9 +22,9 @@ const STAGING: &str = ".salto-gen-";
 /// By path within the package: what a file will hold, or `None` to remove it.
 type Edits = BTreeMap<PathBuf, Option<Content>>;
 
-/// Writes the draft into its package. `prune` removes the unplanned cases.
-pub fn write_draft(draft: &Draft, prune: bool) -> Result<(), Error> {
-    let mut edits = edits_of(draft, prune)?;
+/// Writes the generation into its package. `prune` removes the unplanned cases.
+pub fn write_in_place(generation: &Generation, prune: bool) -> Result<(), Error> {
+    let mut edits = edits_of(generation, prune)?;
     let settings = edits.remove_entry(Path::new(SETTINGS));
     let mut by_top = BTreeMap::<PathBuf, Edits>::new();
     for (path, content) in edits {
@@ -33,13 +33,10 @@ pub fn write_draft(draft: &Draft, prune: bool) -> Result<(), Error> {
             .skip(1)
             .filter(|folder| !folder.as_os_str().is_empty());
         if let Some(link) = folders
-            .map(|folder| draft.root.join(folder))
+            .map(|folder| generation.root.join(folder))
             .find(|folder| folder.is_symlink())
         {
-            return Err(Error::Mistake(format!(
-                "{} is a link, and salto does not write through one; make it a folder, or add --out DIR",
-                link.display()
-            )));
+            return Err(Error::LinkInTheWay(link));
         }
         let mut parts = path.iter();
         by_top
@@ -49,9 +46,9 @@ pub fn write_draft(draft: &Draft, prune: bool) -> Result<(), Error> {
     }
     by_top.extend(settings.map(|(path, content)| (path, Edits::from([(PathBuf::new(), content)]))));
 
-    let staging = stage_in(&draft.root)?;
+    let staging = stage_in(&generation.root)?;
     for (top, edits) in &by_top {
-        let (old, new) = (draft.root.join(top), staging.path().join(top));
+        let (old, new) = (generation.root.join(top), staging.path().join(top));
         if old.is_dir() {
             copy_tree(&old, &new, Sharing::Links)?;
         }
@@ -59,60 +56,59 @@ pub fn write_draft(draft: &Draft, prune: bool) -> Result<(), Error> {
     }
     by_top
         .keys()
-        .try_for_each(|top| replace(&draft.root.join(top), &staging.path().join(top)))
+        .try_for_each(|top| replace(&generation.root.join(top), &staging.path().join(top)))
 }
 
-/// Writes the whole package with the draft's data to `out`, which must be free, or hold no more
+/// Writes the whole package with the generation's data to `out`, which must be free, or hold no more
 /// than an earlier copy of the package.
-pub fn write_copy(draft: &Draft, store: &Store, out: &Path, prune: bool) -> Result<(), Error> {
+pub fn write_copy(
+    generation: &Generation,
+    store: &Store,
+    out: &Path,
+    prune: bool,
+) -> Result<(), Error> {
     let out = std::path::absolute(out).map_err(Error::at(out))?;
     let parent = out.parent().unwrap_or(&out);
     let real = |path: &Path| path.ancestors().find_map(|known| known.canonicalize().ok());
     if real(&out)
-        .zip(real(&draft.root))
+        .zip(real(&generation.root))
         .is_some_and(|(out, root)| out.starts_with(root))
     {
-        return Err(Error::Mistake(format!(
-            "{} is within the package; --out needs a folder outside it",
-            out.display()
-        )));
+        return Err(Error::OutInsidePackage(out));
     }
     fs::create_dir_all(parent).map_err(Error::at(parent))?;
     let staging = stage_in(parent)?;
     let new = staging.path().join("package");
-    copy_tree(&draft.root, &new, Sharing::Nothing)?;
-    apply(&edits_of(draft, prune)?, &new)?;
-    expect_earlier_copy(draft, store, &out, &new)?;
+    copy_tree(&generation.root, &new, Sharing::Nothing)?;
+    apply(&edits_of(generation, prune)?, &new)?;
+    expect_earlier_copy(generation, store, &out, &new)?;
     replace(&out, &new)
 }
 
-fn edits_of(draft: &Draft, prune: bool) -> Result<Edits, Error> {
-    let mut edits: Edits = draft
+fn edits_of(generation: &Generation, prune: bool) -> Result<Edits, Error> {
+    let mut edits: Edits = generation
         .other_files
         .iter()
         .map(|(path, content)| (path.clone(), Some(content.clone())))
         .collect();
-    for case in &draft.cases {
+    for case in &generation.cases {
         let keep = match case.change {
             Change::New | Change::InputChanged | Change::AnswerChanged => true,
             Change::Unplanned if prune => false,
             Change::Unplanned | Change::Unchanged | Change::Rejected(_) => continue,
         };
         for (path, content) in &case.files {
-            let outside = |_| {
-                Error::Mistake(format!(
-                    "{} is outside the package, so it cannot be written",
-                    path.display()
-                ))
-            };
+            let outside = |_| Error::OutsidePackage(path.clone());
             edits.insert(
-                path.strip_prefix(&draft.root).map_err(outside)?.to_owned(),
+                path.strip_prefix(&generation.root)
+                    .map_err(outside)?
+                    .to_owned(),
                 keep.then(|| content.clone()),
             );
         }
     }
-    if draft.seed_changed {
-        let path = draft.root.join(SETTINGS);
+    if generation.seed_changed {
+        let path = generation.root.join(SETTINGS);
         let old = if path.exists() {
             Content::File(path.clone())
                 .read_text()
@@ -122,7 +118,7 @@ fn edits_of(draft: &Draft, prune: bool) -> Result<Edits, Error> {
         };
         let old = String::from_utf8_lossy(&old);
         let mut lines: Vec<_> = old.lines().map(str::to_owned).collect();
-        let line = format!("seed: {}", draft.seed);
+        let line = format!("seed: {}", generation.seed);
         match lines.iter_mut().find(|line| line.starts_with("seed:")) {
             Some(old) => *old = line,
             None => lines.push(line),
@@ -136,7 +132,12 @@ fn edits_of(draft: &Draft, prune: bool) -> Result<Edits, Error> {
 }
 
 /// Fails if replacing `out` by `new` would lose anything but generated data.
-fn expect_earlier_copy(draft: &Draft, store: &Store, out: &Path, new: &Path) -> Result<(), Error> {
+fn expect_earlier_copy(
+    generation: &Generation,
+    store: &Store,
+    out: &Path,
+    new: &Path,
+) -> Result<(), Error> {
     if !out.exists() {
         return Ok(());
     }
@@ -158,17 +159,14 @@ fn expect_earlier_copy(draft: &Draft, store: &Store, out: &Path, new: &Path) -> 
         let twin = new.join(within);
         let content = Content::File(old.clone());
         let is_ours = twin.is_file()
-            && (same(&Content::File(twin.clone()), &content)?
-                || same(&Content::File(draft.root.join(within)), &content)?
+            && (same_text(&Content::File(twin.clone()), &content)?
+                || same_text(&Content::File(generation.root.join(within)), &content)?
                 || within == Path::new(SETTINGS) && settings(&old) == settings(&twin)
                 || store
                     .digest(&content)
                     .is_ok_and(|hash| store.blob(hash).is_some()));
         if !is_ours {
-            return Err(Error::Mistake(format!(
-                "{} would be lost; give --out a new or empty folder",
-                old.display()
-            )));
+            return Err(Error::WouldBeLost(old));
         }
     }
     Ok(())

@@ -1,27 +1,26 @@
 //! Measures a suite with mutants and real submissions, and finds the inputs that it lacks.
 
-mod hunt;
+mod killers;
 mod measure;
-mod needless;
 mod originals;
-mod outcome;
 mod place;
 mod plan;
+mod redundant;
 mod write;
 
-use salto_judge::{Built, Coverage, Error, Job};
+use salto_judge::{Built, Coverage, Job};
 use salto_languages::Role;
+use salto_model::search::{Hardening, MutantStatus, Submission};
 use salto_model::{Judgement, Program, Progress, Until, Verdict};
 
-pub use outcome::{Addition, Fate, Hardening, Mutant, Submission, Tally};
-pub use write::Reload;
-
-use self::hunt::Quarry;
+use self::killers::Target;
 use self::measure::Measured;
-use crate::{Budget, Lab};
+use crate::{Budget, Error, Search};
+
+pub use write::write;
 
 /// The most of the time that goes to measuring, so that some is left to search.
-const MEASURING: f64 = 0.75;
+const MEASURING_SHARE: f64 = 0.75;
 
 /// What to harden with.
 pub struct Options<'a> {
@@ -35,154 +34,158 @@ pub struct Options<'a> {
     pub reuse: bool,
 }
 
-impl Lab<'_> {
-    /// Measures the suite and searches for what it misses, until `budget` is spent. Writes nothing.
-    pub fn harden(
-        &self,
-        options: &Options,
-        budget: Budget,
-        progress: &dyn Progress,
-    ) -> Result<Hardening, Error> {
-        let mut warnings = Vec::from_iter(self.handicap());
-        let passing = self.passing(options, &mut warnings, budget, progress)?;
-        let originals = if options.mutants == 0 {
-            Vec::new()
-        } else {
-            self.originals(options, &mut warnings, budget, progress)?
-        };
-        if originals.is_empty() && options.against.is_empty() && !budget.is_spent() {
-            warnings.insert(0, format!(
-                "{} has no accepted solution in C, C++, Java, Python, Rust or JavaScript to mutate; add one, name one with --reference FILE, or give real submissions with --against DIR",
-                self.suite.name
-            ));
-            return Err(Error::Mistake(warnings.join("\n")));
-        }
-        let share = if options.search { MEASURING } else { 1.0 };
-        let measuring = budget.part(budget.left().mul_f64(share));
-        let Measured {
-            mut mutants,
-            uncompiled,
-            identical,
-            complete,
-        } = self.measure(&originals, options, measuring, progress)?;
-        if !complete && !budget.is_interrupted() {
-            warnings.push(format!(
-                "there was time for only {} of {} mutants; a second run goes on from there",
-                mutants.len(),
-                options.mutants
-            ));
-        }
-        let needless =
-            self.needless(&mutants, options, budget.part(budget.left() / 3), progress)?;
-
-        let (mut submissions, built): (Vec<_>, Vec<_>) = passing.into_iter().unzip();
-        let real = submissions
-            .iter_mut()
-            .zip(&built)
-            .map(|(submission, built)| Quarry::new(built, None, &mut submission.fate));
-        let survivors = mutants.iter_mut().filter(|tried| tried.killer.is_none());
-        let survivors = survivors
-            .map(|tried| Quarry::new(&tried.built, Some(tried.original), &mut tried.mutant.fate));
-        let mut quarries: Vec<_> = real.chain(survivors).collect();
-        let additions = if options.search {
-            self.hunt(
-                &mut quarries,
-                options.reuse,
-                &mut warnings,
-                budget,
-                progress,
-            )?
-        } else {
-            Vec::new()
-        };
-        Ok(Hardening {
-            problem: self.suite.name.clone(),
-            validated: self.is_validated(),
-            searched: options.search,
-            cases: self.suite.cases.len(),
-            mutants: mutants.into_iter().map(|tried| tried.mutant).collect(),
-            uncompiled,
-            identical,
-            submitted: options.against.len(),
-            submissions,
-            additions,
-            wrote: false,
-            needless,
+/// Measures the suite and searches for what it misses, until `budget` is spent. Writes nothing.
+pub fn harden(
+    search: &Search,
+    options: &Options,
+    budget: Budget,
+    progress: &dyn Progress,
+) -> Result<Hardening, Error> {
+    let mut warnings = Vec::from_iter(search.limitation());
+    let passing = passing_submissions(search, options, &mut warnings, budget, progress)?;
+    let originals = if options.mutants == 0 {
+        Vec::new()
+    } else {
+        originals::choose(search, options, &mut warnings, budget, progress)?
+    };
+    if originals.is_empty() && options.against.is_empty() && !budget.is_spent() {
+        return Err(Error::NothingToMutate {
+            problem: search.suite.name.clone(),
             warnings,
-            elapsed: budget.used(),
-            ending: budget.ending(),
-        })
+        });
     }
+    let share = if options.search { MEASURING_SHARE } else { 1.0 };
+    let measuring = budget.part(budget.left().mul_f64(share));
+    let Measured {
+        mut mutants,
+        uncompiled,
+        identical,
+        complete,
+    } = measure::measure(search, &originals, options, measuring, progress)?;
+    if !complete && !budget.is_interrupted() {
+        warnings.push(format!(
+            "there was time for only {} of {} mutants; a second run goes on from there",
+            mutants.len(),
+            options.mutants
+        ));
+    }
+    let needless = redundant::find(
+        search,
+        &mutants,
+        options,
+        budget.part(budget.left() / 3),
+        progress,
+    )?;
 
-    /// The real submissions that get full marks.
-    fn passing(
-        &self,
-        options: &Options,
-        warnings: &mut Vec<String>,
-        budget: Budget,
-        progress: &dyn Progress,
-    ) -> Result<Vec<(Submission, Built)>, Error> {
-        let programs: Vec<_> = options.against.iter().collect();
-        let mut passing = Vec::new();
-        for (program, judged) in programs.iter().zip(self.judge_all(
-            "judging the submissions",
-            &programs,
-            (Coverage::FirstFailure, options.reuse),
+    let (mut submissions, built): (Vec<_>, Vec<_>) = passing.into_iter().unzip();
+    let real = submissions
+        .iter_mut()
+        .zip(&built)
+        .map(|(submission, built)| Target::new(built, None, &mut submission.status));
+    let survivors = mutants.iter_mut().filter(|tried| tried.killer.is_none());
+    let survivors = survivors
+        .map(|tried| Target::new(&tried.built, Some(tried.original), &mut tried.mutant.status));
+    let mut targets: Vec<_> = real.chain(survivors).collect();
+    let additions = if options.search {
+        killers::find(
+            search,
+            &mut targets,
+            options.reuse,
+            &mut warnings,
             budget,
             progress,
-        )) {
-            match judged {
-                Ok(judgement) if judgement.is_perfect() => {
-                    let built = self.judge.build(&self.suite, program, Role::Submission)?;
-                    passing.push((
-                        Submission {
-                            name: program.name.clone(),
-                            fate: Fate::Survived { tried: 0 },
-                        },
-                        built,
-                    ));
-                }
-                Ok(judgement) if judgement.verdict == Verdict::Je => {
-                    return Err(Error::Fault(judgement.fault.unwrap_or_default()));
-                }
-                Ok(_) => {}
-                Err(error) => warnings.push(format!("{} is left out: {error}", program.name)),
-            }
-        }
-        Ok(passing)
-    }
+        )?
+    } else {
+        Vec::new()
+    };
+    Ok(Hardening {
+        problem: search.suite.name.clone(),
+        validated: search.is_validated(),
+        searched: options.search,
+        cases: search.suite.cases.len(),
+        mutants: mutants.into_iter().map(|tried| tried.mutant).collect(),
+        uncompiled,
+        identical,
+        submitted: options.against.len(),
+        submissions,
+        additions,
+        wrote: false,
+        needless,
+        warnings,
+        elapsed: budget.used(),
+        ending: budget.ending(),
+    })
+}
 
-    /// Judges `programs`, but starts no case once `budget` is spent.
-    fn judge_all(
-        &self,
-        stage: &str,
-        programs: &[&Program],
-        (coverage, reuse): (Coverage, bool),
-        budget: Budget,
-        progress: &dyn Progress,
-    ) -> Vec<Result<Judgement, Error>> {
-        if !programs.is_empty() {
-            progress.start(stage, programs.len() as u64);
+/// The real submissions that get full marks.
+fn passing_submissions(
+    search: &Search,
+    options: &Options,
+    warnings: &mut Vec<String>,
+    budget: Budget,
+    progress: &dyn Progress,
+) -> Result<Vec<(Submission, Built)>, Error> {
+    let programs: Vec<_> = options.against.iter().collect();
+    let mut passing = Vec::new();
+    for (program, judged) in programs.iter().zip(judge_all(
+        search,
+        "judging the submissions",
+        &programs,
+        (Coverage::FirstFailure, options.reuse),
+        budget,
+        progress,
+    )) {
+        match judged {
+            Ok(judgement) if judgement.is_perfect() => {
+                let built = search
+                    .judge
+                    .build(&search.suite, program, Role::Submission)?;
+                passing.push((
+                    Submission {
+                        name: program.name.clone(),
+                        status: MutantStatus::Survived { tried: 0 },
+                    },
+                    built,
+                ));
+            }
+            Ok(judgement) if judgement.verdict == Verdict::Je => {
+                return Err(Error::JudgeError(judgement.fault.unwrap_or_default()));
+            }
+            Ok(_) => {}
+            Err(error) => warnings.push(format!("{} is left out: {error}", program.name)),
         }
-        self.judge.map(programs, |&program| {
-            let too_late = || Err(Error::Mistake("there was no time to judge it".into()));
-            if budget.is_spent() {
-                return too_late();
-            }
-            let job = Job {
-                suite: self.suite.clone(),
-                program: program.clone(),
-                coverage,
-                reuse,
-            };
-            let judged = self.judge.judge(&job, &Until(|| budget.is_spent()));
-            progress.advance(1);
-            match judged {
-                Ok(judgement) if judgement.verdict == Verdict::Je && budget.is_spent() => {
-                    too_late()
-                }
-                judged => judged,
-            }
-        })
     }
+    Ok(passing)
+}
+
+/// Judges `programs`, but starts no case once `budget` is spent.
+fn judge_all(
+    search: &Search,
+    stage: &str,
+    programs: &[&Program],
+    (coverage, reuse): (Coverage, bool),
+    budget: Budget,
+    progress: &dyn Progress,
+) -> Vec<Result<Judgement, Error>> {
+    if !programs.is_empty() {
+        progress.start(stage, programs.len() as u64);
+    }
+    search.judge.map(programs, |&program| {
+        let too_late = || Err(Error::OutOfTime);
+        if budget.is_spent() {
+            return too_late();
+        }
+        let job = Job {
+            suite: search.suite.clone(),
+            program: program.clone(),
+            coverage,
+            reuse,
+        };
+        let judged = search.judge.judge(&job, &Until(|| budget.is_spent()));
+        progress.advance(1);
+        match judged {
+            Ok(judgement) if judgement.verdict == Verdict::Je && budget.is_spent() => too_late(),
+            judged => Ok(judged?),
+        }
+    })
 }

@@ -5,13 +5,14 @@ use std::time::Duration;
 
 use rand::seq::SliceRandom;
 use salto_files::ReadText;
-use salto_judge::{Built, Coverage, Error};
+use salto_judge::{Built, Coverage};
 use salto_languages::Role;
+use salto_model::search::{Mutant, MutantStatus};
 use salto_model::{Program, Progress, Source, Verdict};
 
-use super::{Fate, Mutant, Options};
+use super::Options;
 use crate::mutant::{Language, Mutation, mutations};
-use crate::{Budget, Lab};
+use crate::{Budget, Error, Search};
 
 /// More solutions in one language than this add to the cost and little to the measure.
 const MOST_PER_LANGUAGE: usize = 3;
@@ -29,115 +30,116 @@ pub(super) struct Original {
 }
 
 /// A mutant that has not been built yet.
-pub(super) struct Planned<'o> {
+pub(super) struct PlannedMutant<'o> {
     pub original: &'o Original,
     file: usize,
     mutation: Mutation,
 }
 
-impl Lab<'_> {
-    pub(super) fn originals(
-        &self,
-        options: &Options,
-        warnings: &mut Vec<String>,
-        budget: Budget,
-        progress: &dyn Progress,
-    ) -> Result<Vec<Original>, Error> {
-        let accepted = self
-            .problem
-            .examples
-            .iter()
-            .filter(|example| example.accepted)
-            .map(|example| &example.program);
-        let mut chosen: Vec<(&Program, Language)> = Vec::new();
-        for program in accepted.chain(&self.problem.reference) {
-            let request = salto_languages::Request {
-                program,
-                role: Role::Submission,
-                suite: &self.suite,
-            };
-            if let Some(language) = self
-                .judge
-                .builder()
-                .language(&request)
-                .ok()
-                .and_then(|code| Language::from_code(&code))
-                && chosen
-                    .iter()
-                    .all(|(other, _)| other.source != program.source)
-                && chosen
-                    .iter()
-                    .filter(|(_, other)| *other == language)
-                    .count()
-                    < MOST_PER_LANGUAGE
-            {
-                chosen.push((program, language));
-            }
-        }
-        let programs: Vec<_> = chosen.iter().map(|&(program, _)| program).collect();
-        let judged = self.judge_all(
-            "timing the accepted solutions",
-            &programs,
-            (Coverage::FirstFailure, options.reuse),
-            budget,
-            progress,
-        );
-        let mut originals = Vec::new();
-        for ((program, language), judged) in chosen.into_iter().zip(judged) {
-            let judgement = match judged {
-                Ok(judgement) if judgement.verdict == Verdict::Je => {
-                    return Err(Error::Fault(judgement.fault.unwrap_or_default()));
-                }
-                Ok(judgement)
-                    if judgement.verdict == Verdict::Ac
-                        && judgement.failures().next().is_none() =>
-                {
-                    judgement
-                }
-                other => {
-                    let why = other.map_or_else(
-                        |error| error.to_string(),
-                        |judgement| format!("it gets {} as it is", judgement.verdict),
-                    );
-                    warnings.push(format!("{} is not mutated: {why}", program.name));
-                    continue;
-                }
-            };
-            let mut times = vec![judgement.time_limit; self.suite.cases.len()];
-            judgement
-                .cases
+/// The accepted solutions to mutate: at most a few in each language, and only those that pass the suite.
+pub(super) fn choose(
+    search: &Search,
+    options: &Options,
+    warnings: &mut Vec<String>,
+    budget: Budget,
+    progress: &dyn Progress,
+) -> Result<Vec<Original>, Error> {
+    let accepted = search
+        .problem
+        .examples
+        .iter()
+        .filter(|example| example.accepted)
+        .map(|example| &example.program);
+    let mut chosen: Vec<(&Program, Language)> = Vec::new();
+    for program in accepted.chain(&search.problem.reference) {
+        let request = salto_languages::Request {
+            program,
+            role: Role::Submission,
+            suite: &search.suite,
+        };
+        if let Some(language) = search
+            .judge
+            .builder()
+            .language(&request)
+            .ok()
+            .and_then(|code| Language::from_code(&code))
+            && chosen
                 .iter()
-                .for_each(|case| times[case.index] = case.cpu);
-            let mut texts = BTreeMap::new();
-            let Source::Files(files) = &program.source else {
-                continue;
-            };
-            for (index, file) in files
+                .all(|(other, _)| other.source != program.source)
+            && chosen
                 .iter()
-                .enumerate()
-                .filter(|(_, file)| files.len() == 1 || language.owns(&file.path))
-            {
-                let text = file.content.read_text()?;
-                if text.len() <= LARGEST_SOURCE {
-                    texts.insert(index, String::from_utf8_lossy(&text).into_owned());
-                }
-            }
-            let built = self.judge.build(&self.suite, program, Role::Submission)?;
-            originals.push(Original {
-                program: program.clone(),
-                built,
-                times,
-                language,
-                texts,
-            });
+                .filter(|(_, other)| *other == language)
+                .count()
+                < MOST_PER_LANGUAGE
+        {
+            chosen.push((program, language));
         }
-        Ok(originals)
     }
+    let programs: Vec<_> = chosen.iter().map(|&(program, _)| program).collect();
+    let judged = super::judge_all(
+        search,
+        "timing the accepted solutions",
+        &programs,
+        (Coverage::FirstFailure, options.reuse),
+        budget,
+        progress,
+    );
+    let mut originals = Vec::new();
+    for ((program, language), judged) in chosen.into_iter().zip(judged) {
+        let judgement = match judged {
+            Ok(judgement) if judgement.verdict == Verdict::Je => {
+                return Err(Error::JudgeError(judgement.fault.unwrap_or_default()));
+            }
+            Ok(judgement)
+                if judgement.verdict == Verdict::Ac && judgement.failures().next().is_none() =>
+            {
+                judgement
+            }
+            other => {
+                let why = other.map_or_else(
+                    |error| error.to_string(),
+                    |judgement| format!("it gets {} as it is", judgement.verdict),
+                );
+                warnings.push(format!("{} is not mutated: {why}", program.name));
+                continue;
+            }
+        };
+        let mut times = vec![judgement.time_limit; search.suite.cases.len()];
+        judgement
+            .cases
+            .iter()
+            .for_each(|case| times[case.index] = case.cpu);
+        let mut texts = BTreeMap::new();
+        let Source::Files(files) = &program.source else {
+            continue;
+        };
+        for (index, file) in files
+            .iter()
+            .enumerate()
+            .filter(|(_, file)| files.len() == 1 || language.owns(&file.path))
+        {
+            let text = file.content.read_text()?;
+            if text.len() <= LARGEST_SOURCE {
+                texts.insert(index, String::from_utf8_lossy(&text).into_owned());
+            }
+        }
+        let built = search
+            .judge
+            .build(&search.suite, program, Role::Submission)?;
+        originals.push(Original {
+            program: program.clone(),
+            built,
+            times,
+            language,
+            texts,
+        });
+    }
+    Ok(originals)
 }
 
 /// All mutants, so ordered that any number from the front is a fair sample: each solution's share
 /// follows its language's, and within a solution the kinds take turns.
-pub(super) fn schedule(originals: &[Original], seed: u64) -> Vec<Planned<'_>> {
+pub(super) fn schedule(originals: &[Original], seed: u64) -> Vec<PlannedMutant<'_>> {
     let mut all = Vec::new();
     for original in originals {
         let random = &mut crate::random(seed, original.program.name.as_bytes());
@@ -146,7 +148,7 @@ pub(super) fn schedule(originals: &[Original], seed: u64) -> Vec<Planned<'_>> {
             own.extend(
                 mutations(original.language, text)
                     .into_iter()
-                    .map(|mutation| Planned {
+                    .map(|mutation| PlannedMutant {
                         original,
                         file,
                         mutation,
@@ -155,7 +157,7 @@ pub(super) fn schedule(originals: &[Original], seed: u64) -> Vec<Planned<'_>> {
         }
         own.shuffle(random);
         let mut turns = BTreeMap::new();
-        let mut turn = |planned: &Planned| {
+        let mut turn = |planned: &PlannedMutant| {
             *turns
                 .entry(planned.mutation.kind)
                 .and_modify(|turn| *turn += 1)
@@ -166,11 +168,11 @@ pub(super) fn schedule(originals: &[Original], seed: u64) -> Vec<Planned<'_>> {
             .map(|planned| (turn(&planned), planned))
             .collect();
         own.sort_by_key(|&(turn, _)| turn);
-        let rivals = originals
+        let same_language = originals
             .iter()
             .filter(|other| other.language == original.language)
             .count();
-        let pace = rivals as f64 / original.language.share();
+        let pace = same_language as f64 / original.language.share();
         all.extend(
             own.into_iter()
                 .enumerate()
@@ -181,7 +183,7 @@ pub(super) fn schedule(originals: &[Original], seed: u64) -> Vec<Planned<'_>> {
     all.into_iter().map(|(_, planned)| planned).collect()
 }
 
-impl Planned<'_> {
+impl PlannedMutant<'_> {
     pub fn program(&self) -> Program {
         let mut program = self.original.program.clone();
         if let Source::Files(files) = &mut program.source {
@@ -213,7 +215,7 @@ impl Planned<'_> {
             language: built.build.language.clone(),
             kind: self.mutation.kind,
             diff: self.mutation.diff(&texts[&self.file]),
-            fate: Fate::Survived { tried: 0 },
+            status: MutantStatus::Survived { tried: 0 },
         }
     }
 }

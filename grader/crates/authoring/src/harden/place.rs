@@ -1,129 +1,128 @@
 //! Chooses the group that a new case belongs in.
 
-use salto_judge::{Coverage, Error, Job};
+use salto_judge::{Coverage, Job};
 use salto_languages::Role;
 use salto_model::{Aggregation, Case, CaseScore, Example, Expectation, Group, Silent, Verdict};
 
-use crate::lab::{is_judged_alike, like};
-use crate::suspect::Suspect;
-use crate::{Budget, Lab};
+use super::write::NotAdded;
+use crate::search::{Subject, is_judged_alike, with_input};
+use crate::{Budget, Error, Search};
 
-impl Lab<'_> {
-    /// A case of the group that `new` should join, or why it should join none. That is the first
-    /// group whose validators accept it and in which every example still gets what it declares.
-    pub(super) fn place(&self, new: &Case, budget: Budget) -> Result<Result<&Case, String>, Error> {
-        let verdict_of = |example: &Example| {
-            let built = self
-                .judge
-                .build(&self.suite, &example.program, Role::Submission)
-                .ok()?;
-            Suspect::new(self, &built, budget)
-                .verdict(new)
-                .filter(|verdict| !matches!(verdict, Verdict::Ac | Verdict::Ce))
+/// A case of the group that `new` should join, or why it should join none. That is the first
+/// group whose validators accept it and in which every example still gets what it declares.
+pub(super) fn find_sibling<'s>(
+    search: &'s Search,
+    new: &Case,
+    budget: Budget,
+) -> Result<Result<&'s Case, NotAdded>, Error> {
+    let verdict_of = |example: &Example| {
+        let built = search
+            .judge
+            .build(&search.suite, &example.program, Role::Submission)
+            .ok()?;
+        Subject::new(search, &built, budget)
+            .verdict(new)
+            .filter(|verdict| !matches!(verdict, Verdict::Ac | Verdict::Ce))
+    };
+    let examples = &search.problem.examples;
+    let verdicts = search.judge.map(examples, verdict_of);
+    let failing: Vec<_> = examples
+        .iter()
+        .zip(verdicts)
+        .filter_map(|(example, verdict)| Some((example, verdict?)))
+        .collect();
+    let mut groups = Vec::new();
+    collect_groups(&search.suite.root, &mut groups);
+    let mut objection = None;
+    'groups: for group in groups {
+        let own = group
+            .own_cases()
+            .rev()
+            .map(|index| (index, &search.suite.cases[index]));
+        let mut own = own.filter(|(_, case)| {
+            !case.sample && case.files.is_empty() && is_judged_alike(case, new)
+        });
+        let Some((index, sibling)) = own.next() else {
+            continue;
         };
-        let examples = &self.problem.examples;
-        let verdicts = self.judge.map(examples, verdict_of);
-        let failing: Vec<_> = examples
-            .iter()
-            .zip(verdicts)
-            .filter_map(|(example, verdict)| Some((example, verdict?)))
-            .collect();
-        let mut groups = Vec::new();
-        gather(&self.suite.root, &mut groups);
-        let mut objection = None;
-        'groups: for group in groups {
-            let own = group
-                .own_cases()
-                .rev()
-                .map(|index| (index, &self.suite.cases[index]));
-            let mut own = own.filter(|(_, case)| {
-                !case.sample && case.files.is_empty() && is_judged_alike(case, new)
-            });
-            let Some((index, sibling)) = own.next() else {
-                continue;
-            };
-            if self
-                .toolkit
-                .validate(&like(sibling, new.input.clone()))?
-                .is_err()
-            {
-                continue;
-            }
-            let has_own_points = match sibling.score {
-                CaseScore::Fixed { accepted, .. } => accepted != 0.0,
-                score => matches!(
-                    score,
-                    CaseScore::FromChecker { .. } | CaseScore::Offered { .. }
-                ),
-            };
-            if has_own_points && matches!(group.aggregation, Aggregation::Sum) {
-                objection = Some(format!(
-                    "another case in {} would add to its points",
-                    group.name
-                ));
-                continue;
-            }
-            for &(example, verdict) in &failing {
-                if self.upsets(example, verdict, group, index)? {
-                    objection = Some(format!(
-                        "{} gets {verdict} on it, against what the package declares",
-                        example.program.name
-                    ));
-                    continue 'groups;
-                }
-            }
-            return Ok(Ok(sibling));
+        if search
+            .factory
+            .validators
+            .check(&with_input(sibling, new.input.clone()))?
+            .is_err()
+        {
+            continue;
         }
-        // A suite of samples alone has no secret case to stand beside.
-        let only_samples = self
-            .suite
-            .cases
-            .last()
-            .filter(|_| objection.is_none() && self.suite.cases.iter().all(|case| case.sample));
-        Ok(only_samples.ok_or_else(|| {
-            objection.unwrap_or_else(|| "no secret group's validators accept it".into())
-        }))
+        let has_own_points = match sibling.score {
+            CaseScore::Fixed { accepted, .. } => accepted != 0.0,
+            score => matches!(
+                score,
+                CaseScore::FromChecker { .. } | CaseScore::Offered { .. }
+            ),
+        };
+        if has_own_points && matches!(group.aggregation, Aggregation::Sum) {
+            objection = Some(NotAdded::AddsPoints(group.name.clone()));
+            continue;
+        }
+        for &(example, verdict) in &failing {
+            if breaks_a_claim(search, example, verdict, group, index)? {
+                objection = Some(NotAdded::BreaksClaim {
+                    example: example.program.name.clone(),
+                    verdict,
+                });
+                continue 'groups;
+            }
+        }
+        return Ok(Ok(sibling));
     }
-
-    /// Whether getting `verdict` on a new neighbour of the case `sibling` breaks a claim of `example`.
-    fn upsets(
-        &self,
-        example: &Example,
-        verdict: Verdict,
-        group: &Group,
-        sibling: usize,
-    ) -> Result<bool, Error> {
-        let forbids = |claim: &Expectation| matches!(claim, Expectation::Permitted { cases, verdicts } if cases.contains(&sibling) && !verdicts.contains(&verdict));
-        if example.accepted || example.expectations.iter().any(forbids) {
-            return Ok(true);
-        }
-        let is_about_the_whole = |claim: &Expectation| {
-            matches!(claim, Expectation::Score { .. } | Expectation::Overall(_))
-        };
-        if !example.expectations.iter().any(is_about_the_whole) {
-            return Ok(false);
-        }
-        let job = Job {
-            suite: self.suite.clone(),
-            program: example.program.clone(),
-            coverage: Coverage::UntilLost,
-            reuse: true,
-        };
-        let judgement = self.judge.judge(&job, &Silent)?;
-        let passed = judgement
-            .groups
-            .iter()
-            .any(|result| result.name == group.name && result.verdict == Verdict::Ac);
-        let keeps_verdict = |claim: &Expectation| match claim {
-            Expectation::Overall(verdicts) => verdicts.contains(&verdict),
-            Expectation::Score { .. } => false,
-            _ => true,
-        };
-        Ok(passed && !example.expectations.iter().all(keeps_verdict))
-    }
+    // A suite of samples alone has no secret case to stand beside.
+    let only_samples = search
+        .suite
+        .cases
+        .last()
+        .filter(|_| objection.is_none() && search.suite.cases.iter().all(|case| case.sample));
+    Ok(only_samples.ok_or(objection.unwrap_or(NotAdded::NoGroup)))
 }
 
-fn gather<'g>(group: &'g Group, all: &mut Vec<&'g Group>) {
+/// Whether getting `verdict` on a new neighbour of the case `sibling` breaks a claim of `example`.
+fn breaks_a_claim(
+    search: &Search,
+    example: &Example,
+    verdict: Verdict,
+    group: &Group,
+    sibling: usize,
+) -> Result<bool, Error> {
+    let forbids = |claim: &Expectation| matches!(claim, Expectation::Permitted { cases, verdicts } if cases.contains(&sibling) && !verdicts.contains(&verdict));
+    if example.accepted || example.expectations.iter().any(forbids) {
+        return Ok(true);
+    }
+    let is_about_the_whole =
+        |claim: &Expectation| matches!(claim, Expectation::Score { .. } | Expectation::Overall(_));
+    if !example.expectations.iter().any(is_about_the_whole) {
+        return Ok(false);
+    }
+    let job = Job {
+        suite: search.suite.clone(),
+        program: example.program.clone(),
+        coverage: Coverage::UntilLost,
+        reuse: true,
+    };
+    let judgement = search.judge.judge(&job, &Silent)?;
+    let passed = judgement
+        .groups
+        .iter()
+        .any(|result| result.name == group.name && result.verdict == Verdict::Ac);
+    let keeps_verdict = |claim: &Expectation| match claim {
+        Expectation::Overall(verdicts) => verdicts.contains(&verdict),
+        Expectation::Score { .. } => false,
+        _ => true,
+    };
+    Ok(passed && !example.expectations.iter().all(keeps_verdict))
+}
+
+fn collect_groups<'g>(group: &'g Group, all: &mut Vec<&'g Group>) {
     all.push(group);
-    group.children().for_each(|child| gather(child, all));
+    group
+        .children()
+        .for_each(|child| collect_groups(child, all));
 }

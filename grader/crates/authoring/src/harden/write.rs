@@ -8,100 +8,118 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use salto_judge::Error;
-use salto_model::{Case, Lineage, Problem};
+use salto_formats::LoadOptions;
+use salto_model::search::{Addition, Hardening};
+use salto_model::{Case, Lineage, Problem, Verdict};
 
 use super::plan::{self, Given};
-use super::{Addition, Hardening};
-use crate::{Budget, Lab};
+use crate::{Budget, Error, Search};
 
 /// A longer input gets a file of its own beside the plan.
 const LONGEST_LITERAL: usize = 2 << 10;
 /// Where those files go.
 const COPIES: &str = "hardened";
 
-/// Loads the package that is being written, with planned cases that do not exist yet.
-pub type Reload<'a> = &'a dyn Fn() -> Result<Problem, Error>;
+/// Why an input that was found is not added to the package.
+#[derive(Debug, thiserror::Error)]
+pub(super) enum NotAdded {
+    #[error("no secret group's validators accept it")]
+    NoGroup,
+    #[error("another case in {0} would add to its points")]
+    AddsPoints(String),
+    #[error("{example} gets {verdict} on it, against what the package declares")]
+    BreaksClaim { example: String, verdict: Verdict },
+    #[error("salto cannot name a new case in a {format}")]
+    NoName { format: String },
+    #[error("{} cannot take another case there without being rearranged", .0.display())]
+    PlanLayout(PathBuf),
+    #[error("a {format} does not take {} for a case", path.display())]
+    NotLoaded { format: String, path: PathBuf },
+}
 
-impl Lab<'_> {
-    /// Writes each addition of `hardening` into the package that `reload` loads: this one, or a copy
-    /// of it. One that cannot be added leaves no trace but a warning.
-    pub fn write(&self, hardening: &mut Hardening, reload: Reload) -> Result<(), Error> {
-        let never = AtomicBool::new(false);
-        hardening.wrote = true;
-        for (number, addition) in (1..).zip(&mut hardening.additions) {
-            let written = match self.place(&addition.case, Budget::new(Duration::MAX, &never))? {
-                Ok(sibling) => self.write_one(addition, &sibling.name, reload)?,
-                Err(why) => Err(why),
-            };
-            match written {
-                Ok(name) => addition.written = Some(name),
-                Err(why) => hardening
-                    .warnings
-                    .push(format!("new input {number} was not added: {why}")),
+/// Writes each addition of `hardening` into the package at `root`, which is this one or a copy
+/// of it, and which `load` must load with its planned cases missing.
+/// One that cannot be added leaves no trace but a warning.
+pub fn write(
+    search: &Search,
+    hardening: &mut Hardening,
+    root: &Path,
+    load: &LoadOptions,
+) -> Result<(), Error> {
+    let never = AtomicBool::new(false);
+    hardening.wrote = true;
+    for (number, addition) in (1..).zip(&mut hardening.additions) {
+        let written = match super::place::find_sibling(
+            search,
+            &addition.case,
+            Budget::new(Duration::MAX, &never),
+        )? {
+            Ok(sibling) => write_one(addition, &sibling.name, root, load)?,
+            Err(why) => Err(why),
+        };
+        match written {
+            Ok(name) => addition.written = Some(name),
+            Err(why) => hardening
+                .warnings
+                .push(format!("new input {number} was not added: {why}")),
+        }
+    }
+    Ok(())
+}
+
+fn write_one(
+    addition: &Addition,
+    sibling: &str,
+    root: &Path,
+    load: &LoadOptions,
+) -> Result<Result<String, NotAdded>, Error> {
+    let reload = || salto_formats::load(root, load);
+    let before = reload()?;
+    let (input, answer) = (addition.case.input.read()?, addition.case.answer.read()?);
+    let sibling = before.suite.cases.iter().find(|case| case.name == sibling);
+    let Some(mut paths) =
+        sibling.and_then(|sibling| new_paths(&before, sibling, addition.shown.shape.as_deref()))
+    else {
+        return Ok(Err(NotAdded::NoName {
+            format: before.format,
+        }));
+    };
+    let names: HashSet<_> = before.suite.cases.iter().map(|case| &case.name).collect();
+    // The one case that the package has added_case, if it has lost none.
+    let added_case = || {
+        let mut cases = reload().ok()?.suite.cases;
+        let count = cases.len();
+        cases.retain(|case| !names.contains(&case.name));
+        cases
+            .pop()
+            .filter(|_| cases.is_empty() && count == names.len() + 1)
+    };
+    let mut changes = Changes::default();
+    let folder = paths[0].parent().map(Path::to_owned);
+    let is_planned = |plan: &&salto_model::Plan| {
+        plan.cases
+            .iter()
+            .any(|planned| planned.case.input.path().and_then(Path::parent) == folder.as_deref())
+    };
+    if let Some(plan) = before.plan.as_ref().filter(is_planned) {
+        let listed = add_to_plan(&plan.path, &before.root, &paths[0], &input, &mut changes)?;
+        match added_case().filter(|_| listed).as_ref().and_then(files) {
+            Some(planned) => paths = planned.map(Path::to_owned),
+            None => {
+                return Ok(Err(NotAdded::PlanLayout(plan.path.clone())));
             }
         }
-        Ok(())
     }
-
-    fn write_one(
-        &self,
-        addition: &Addition,
-        sibling: &str,
-        reload: Reload,
-    ) -> Result<Result<String, String>, Error> {
-        let before = reload()?;
-        let (input, answer) = (addition.case.input.read()?, addition.case.answer.read()?);
-        let sibling = before.suite.cases.iter().find(|case| case.name == sibling);
-        let Some(mut paths) = sibling
-            .and_then(|sibling| new_paths(&before, sibling, addition.shown.shape.as_deref()))
-        else {
-            return Ok(Err(format!(
-                "salto cannot name a new case in a {}",
-                before.format
-            )));
-        };
-        let names: HashSet<_> = before.suite.cases.iter().map(|case| &case.name).collect();
-        // The one case that the package has gained, if it has lost none.
-        let gained = || {
-            let mut cases = reload().ok()?.suite.cases;
-            let count = cases.len();
-            cases.retain(|case| !names.contains(&case.name));
-            cases
-                .pop()
-                .filter(|_| cases.is_empty() && count == names.len() + 1)
-        };
-        let mut changes = Changes::default();
-        let folder = paths[0].parent().map(Path::to_owned);
-        let is_planned = |plan: &&salto_model::Plan| {
-            plan.cases.iter().any(|planned| {
-                planned.case.input.path().and_then(Path::parent) == folder.as_deref()
-            })
-        };
-        if let Some(plan) = before.plan.as_ref().filter(is_planned) {
-            let listed = list(&plan.path, &before.root, &paths[0], &input, &mut changes)?;
-            match gained().filter(|_| listed).as_ref().and_then(files) {
-                Some(planned) => paths = planned.map(Path::to_owned),
-                None => {
-                    return Ok(Err(format!(
-                        "{} cannot take another case there without being rearranged",
-                        plan.path.display()
-                    )));
-                }
-            }
-        }
-        changes.write(&paths[0], &input)?;
-        changes.write(&paths[1], &answer)?;
-        let Some(case) = gained() else {
-            return Ok(Err(format!(
-                "a {} does not take {} for a case",
-                before.format,
-                paths[0].display()
-            )));
-        };
-        changes.keep();
-        Ok(Ok(case.name))
-    }
+    changes.write(&paths[0], &input)?;
+    changes.write(&paths[1], &answer)?;
+    let Some(case) = added_case() else {
+        return Ok(Err(NotAdded::NotLoaded {
+            format: before.format,
+            path: paths[0].clone(),
+        }));
+    };
+    changes.keep();
+    Ok(Ok(case.name))
 }
 
 fn files(case: &Case) -> Option<[&Path; 2]> {
@@ -109,7 +127,7 @@ fn files(case: &Case) -> Option<[&Path; 2]> {
 }
 
 /// Puts the case that will be at `path` into the plan at `plan`, if its layout allows.
-fn list(
+fn add_to_plan(
     plan: &Path,
     root: &Path,
     path: &Path,
@@ -197,10 +215,7 @@ struct Changes(Vec<(PathBuf, Option<Vec<u8>>)>);
 impl Changes {
     fn write(&mut self, path: &Path, bytes: &[u8]) -> Result<(), Error> {
         let old = fs::read(path).ok();
-        replace(path, bytes).map_err(|cause| Error::File {
-            path: path.to_owned(),
-            cause,
-        })?;
+        replace(path, bytes).map_err(|cause| Error::at(path)(cause))?;
         self.0.push((path.to_owned(), old));
         Ok(())
     }

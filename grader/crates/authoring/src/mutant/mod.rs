@@ -4,78 +4,20 @@ mod language;
 mod rules;
 
 use std::collections::HashSet;
-use std::fmt;
 use std::ops::Range;
 
-use serde::Serialize;
+use salto_model::search::{LineDiff, MutationKind};
 
 pub use language::Language;
-
-/// What a mutation does.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Kind {
-    /// Another comparison: `<` for `<=`.
-    Comparison,
-    /// A loop or a test that ends one early or starts one late.
-    Bound,
-    /// Another number or truth value.
-    Constant,
-    /// A smaller array.
-    ArraySize,
-    /// Another operator, or `min` for `max`.
-    Operator,
-    /// A wrong entry in a table.
-    TableEntry,
-    /// A condition, or half of one, left out.
-    Condition,
-    /// A statement left out.
-    Statement,
-    /// A narrower type.
-    Type,
-}
-
-impl fmt::Display for Kind {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Comparison => "comparison",
-            Self::Bound => "bound",
-            Self::Constant => "constant",
-            Self::ArraySize => "array size",
-            Self::Operator => "operator",
-            Self::TableEntry => "table entry",
-            Self::Condition => "dropped condition",
-            Self::Statement => "dropped statement",
-            Self::Type => "narrower type",
-        })
-    }
-}
 
 /// One fault that could be put into a source.
 #[derive(Clone, Debug)]
 pub struct Mutation {
     /// What it does.
-    pub kind: Kind,
+    pub kind: MutationKind,
     /// In order. There are several only where a type has to change everywhere to compile.
     spans: Vec<Range<usize>>,
     replacement: String,
-}
-
-/// A mutation as a change to one line.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub struct LineDiff {
-    /// The line's number, from 1.
-    pub line: usize,
-    /// What stands before the change.
-    pub before: String,
-    /// What goes.
-    pub old: String,
-    /// What comes.
-    pub new: String,
-    /// What stands after it.
-    pub after: String,
-    /// How many more places change in the same way.
-    pub elsewhere: usize,
 }
 
 /// Every mutation of `source`, in the order of the text. Some will not compile.

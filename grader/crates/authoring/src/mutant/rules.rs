@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use tree_sitter::Node;
 
-use super::{Kind, Language, Mutation};
+use super::{Language, Mutation, MutationKind};
 
 const TABLES: [&str; 7] = [
     "initializer_list",
@@ -60,7 +60,7 @@ impl<'s> Rules<'s> {
     pub fn finish(mut self) -> Vec<Mutation> {
         for (name, spans) in self.types {
             let narrowed = |narrow: &&str| Mutation {
-                kind: Kind::Type,
+                kind: MutationKind::Type,
                 spans: spans.clone(),
                 replacement: (*narrow).into(),
             };
@@ -74,7 +74,7 @@ impl<'s> Rules<'s> {
         self.source.get(node.byte_range()).unwrap_or_default()
     }
 
-    fn replace(&mut self, kind: Kind, node: Node, replacement: impl Into<String>) {
+    fn replace(&mut self, kind: MutationKind, node: Node, replacement: impl Into<String>) {
         if self.source.get(node.byte_range()).is_some() {
             self.found.push(Mutation {
                 kind,
@@ -110,9 +110,9 @@ impl<'s> Rules<'s> {
             | "compound_assignment_expr"
             | "range_expression" => self.operators(node),
             "unary_expression" | "not_operator" if text.starts_with(['!', 'n']) => {
-                node.named_child(0)
-                    .into_iter()
-                    .for_each(|operand| self.replace(Kind::Operator, node, self.text(operand)));
+                node.named_child(0).into_iter().for_each(|operand| {
+                    self.replace(MutationKind::Operator, node, self.text(operand))
+                });
             }
             "if_statement"
             | "if_expression"
@@ -136,7 +136,7 @@ impl<'s> Rules<'s> {
             }
             "true" | "false" | "boolean_literal" => {
                 let opposite = !text.eq_ignore_ascii_case("true");
-                self.replace(Kind::Constant, node, self.language.truth(opposite));
+                self.replace(MutationKind::Constant, node, self.language.truth(opposite));
             }
             "preproc_arg" => self.number(node),
             kind if NUMBERS.contains(&kind) => self.number(node),
@@ -144,7 +144,7 @@ impl<'s> Rules<'s> {
                 if matches!(text, "min" | "max") =>
             {
                 self.replace(
-                    Kind::Operator,
+                    MutationKind::Operator,
                     node,
                     if text == "min" { "max" } else { "min" },
                 );
@@ -170,37 +170,37 @@ impl<'s> Rules<'s> {
             let is_string =
                 |side: Option<Node>| side.is_some_and(|side| side.kind().contains("string"));
             let (kind, others): (_, &[&str]) = match self.text(operator) {
-                "<" => (Kind::Comparison, &["<=", "!="]),
-                "<=" => (Kind::Comparison, &["<", "=="]),
-                ">" => (Kind::Comparison, &[">=", "!="]),
-                ">=" => (Kind::Comparison, &[">", "=="]),
-                "==" => (Kind::Comparison, &["!=", "<=", ">="]),
-                "===" => (Kind::Comparison, &["!==", "<=", ">="]),
-                "!=" => (Kind::Comparison, &["==", "<", ">"]),
-                "!==" => (Kind::Comparison, &["===", "<", ">"]),
-                ".." if right.is_some() => (Kind::Bound, &["..="]),
-                "..=" => (Kind::Bound, &[".."]),
+                "<" => (MutationKind::Comparison, &["<=", "!="]),
+                "<=" => (MutationKind::Comparison, &["<", "=="]),
+                ">" => (MutationKind::Comparison, &[">=", "!="]),
+                ">=" => (MutationKind::Comparison, &[">", "=="]),
+                "==" => (MutationKind::Comparison, &["!=", "<=", ">="]),
+                "===" => (MutationKind::Comparison, &["!==", "<=", ">="]),
+                "!=" => (MutationKind::Comparison, &["==", "<", ">"]),
+                "!==" => (MutationKind::Comparison, &["===", "<", ">"]),
+                ".." if right.is_some() => (MutationKind::Bound, &["..="]),
+                "..=" => (MutationKind::Bound, &[".."]),
                 _ if is_string(left) || is_string(right) => continue,
                 "*" if left.is_some_and(|left| left.kind() == "list") => {
                     self.size(right);
                     continue;
                 }
-                "+" => (Kind::Operator, &["-"]),
-                "-" => (Kind::Operator, &["+"]),
-                "*" => (Kind::Operator, &["+"]),
-                "/" | "//" => (Kind::Operator, &["%"]),
-                "%" => (Kind::Operator, &["/"]),
-                "&" => (Kind::Operator, &["|"]),
-                "|" | "^" => (Kind::Operator, &["&"]),
-                "+=" => (Kind::Operator, &["-=", "="]),
-                "-=" => (Kind::Operator, &["+="]),
-                "*=" | "|=" | "^=" => (Kind::Operator, &["="]),
-                "++" => (Kind::Operator, &["--"]),
-                "--" => (Kind::Operator, &["++"]),
-                "&&" => (Kind::Operator, &["||"]),
-                "||" => (Kind::Operator, &["&&"]),
-                "and" => (Kind::Operator, &["or"]),
-                "or" => (Kind::Operator, &["and"]),
+                "+" => (MutationKind::Operator, &["-"]),
+                "-" => (MutationKind::Operator, &["+"]),
+                "*" => (MutationKind::Operator, &["+"]),
+                "/" | "//" => (MutationKind::Operator, &["%"]),
+                "%" => (MutationKind::Operator, &["/"]),
+                "&" => (MutationKind::Operator, &["|"]),
+                "|" | "^" => (MutationKind::Operator, &["&"]),
+                "+=" => (MutationKind::Operator, &["-=", "="]),
+                "-=" => (MutationKind::Operator, &["+="]),
+                "*=" | "|=" | "^=" => (MutationKind::Operator, &["="]),
+                "++" => (MutationKind::Operator, &["--"]),
+                "--" => (MutationKind::Operator, &["++"]),
+                "&&" => (MutationKind::Operator, &["||"]),
+                "||" => (MutationKind::Operator, &["&&"]),
+                "and" => (MutationKind::Operator, &["or"]),
+                "or" => (MutationKind::Operator, &["and"]),
                 _ => continue,
             };
             others
@@ -212,10 +212,14 @@ impl<'s> Rules<'s> {
             match self.text(operator) {
                 "&&" | "||" | "and" | "or" => [left, right]
                     .into_iter()
-                    .for_each(|half| self.replace(Kind::Condition, node, self.text(half))),
-                "%" => self.replace(Kind::Operator, node, self.text(left)),
+                    .for_each(|half| self.replace(MutationKind::Condition, node, self.text(half))),
+                "%" => self.replace(MutationKind::Operator, node, self.text(left)),
                 "<" | "<=" | ">" | ">=" | ".." if !NUMBERS.contains(&right.kind()) => {
-                    self.replace(Kind::Bound, right, format!("{} - 1", self.operand(right)));
+                    self.replace(
+                        MutationKind::Bound,
+                        right,
+                        format!("{} - 1", self.operand(right)),
+                    );
                 }
                 _ => {}
             }
@@ -239,10 +243,14 @@ impl<'s> Rules<'s> {
             return;
         };
         for change in ["- 1", "+ 1"] {
-            self.replace(Kind::Bound, end, format!("{} {change}", self.operand(end)));
+            self.replace(
+                MutationKind::Bound,
+                end,
+                format!("{} {change}", self.operand(end)),
+            );
         }
         if count == 1 {
-            self.replace(Kind::Bound, end, format!("1, {}", self.text(end)));
+            self.replace(MutationKind::Bound, end, format!("1, {}", self.text(end)));
         }
     }
 
@@ -259,7 +267,7 @@ impl<'s> Rules<'s> {
         }
         for change in ["- 1", half] {
             self.replace(
-                Kind::ArraySize,
+                MutationKind::ArraySize,
                 size,
                 format!("{} {change}", self.operand(size)),
             );
@@ -282,7 +290,7 @@ impl<'s> Rules<'s> {
             return;
         };
         for value in [false, true] {
-            self.replace(Kind::Condition, inner, self.language.truth(value));
+            self.replace(MutationKind::Condition, inner, self.language.truth(value));
         }
     }
 
@@ -294,18 +302,26 @@ impl<'s> Rules<'s> {
             .named_child(0)
             .is_some_and(|inner| !inner.kind().contains("string"));
         if is_simple && does_something {
-            self.replace(Kind::Statement, node, self.language.empty_statement());
+            self.replace(
+                MutationKind::Statement,
+                node,
+                self.language.empty_statement(),
+            );
         }
     }
 
     fn leap(&mut self, node: Node, word: &str, other: &str) {
         self.replace(
-            Kind::Operator,
+            MutationKind::Operator,
             node,
             self.text(node).replacen(word, other, 1),
         );
         if node.kind().ends_with("statement") {
-            self.replace(Kind::Statement, node, self.language.empty_statement());
+            self.replace(
+                MutationKind::Statement,
+                node,
+                self.language.empty_statement(),
+            );
         }
     }
 
@@ -332,16 +348,18 @@ impl<'s> Rules<'s> {
             // An infinity or a tolerance.
             match digits.parse::<f64>() {
                 Ok(value) if value.abs() >= 1e4 => self.replace(
-                    Kind::Constant,
+                    MutationKind::Constant,
                     node,
                     format!("{:e}", value.abs().sqrt().round().copysign(value)),
                 ),
                 Ok(value) if value != 0.0 && value.abs() < 1e-3 => self.replace(
-                    Kind::Constant,
+                    MutationKind::Constant,
                     node,
                     format!("{:e}", 0.1f64.copysign(value)),
                 ),
-                Ok(value) => self.replace(Kind::Constant, node, format!("{:?}", value + 1.0)),
+                Ok(value) => {
+                    self.replace(MutationKind::Constant, node, format!("{:?}", value + 1.0))
+                }
                 Err(_) => {}
             }
             return;
@@ -350,7 +368,7 @@ impl<'s> Rules<'s> {
             parent.is_some_and(|p| TABLES.contains(&p.kind()) && p.named_child_count() > 1);
         let (kind, others) = match value {
             _ if in_table => (
-                Kind::TableEntry,
+                MutationKind::TableEntry,
                 vec![
                     value.saturating_neg(),
                     if value == 0 {
@@ -360,9 +378,12 @@ impl<'s> Rules<'s> {
                     },
                 ],
             ),
-            -9..=15 => (Kind::Constant, vec![value + 1, value - 1]),
-            16..10_000 => (Kind::Constant, vec![value - 1, value / 2]),
-            _ => (Kind::Constant, vec![value - value.signum(), value / 1000]),
+            -9..=15 => (MutationKind::Constant, vec![value + 1, value - 1]),
+            16..10_000 => (MutationKind::Constant, vec![value - 1, value / 2]),
+            _ => (
+                MutationKind::Constant,
+                vec![value - value.signum(), value / 1000],
+            ),
         };
         for other in others {
             let after_sign = self.source[..node.start_byte()].ends_with('-');
@@ -395,7 +416,7 @@ impl<'s> Rules<'s> {
         } else {
             narrower
                 .iter()
-                .for_each(|&narrow| self.replace(Kind::Type, node, narrow));
+                .for_each(|&narrow| self.replace(MutationKind::Type, node, narrow));
         }
     }
 }

@@ -1,12 +1,12 @@
-//! Whether a judgement bears out what an example declares, and if not, how.
+//! Whether a judgement agrees with what an example declares, and if not, how.
 
 use salto_model::{CaseResult, Cause, Difference, Excerpt, Expectation, Judgement, Verdict};
 
-/// Scores are sums of fractions.
-pub(super) const SLACK: f64 = 1e-6;
+/// Scores are sums of fractions, so they are compared with this tolerance.
+pub(super) const SCORE_TOLERANCE: f64 = 1e-6;
 
-/// A case's verdict, with the gist of why.
-pub(super) fn account(case: &CaseResult) -> String {
+/// A case's verdict, with a short reason.
+pub(super) fn describe_result(case: &CaseResult) -> String {
     let line = |excerpt: &Excerpt| match excerpt
         .lines
         .get((excerpt.line - excerpt.first_line) as usize)
@@ -49,12 +49,12 @@ pub(super) fn needs_more_cases(claim: &Expectation, judgement: &Judgement) -> bo
         return false;
     };
     !judgement.cases.is_empty()
-        && breach(claim, judgement).is_some()
+        && violation(claim, judgement).is_some()
         && judgement.cases_among(cases).count() < cases.len()
 }
 
 /// How `judgement` breaks `claim`, if it does.
-pub(super) fn breach(claim: &Expectation, judgement: &Judgement) -> Option<String> {
+pub(super) fn violation(claim: &Expectation, judgement: &Judgement) -> Option<String> {
     let either = |verdicts: &[Verdict]| {
         verdicts
             .iter()
@@ -85,7 +85,7 @@ pub(super) fn breach(claim: &Expectation, judgement: &Judgement) -> Option<Strin
             Some(format!(
                 "on {} it gets {}, but may only get {}",
                 case.name,
-                account(case),
+                describe_result(case),
                 either(verdicts)
             ))
         }
@@ -113,15 +113,15 @@ pub(super) fn breach(claim: &Expectation, judgement: &Judgement) -> Option<Strin
             } else {
                 format!("{low} to {high}")
             };
-            (score < low - SLACK || score > high + SLACK)
+            (score < low - SCORE_TOLERANCE || score > high + SCORE_TOLERANCE)
                 .then(|| format!("it scores {score}{place}, but should score {wanted}"))
         }
         Expectation::Full => {
             let (score, max) = judgement.score.zip(judgement.max_score)?;
-            (score < max - SLACK)
+            (score < max - SCORE_TOLERANCE)
                 .then(|| format!("it scores {score} of {max}, so it belongs in partially_accepted"))
         }
-        Expectation::Partial => (judgement.score? >= judgement.max_score? - SLACK)
+        Expectation::Partial => (judgement.score? >= judgement.max_score? - SCORE_TOLERANCE)
             .then(|| "it gets the full score, but should not".to_owned()),
         Expectation::Message { cases, text } => {
             let said = judgement

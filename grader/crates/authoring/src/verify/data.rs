@@ -3,137 +3,140 @@
 use std::collections::hash_map::{Entry, HashMap};
 use std::collections::{BTreeSet, HashSet};
 
-use salto_model::{Check, Group, Part, Problem, Standing, count};
+use salto_judge::input_key;
+use salto_model::{Check, CheckStatus, Group, Part, Problem, count};
 
 use super::Verifier;
-use crate::Toolkit;
-use salto_judge::{Error, input_key};
+use crate::Error;
+use crate::tools::Validators;
 
-impl Verifier<'_> {
-    pub(super) fn inputs(&self, problem: &Problem, toolkit: &Toolkit) -> Vec<Check> {
-        let (part, cases) = (Part::Inputs, &problem.suite.cases);
-        let (mut findings, mut validators) = (Vec::new(), Vec::new());
-        let all: Vec<_> = problem.validators.iter().collect();
-        for (validator, built) in all.iter().zip(
-            self.judge
-                .map(&all, |validator| toolkit.validator_key(validator)),
-        ) {
-            match built {
-                Ok(_) => validators.push(*validator),
-                Err(error) => {
-                    findings.push(super::skipped_or_fault(part, validator.name(), &error))
-                }
-            }
+pub(super) fn check_validity(verifier: &Verifier, problem: &Problem) -> Vec<Check> {
+    let (part, cases) = (Part::Inputs, &problem.suite.cases);
+    let (mut findings, mut validators) = (Vec::new(), Vec::new());
+    let runner = Validators::new(verifier.judge, problem);
+    let all: Vec<_> = problem.validators.iter().collect();
+    for (validator, built) in all
+        .iter()
+        .zip(verifier.judge.map(&all, |validator| runner.key(validator)))
+    {
+        match built {
+            Ok(_) => validators.push(*validator),
+            Err(error) => findings.push(super::skipped_or_fault(part, validator.name(), &error)),
         }
-        if validators.is_empty() {
-            findings.push(part.check(
-                "",
-                Standing::Warning,
-                "the inputs are unchecked, for lack of an input validator",
-            ));
-            return findings;
-        }
-        self.progress.start(
-            &format!("validating the inputs of {}", problem.suite.name),
-            cases.len() as u64,
-        );
-        let refusal = |case| {
-            validators.iter().find_map(|validator| {
-                toolkit
-                    .vet(validator, case, self.reuse)
-                    .map(Result::err)
-                    .transpose()
-            })
-        };
-        let of_case = |&case: &_| {
-            self.progress.advance(1);
-            refusal(case).map(|found| match found {
-                Ok(why) => part.check(&case.name, Standing::Failed, why),
-                Err(error) => part.fault(&case.name, &error),
-            })
+    }
+    if validators.is_empty() {
+        findings.push(part.check(
+            "",
+            CheckStatus::Warning,
+            "the inputs are unchecked, for lack of an input validator",
+        ));
+        return findings;
+    }
+    verifier.progress.start(
+        &format!("validating the inputs of {}", problem.suite.name),
+        cases.len() as u64,
+    );
+    let refusal = |case| {
+        validators.iter().find_map(|validator| {
+            runner
+                .check_cached(validator, case, verifier.reuse)
+                .map(Result::err)
+                .transpose()
+        })
+    };
+    let of_case = |&case: &_| {
+        verifier.progress.advance(1);
+        refusal(case).map(|found| match found {
+            Ok(why) => part.check(&case.name, CheckStatus::Failed, why.to_string()),
+            Err(error) => part.fault(&case.name, &error),
+        })
+    };
+    findings.extend(
+        verifier
+            .judge
+            .map(&cases.iter().collect::<Vec<_>>(), of_case)
+            .into_iter()
+            .flatten(),
+    );
+    if validators.len() == all.len() {
+        let of_invalid = |&case: &_| match refusal(case) {
+            None => Some(part.check(
+                &case.name,
+                CheckStatus::Failed,
+                "it is filed as invalid, but every validator accepts it",
+            )),
+            Some(found) => found.err().map(|error| part.fault(&case.name, &error)),
         };
         findings.extend(
-            self.judge
-                .map(&cases.iter().collect::<Vec<_>>(), of_case)
+            verifier
+                .judge
+                .map(
+                    &problem.invalid_inputs.iter().collect::<Vec<_>>(),
+                    of_invalid,
+                )
                 .into_iter()
                 .flatten(),
         );
-        if validators.len() == all.len() {
-            let of_invalid = |&case: &_| match refusal(case) {
-                None => Some(part.check(
-                    &case.name,
-                    Standing::Failed,
-                    "it is filed as invalid, but every validator accepts it",
-                )),
-                Some(found) => found.err().map(|error| part.fault(&case.name, &error)),
-            };
-            findings.extend(
-                self.judge
-                    .map(
-                        &problem.invalid_inputs.iter().collect::<Vec<_>>(),
-                        of_invalid,
-                    )
-                    .into_iter()
-                    .flatten(),
-            );
-        }
-        part.summed_up(
-            findings,
-            format!(
-                "{} accepted by {}",
-                count(cases.len(), "input"),
-                count(validators.len(), "validator")
-            ),
-        )
     }
+    part.with_summary(
+        findings,
+        format!(
+            "{} accepted by {}",
+            count(cases.len(), "input"),
+            count(validators.len(), "validator")
+        ),
+    )
+}
 
-    /// Cases that add nothing, and groups that a constant would pass.
-    pub(super) fn repeats(&self, problem: &Problem) -> Result<Vec<Check>, Error> {
-        let (store, suite) = (self.judge.store(), &problem.suite);
-        let hashes = self.judge.map(&suite.cases, |case| {
-            Ok((
-                input_key(store, suite, case)?,
-                store
-                    .digest(&case.answer)
-                    .map_err(Error::reading(&case.answer))?,
-            ))
-        });
-        let hashes = hashes.into_iter().collect::<Result<Vec<_>, Error>>()?;
-        let (mut findings, mut pairs) = (Vec::new(), BTreeSet::new());
-        let mut groups: Vec<&Group> = vec![&suite.root];
-        while let Some(group) = groups.pop() {
-            groups.extend(group.children());
-            let own = group.own_cases();
-            let secret: Vec<_> = own.filter(|&index| !suite.cases[index].sample).collect();
-            // Groups share cases on purpose, so only a repeat within one counts.
-            let mut first_with = HashMap::new();
-            for &index in &secret {
-                match first_with.entry(hashes[index].0) {
-                    Entry::Occupied(first) => drop(pairs.insert((index, *first.get()))),
-                    Entry::Vacant(place) => drop(place.insert(index)),
-                }
-            }
-            let answers: HashSet<_> = secret.iter().map(|&index| hashes[index].1).collect();
-            let compared = problem.suite.has_answers()
-                && secret
-                    .iter()
-                    .all(|&index| suite.comparison(&suite.cases[index]).is_some());
-            if compared && secret.len() > 1 && answers.len() == 1 {
-                let message = format!(
-                    "all {} answers are equal, so printing a constant passes",
-                    secret.len()
-                );
-                findings.push(Part::Answers.check(&group.name, Standing::Warning, message));
+/// Cases that add nothing, and groups that a constant would pass.
+pub(super) fn check_duplicates(
+    verifier: &Verifier,
+    problem: &Problem,
+) -> Result<Vec<Check>, Error> {
+    let (store, suite) = (verifier.judge.store(), &problem.suite);
+    let hashes = verifier.judge.map(&suite.cases, |case| {
+        Ok((
+            input_key(store, suite, case)?,
+            store
+                .digest(&case.answer)
+                .map_err(Error::reading(&case.answer))?,
+        ))
+    });
+    let hashes = hashes.into_iter().collect::<Result<Vec<_>, Error>>()?;
+    let (mut findings, mut pairs) = (Vec::new(), BTreeSet::new());
+    let mut groups: Vec<&Group> = vec![&suite.root];
+    while let Some(group) = groups.pop() {
+        groups.extend(group.children());
+        let own = group.own_cases();
+        let secret: Vec<_> = own.filter(|&index| !suite.cases[index].sample).collect();
+        // Groups share cases on purpose, so only a repeat within one counts.
+        let mut first_with = HashMap::new();
+        for &index in &secret {
+            match first_with.entry(hashes[index].0) {
+                Entry::Occupied(first) => drop(pairs.insert((index, *first.get()))),
+                Entry::Vacant(place) => drop(place.insert(index)),
             }
         }
-        let duplicate = |(index, first): (usize, usize)| {
-            Part::Inputs.check(
-                &suite.cases[index].name,
-                Standing::Warning,
-                format!("a duplicate of {}", suite.cases[first].name),
-            )
-        };
-        findings.extend(pairs.into_iter().map(duplicate));
-        Ok(findings)
+        let answers: HashSet<_> = secret.iter().map(|&index| hashes[index].1).collect();
+        let compared = problem.suite.has_answers()
+            && secret
+                .iter()
+                .all(|&index| suite.comparison(&suite.cases[index]).is_some());
+        if compared && secret.len() > 1 && answers.len() == 1 {
+            let message = format!(
+                "all {} answers are equal, so printing a constant passes",
+                secret.len()
+            );
+            findings.push(Part::Answers.check(&group.name, CheckStatus::Warning, message));
+        }
     }
+    let duplicate = |(index, first): (usize, usize)| {
+        Part::Inputs.check(
+            &suite.cases[index].name,
+            CheckStatus::Warning,
+            format!("a duplicate of {}", suite.cases[first].name),
+        )
+    };
+    findings.extend(pairs.into_iter().map(duplicate));
+    Ok(findings)
 }

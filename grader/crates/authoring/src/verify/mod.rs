@@ -7,8 +7,10 @@ mod examples;
 mod plan;
 mod timing;
 
-use salto_judge::{Coverage, Error, Executor, Judge};
-use salto_model::{Check, Part, Problem, Progress, Standing, Verification};
+use salto_judge::{Coverage, Executor, Judge};
+use salto_model::{Check, CheckStatus, Part, Problem, Progress, Verification};
+
+use crate::Error;
 
 /// Verifies packages.
 pub struct Verifier<'a> {
@@ -32,18 +34,18 @@ impl Verifier<'_> {
         let mut checks: Vec<_> = problem
             .warnings
             .iter()
-            .map(|warning| Part::Package.check("", Standing::Warning, warning))
+            .map(|warning| Part::Package.check("", CheckStatus::Warning, warning))
             .collect();
-        let toolkit = crate::Toolkit::new(self.judge, problem);
-        checks.extend(self.inputs(problem, &toolkit));
-        checks.extend(self.repeats(problem)?);
-        checks.extend(self.plan(problem, &toolkit));
+
+        checks.extend(data::check_validity(self, problem));
+        checks.extend(data::check_duplicates(self, problem)?);
+        checks.extend(plan::check(self, problem));
         let mut examples = Vec::new();
         match self.judge.checker_key(&suite) {
             Err(error) => checks.push(Part::Checker.fault("", &error)),
             Ok(_) => {
-                checks.extend(self.checker(problem, &suite));
-                examples = self.examples(problem, &suite, &mut checks)?;
+                checks.extend(checker::check(self, problem, &suite));
+                examples = examples::check(self, problem, &suite, &mut checks)?;
                 checks.extend(timing::check(problem, &suite, &examples));
             }
         }
@@ -60,7 +62,7 @@ impl Verifier<'_> {
 /// The check of a program that could not be run: skipped if its language is missing here.
 fn skipped_or_fault(part: Part, subject: &str, error: &Error) -> Check {
     match error.is_missing_language() {
-        true => part.check(subject, Standing::Skipped, error.to_string()),
+        true => part.check(subject, CheckStatus::Skipped, error.to_string()),
         false => part.fault(subject, error),
     }
 }

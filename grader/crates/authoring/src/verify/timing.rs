@@ -2,11 +2,10 @@
 
 use std::collections::HashMap;
 
-use salto_model::{
-    Cause, Check, Example, Expectation, Judgement, Part, Problem, Standing, Verdict,
-};
-
 use salto_judge::{ReadySuite, STOP_AT};
+use salto_model::{
+    Cause, Check, CheckStatus, Example, Expectation, Judgement, Part, Problem, Verdict,
+};
 
 pub(super) fn check(problem: &Problem, suite: &ReadySuite, judgements: &[Judgement]) -> Vec<Check> {
     let (part, rule) = (Part::TimeLimit, suite.limits.inference);
@@ -46,7 +45,7 @@ pub(super) fn check(problem: &Problem, suite: &ReadySuite, judgements: &[Judgeme
                     "{took}; the limit should be at least {} times an accepted time",
                     rule.factor
                 );
-                findings.push(part.check(&judgement.submission, Standing::Warning, message));
+                findings.push(part.check(&judgement.submission, CheckStatus::Warning, message));
             }
         }
         // Runs are stopped before a wider margin than this could show.
@@ -64,11 +63,11 @@ pub(super) fn check(problem: &Problem, suite: &ReadySuite, judgements: &[Judgeme
             let message = format!(
                 "{took}, so a faster machine may accept it; it should need at least {margin} times the limit"
             );
-            findings.push(part.check(&judgement.submission, Standing::Warning, message));
+            findings.push(part.check(&judgement.submission, CheckStatus::Warning, message));
         }
     }
     match most {
-        Some(most) => part.summed_up(
+        Some(most) => part.with_summary(
             findings,
             format!(
                 "the slowest accepted example takes {:.0}% of its limit",

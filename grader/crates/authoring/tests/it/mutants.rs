@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use salto_authoring::mutant::{Kind, Language, mutations};
+use salto_authoring::mutant::{Language, mutations};
+use salto_model::search::MutationKind;
 
 const C: &str = "// 1 < 2\n#define N 100\nint d[2] = {-2, 1};\nlong long a[N];\nint f(int n) {\n  for (int i = 0; i < n; i++) {\n    if (i > 3 && a[i] == 0) continue;\n    a[i] += d[i % 2];\n  }\n  puts(\"3 + 4\");\n}\nint main() { return 0; }\n";
 const JAVA: &str = "class A {\n  int[] d = {-2, 1};\n  long f(int n) {\n    long[] a = new long[n + 1];\n    for (int i = 0; i < n; i++) if (i > 3 && a[i] == 0) a[i] += d[0];\n    return Math.max(a[0], 5L);\n  }\n}\n";
@@ -42,12 +43,15 @@ fn every_language_gives_every_kind_of_mutant() {
             .collect();
         // Python has one integer type.
         assert_eq!(
-            kinds.contains(&Kind::Type),
+            kinds.contains(&MutationKind::Type),
             language != Python,
             "{language:?}"
         );
         assert_eq!(
-            kinds.iter().filter(|&&kind| kind != Kind::Type).count(),
+            kinds
+                .iter()
+                .filter(|&&kind| kind != MutationKind::Type)
+                .count(),
             8,
             "{language:?}: {kinds:?}"
         );
@@ -103,7 +107,7 @@ fn comments_strings_and_the_signature_of_main_are_left_alone() {
             "{text}"
         );
         assert!(
-            text.contains("\"3 + 4\"") || mutation.kind == Kind::Statement,
+            text.contains("\"3 + 4\"") || mutation.kind == MutationKind::Statement,
             "{text}"
         );
     }

@@ -1,9 +1,9 @@
 //! What `harden` found: the mutants killed, each survivor, and the inputs that the suite lacks.
 
-use salto_authoring::Ending;
-use salto_authoring::harden::{Addition, Fate, Hardening, Mutant, Tally};
-use salto_authoring::mutant::LineDiff;
 use salto_model::count;
+use salto_model::search::LineDiff;
+use salto_model::search::StopReason;
+use salto_model::search::{Addition, Hardening, Mutant, MutantStatus, Tally};
 
 use super::stress::{clipped, unvalidated};
 use super::{BAD, BOLD, DIM, GOOD, WARNING, one_line, paint, quote, table, verdict};
@@ -24,10 +24,10 @@ pub fn hardening(found: &Hardening, every_mutant: bool) -> String {
     }
     let mut mutants: Vec<_> = found.mutants.iter().collect();
     mutants.sort_by_key(|mutant| (&mutant.source, mutant.diff.line));
-    let section = |heading: &str, belongs: &dyn Fn(&Fate) -> bool| {
+    let section = |heading: &str, belongs: &dyn Fn(&MutantStatus) -> bool| {
         let lines: String = mutants
             .iter()
-            .filter(|mutant| belongs(&mutant.fate))
+            .filter(|mutant| belongs(&mutant.status))
             .map(|own| mutant(own))
             .collect();
         if lines.is_empty() {
@@ -37,23 +37,26 @@ pub fn hardening(found: &Hardening, every_mutant: bool) -> String {
         }
     };
     if every_mutant {
-        text += &section("Killed", &|fate| matches!(fate, Fate::Killed { .. }));
+        text += &section("Killed", &|status| {
+            matches!(status, MutantStatus::Killed { .. })
+        });
     }
     let heading = if found.searched {
         "Survived, and no killer was found (each is correct, or hard to catch)"
     } else {
         "Survived"
     };
-    let is_unsearched = |fate: &Fate| found.searched && *fate == Fate::Survived { tried: 0 };
-    text += &section(heading, &|fate| {
-        matches!(fate, Fate::Survived { .. }) && !is_unsearched(fate)
+    let is_unsearched =
+        |status: &MutantStatus| found.searched && *status == MutantStatus::Survived { tried: 0 };
+    text += &section(heading, &|status| {
+        matches!(status, MutantStatus::Survived { .. }) && !is_unsearched(status)
     });
     text += &section(
         "Survived, and no new input was tried on them",
         &is_unsearched,
     );
-    text += &section("Survived, but a new input kills them", &|fate| {
-        matches!(fate, Fate::Killable { .. })
+    text += &section("Survived, but a new input kills them", &|status| {
+        matches!(status, MutantStatus::Killable { .. })
     });
     if found.submitted > 0 {
         let heading = format!(
@@ -66,7 +69,7 @@ pub fn hardening(found: &Hardening, every_mutant: bool) -> String {
             found
                 .submissions
                 .iter()
-                .map(|own| format!("  {}  {}\n", one_line(&own.name), fate(&own.fate))),
+                .map(|own| format!("  {}  {}\n", one_line(&own.name), status(&own.status))),
         );
     }
     text.extend(
@@ -175,19 +178,23 @@ fn mutant(mutant: &Mutant) -> String {
         "  {place}  {}{old}{new}{}{elsewhere}  {}\n",
         one_line(&before),
         one_line(&after),
-        fate(&mutant.fate)
+        status(&mutant.status)
     )
 }
 
-fn fate(fate: &Fate) -> String {
-    match fate {
-        Fate::Killed { case, verdict: own } => format!("→ {} on {}", verdict(*own), one_line(case)),
-        Fate::Killable {
+fn status(status: &MutantStatus) -> String {
+    match status {
+        MutantStatus::Killed { case, verdict: own } => {
+            format!("→ {} on {}", verdict(*own), one_line(case))
+        }
+        MutantStatus::Killable {
             addition,
             verdict: own,
         } => format!("→ {} on new input {}", verdict(*own), addition + 1),
-        Fate::Survived { tried: 0 } => paint(DIM, "(not searched)"),
-        Fate::Survived { tried } => paint(DIM, format!("(passed {})", count(*tried, "new input"))),
+        MutantStatus::Survived { tried: 0 } => paint(DIM, "(not searched)"),
+        MutantStatus::Survived { tried } => {
+            paint(DIM, format!("(passed {})", count(*tried, "new input")))
+        }
     }
 }
 
@@ -219,7 +226,7 @@ fn outcome(found: &Hardening) -> String {
     let wrong = found
         .submissions
         .iter()
-        .filter(|own| matches!(own.fate, Fate::Killable { .. }))
+        .filter(|own| matches!(own.status, MutantStatus::Killable { .. }))
         .count();
     let written = found
         .additions
@@ -248,13 +255,13 @@ fn outcome(found: &Hardening) -> String {
             count(wrong, "submission")
         ));
     }
-    let fates = found
+    let statuses = found
         .mutants
         .iter()
-        .map(|own| &own.fate)
-        .chain(found.submissions.iter().map(|own| &own.fate));
-    let unsearched = fates
-        .filter(|fate| **fate == Fate::Survived { tried: 0 })
+        .map(|own| &own.status)
+        .chain(found.submissions.iter().map(|own| &own.status));
+    let unsearched = statuses
+        .filter(|status| **status == MutantStatus::Survived { tried: 0 })
         .count();
     if found.searched && unsearched > 0 {
         parts.push(format!("{} not searched", count(unsearched, "program")));
@@ -269,9 +276,9 @@ fn outcome(found: &Hardening) -> String {
         _ => parts.push(format!("{} added", count(written, "case"))),
     }
     let ending = match found.ending {
-        Ending::Finished => "",
-        Ending::OutOfTime => ", when time ran out; a second run goes on from there",
-        Ending::Interrupted => ", when it was interrupted; a second run goes on from there",
+        StopReason::Finished => "",
+        StopReason::OutOfTime => ", when time ran out; a second run goes on from there",
+        StopReason::Interrupted => ", when it was interrupted; a second run goes on from there",
     };
     let style = if written < found.additions.len() {
         BAD

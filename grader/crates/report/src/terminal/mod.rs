@@ -2,7 +2,7 @@
 //! they are not wanted. All other text goes through [`visible`] first.
 
 mod class;
-mod draft;
+mod generation;
 mod hardening;
 mod judgement;
 mod overview;
@@ -16,7 +16,7 @@ use comfy_table::{CellAlignment, Table, presets};
 use salto_model::Verdict;
 
 pub use self::class::{class, moved_marks};
-pub use self::draft::draft;
+pub use self::generation::generation;
 pub use self::hardening::hardening;
 pub use self::judgement::{case_detail, judgement, summary};
 pub use self::overview::Overview;

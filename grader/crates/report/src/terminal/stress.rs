@@ -1,6 +1,6 @@
 //! What `stress` found, and a small failing input wherever one is shown.
 
-use salto_authoring::{Ending, Finding, Origin, Stress};
+use salto_model::search::{Finding, Origin, StopReason, Stress};
 use salto_model::{Counterexample, Detail, count};
 
 use super::{BOLD, DIM, GOOD, WARNING, case_detail, one_line, paint, quote, style_of};
@@ -37,7 +37,7 @@ pub fn stress(stress: &Stress) -> String {
         } else {
             String::new()
         };
-        let why = if stress.ending == Ending::Interrupted {
+        let why = if stress.ending == StopReason::Interrupted {
             " before the interruption"
         } else {
             ""
@@ -72,11 +72,11 @@ pub fn stress(stress: &Stress) -> String {
         )
     );
     match stress.ending {
-        Ending::Finished => {}
-        Ending::OutOfTime => {
+        StopReason::Finished => {}
+        StopReason::OutOfTime => {
             text += "  time ran out, so this is the best so far; a larger --seconds may find a smaller one\n"
         }
-        Ending::Interrupted => text += "  interrupted, so this is the best so far\n",
+        StopReason::Interrupted => text += "  interrupted, so this is the best so far\n",
     }
     if !stress.validated {
         text += &unvalidated("this input");

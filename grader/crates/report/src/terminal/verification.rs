@@ -1,11 +1,11 @@
 //! What `verify` found in one package.
 
-use salto_model::{Check, Judgement, Part, Standing, Verdict, Verification, count};
+use salto_model::{Check, CheckStatus, Judgement, Part, Verdict, Verification, count};
 
 use super::{BAD, BOLD, DIM, FAULT, GOOD, WARNING, one_line, paint, table, verdict};
 use crate::{duration, mark, visible};
 
-/// Checks of one part and standing that are listed before the rest are counted.
+/// Checks of one part and status that are listed before the rest are counted.
 const LISTED: usize = 12;
 
 pub(crate) fn part_name(part: Part) -> &'static str {
@@ -20,13 +20,13 @@ pub(crate) fn part_name(part: Part) -> &'static str {
     }
 }
 
-fn label(standing: Standing) -> String {
-    let (style, word) = match standing {
-        Standing::Passed => (GOOD, "ok"),
-        Standing::Skipped => (DIM, "skipped"),
-        Standing::Warning => (WARNING, "warning"),
-        Standing::Failed => (BAD, "FAILED"),
-        Standing::Fault => (FAULT, "JE"),
+fn label(status: CheckStatus) -> String {
+    let (style, word) = match status {
+        CheckStatus::Passed => (GOOD, "ok"),
+        CheckStatus::Skipped => (DIM, "skipped"),
+        CheckStatus::Warning => (WARNING, "warning"),
+        CheckStatus::Failed => (BAD, "FAILED"),
+        CheckStatus::Fault => (FAULT, "JE"),
     };
     paint(style, format!("{word:7}"))
 }
@@ -49,18 +49,18 @@ pub fn verification(found: &Verification, verbose: bool) -> String {
         text += &(examples(found) + "\n");
     }
     let mut checks: Vec<_> = found.checks.iter().collect();
-    checks.sort_by_key(|check| (check.part, check.standing));
-    for alike in checks.chunk_by(|a, b| (a.part, a.standing) == (b.part, b.standing)) {
-        let (part, standing) = (alike[0].part, alike[0].standing);
+    checks.sort_by_key(|check| (check.part, check.status));
+    for alike in checks.chunk_by(|a, b| (a.part, a.status) == (b.part, b.status)) {
+        let (part, status) = (alike[0].part, alike[0].status);
         let line = |message: String| {
             format!(
                 "  {} {}: {}\n",
-                label(standing),
+                label(status),
                 part_name(part),
                 message.replace('\n', "\n            ")
             )
         };
-        if (part, standing) == (Part::Examples, Standing::Passed) {
+        if (part, status) == (Part::Examples, CheckStatus::Passed) {
             text += &line(format!("{} as declared", count(alike.len(), "submission")));
             continue;
         }
@@ -77,27 +77,27 @@ pub fn verification(found: &Verification, verbose: bool) -> String {
             ));
         }
     }
-    let with = |standing| {
+    let with = |status| {
         found
             .checks
             .iter()
-            .filter(|check| check.standing == standing)
+            .filter(|check| check.status == status)
             .count()
     };
-    let (style, outcome) = match found.standing() {
-        Standing::Fault => (FAULT, "could not be verified".to_owned()),
-        Standing::Failed => (
+    let (style, outcome) = match found.status() {
+        CheckStatus::Fault => (FAULT, "could not be verified".to_owned()),
+        CheckStatus::Failed => (
             BAD,
-            format!("fails {}", count(with(Standing::Failed), "check")),
+            format!("fails {}", count(with(CheckStatus::Failed), "check")),
         ),
-        Standing::Warning => (
+        CheckStatus::Warning => (
             GOOD,
             format!(
                 "is verified, with {}",
-                count(with(Standing::Warning), "warning")
+                count(with(CheckStatus::Warning), "warning")
             ),
         ),
-        Standing::Passed | Standing::Skipped => (GOOD, "is verified".to_owned()),
+        CheckStatus::Passed | CheckStatus::Skipped => (GOOD, "is verified".to_owned()),
     };
     text + &format!(
         "{}\n",
@@ -138,7 +138,7 @@ fn examples(found: &Verification) -> String {
             .iter()
             .find(|check| check.part == Part::Examples && check.subject == judgement.submission);
         let mut row = vec![
-            check.map(|check| label(check.standing)).unwrap_or_default(),
+            check.map(|check| label(check.status)).unwrap_or_default(),
             one_line(&judgement.submission),
         ];
         let of_group = |name: &&str| {

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use serde::Serialize;
+use salto_model::search::StopReason;
 
 /// A deadline, and a flag that ends the search sooner.
 #[derive(Clone, Copy)]
@@ -11,18 +11,6 @@ pub struct Budget<'a> {
     start: Instant,
     length: Duration,
     interrupted: &'a AtomicBool,
-}
-
-/// Why a search stopped.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Ending {
-    /// It had nothing left to try.
-    Finished,
-    /// Its time was up.
-    OutOfTime,
-    /// The user stopped it.
-    Interrupted,
 }
 
 impl<'a> Budget<'a> {
@@ -68,14 +56,14 @@ impl<'a> Budget<'a> {
     }
 
     pub(crate) fn is_spent(self) -> bool {
-        self.ending() != Ending::Finished
+        self.ending() != StopReason::Finished
     }
 
-    pub(crate) fn ending(self) -> Ending {
+    pub(crate) fn ending(self) -> StopReason {
         match (self.is_interrupted(), self.left().is_zero()) {
-            (true, _) => Ending::Interrupted,
-            (false, true) => Ending::OutOfTime,
-            (false, false) => Ending::Finished,
+            (true, _) => StopReason::Interrupted,
+            (false, true) => StopReason::OutOfTime,
+            (false, false) => StopReason::Finished,
         }
     }
 }

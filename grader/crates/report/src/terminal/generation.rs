@@ -1,6 +1,6 @@
 //! How generated data stands to the stored data.
 
-use salto_model::{Change, Draft, count};
+use salto_model::{Change, Generation, count};
 
 use super::{BAD, GOOD, WARNING, one_line, paint};
 use crate::visible;
@@ -9,7 +9,7 @@ use crate::visible;
 const LISTED: usize = 12;
 
 /// The cases that differ, by kind, and a line of totals. Unless `verbose`, long lists are cut.
-pub fn draft(draft: &Draft, verbose: bool) -> String {
+pub fn generation(generation: &Generation, verbose: bool) -> String {
     let kind = |change: &Change| match change {
         Change::New => (0, GOOD, "new"),
         Change::InputChanged => (1, WARNING, "input differs"),
@@ -18,7 +18,7 @@ pub fn draft(draft: &Draft, verbose: bool) -> String {
         Change::Rejected(_) => (4, BAD, "rejected"),
         Change::Unchanged => (5, GOOD, "unchanged"),
     };
-    let mut cases: Vec<_> = draft.cases.iter().collect();
+    let mut cases: Vec<_> = generation.cases.iter().collect();
     cases.sort_by_key(|case| kind(&case.change).0);
     let (mut text, mut totals) = (String::new(), Vec::new());
     for alike in cases.chunk_by(|a, b| kind(&a.change).0 == kind(&b.change).0) {
@@ -50,7 +50,7 @@ pub fn draft(draft: &Draft, verbose: bool) -> String {
             );
         }
     }
-    for (path, _) in &draft.other_files {
+    for (path, _) in &generation.other_files {
         text += &format!(
             "  {} {}\n",
             paint(WARNING, format!("{:15}", "file differs")),
@@ -59,8 +59,8 @@ pub fn draft(draft: &Draft, verbose: bool) -> String {
     }
     text + &format!(
         "{} with seed {} ({})\n",
-        count(draft.cases.len(), "case"),
-        draft.seed,
+        count(generation.cases.len(), "case"),
+        generation.seed,
         totals.join(", ")
     )
 }

@@ -6,12 +6,13 @@ use std::sync::Arc;
 use blake3::Hash;
 use rand::RngExt;
 use rand::seq::IndexedRandom;
-use salto_judge::Error;
+use salto_model::search::Origin;
 use salto_model::{Case, PlannedCase};
-use serde::Serialize;
 
-use crate::lab::{LARGEST_INPUT, size};
-use crate::{Budget, Lab, Random, Variation};
+use crate::Error;
+use crate::search::{LARGEST_INPUT, size};
+use crate::tools::Generators;
+use crate::{Budget, Random, Search, Variation};
 
 /// Inputs drawn per round.
 const ROUND: u64 = 64;
@@ -19,27 +20,16 @@ const MOST_PARENTS: usize = 600;
 /// With a validator, inputs may grow to this size even if all the cases are tiny.
 const BOLD_BYTES: usize = 1 << 20;
 
-/// Where an input came from.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case", tag = "kind", content = "case")]
-pub enum Origin {
-    /// It is this case of the suite.
-    Case(String),
-    /// The recipe of this case made it, with another seed.
-    Generator(String),
-    /// It is a changed copy of other inputs.
-    Mutation,
-}
-
 /// A legal input with its answer.
 #[derive(Clone)]
-pub(crate) struct Probe {
+pub(crate) struct NewCase {
     pub case: Case,
     pub origin: Origin,
 }
 
-pub(crate) struct Probes<'l> {
-    lab: &'l Lab<'l>,
+pub(crate) struct InputSupply<'l> {
+    search: &'l Search<'l>,
+    generators: Generators<'l>,
     seed: u64,
     rounds: u64,
     /// Smallest input first.
@@ -56,17 +46,23 @@ pub(crate) struct Probes<'l> {
     barren: usize,
 }
 
-impl<'l> Probes<'l> {
-    pub fn new(lab: &'l Lab<'l>, seed: u64) -> Self {
-        let planned = lab.problem.plan.iter().flat_map(|plan| &plan.cases);
+impl<'l> InputSupply<'l> {
+    pub fn new(search: &'l Search<'l>, seed: u64) -> Self {
+        let planned = search.problem.plan.iter().flat_map(|plan| &plan.cases);
         let mut recipes: Vec<_> = planned
             .filter(|planned| planned.recipe.is_seeded())
             .collect();
         recipes.sort_by_cached_key(|planned| size(&planned.case.input));
-        let seen = lab.inputs.iter().map(|input| blake3::hash(input)).collect();
-        let parents = lab.inputs.clone();
+        let seen = search
+            .stored
+            .inputs
+            .iter()
+            .map(|input| blake3::hash(input))
+            .collect();
+        let parents = search.stored.inputs.clone();
         Self {
-            lab,
+            search,
+            generators: Generators::new(search.judge, search.problem),
             seed,
             rounds: 0,
             recipes,
@@ -85,9 +81,9 @@ impl<'l> Probes<'l> {
     }
 
     /// Some more, smallest first. They depend on the seed alone, unless time runs out.
-    pub fn round(&mut self, budget: Budget) -> Result<Vec<Probe>, Error> {
+    pub fn round(&mut self, budget: Budget) -> Result<Vec<NewCase>, Error> {
         let numbers: Vec<_> = (self.rounds * ROUND..).take(ROUND as usize).collect();
-        let drawn = self.lab.judge.map(&numbers, |&number| {
+        let drawn = self.search.judge.map(&numbers, |&number| {
             (!budget.is_spent()).then(|| self.draw(number)).flatten()
         });
         self.rounds += 1;
@@ -98,8 +94,8 @@ impl<'l> Probes<'l> {
             .collect();
         drawn.sort_by_key(|(input, _)| input.len());
         self.barren = if drawn.is_empty() { self.barren + 1 } else { 0 };
-        let admitted = self.lab.judge.map(&drawn, |(input, _)| {
-            (!budget.is_spent()).then(|| self.lab.admit(input, None))
+        let admitted = self.search.judge.map(&drawn, |(input, _)| {
+            (!budget.is_spent()).then(|| self.search.factory.make(input, None))
         });
         let mut probes = Vec::new();
         for ((input, origin), case) in drawn.into_iter().zip(admitted) {
@@ -125,14 +121,14 @@ impl<'l> Probes<'l> {
             }
             if *times <= 4 + (self.made - self.refused) / 3 || size(&case.answer) == 0 {
                 *times += 1;
-                probes.push((input, Probe { case, origin }));
+                probes.push((input, NewCase { case, origin }));
             }
         }
         self.packed(probes)
     }
 
     /// Where a file may hold many cases, puts the small ones together, since a run costs more than a case.
-    fn packed(&self, mut probes: Vec<(Arc<[u8]>, Probe)>) -> Result<Vec<Probe>, Error> {
+    fn packed(&self, mut probes: Vec<(Arc<[u8]>, NewCase)>) -> Result<Vec<NewCase>, Error> {
         let small = probes.partition_point(|(input, _)| input.len() <= 2 * self.small());
         let inputs: Vec<_> = probes[..small]
             .iter()
@@ -140,12 +136,12 @@ impl<'l> Probes<'l> {
             .map(|(input, _)| &input[..])
             .collect();
         let mut packs = Vec::new();
-        for pack in self.lab.format.pack(&inputs) {
+        for pack in self.search.format.pack(&inputs) {
             let pack = Arc::from(pack);
-            packs.push(self.lab.admit(&pack, None)?.map(|case| {
+            packs.push(self.search.factory.make(&pack, None)?.map(|case| {
                 (
                     pack,
-                    Probe {
+                    NewCase {
                         case,
                         origin: Origin::Mutation,
                     },
@@ -160,7 +156,13 @@ impl<'l> Probes<'l> {
 
     /// The size up to which an input counts as small.
     fn small(&self) -> usize {
-        (2 * self.lab.inputs.first().map_or(0, |input| input.len())).clamp(300, 2000)
+        (2 * self
+            .search
+            .stored
+            .inputs
+            .first()
+            .map_or(0, |input| input.len()))
+        .clamp(300, 2000)
     }
 
     fn draw(&self, number: u64) -> Option<(Arc<[u8]>, Origin)> {
@@ -170,12 +172,12 @@ impl<'l> Probes<'l> {
             let planned = self.recipes[(lean * self.recipes.len() as f64) as usize];
             // A generator may well give up on a seed that its author never tried.
             let input = self
-                .lab
-                .read(&self.lab.toolkit.generate(planned, random.random()).ok()?)
+                .search
+                .read(&self.generators.generate(planned, random.random()).ok()?)
                 .ok()?;
             return Some((input, Origin::Generator(planned.case.name.clone())));
         }
-        let bold = self.lab.is_validated();
+        let bold = self.search.is_validated();
         let bytes = self.aim(bold, random);
         let reach = if random.random_bool(0.7) {
             3 * bytes
@@ -192,18 +194,23 @@ impl<'l> Probes<'l> {
         } else {
             0
         };
-        let input = self.lab.format.vary(
+        let input = self.search.format.vary(
             self.parents[from..near].choose(random)?,
             Variation { bytes, bold },
             random.random(),
         )?;
-        (input.len() <= LARGEST_INPUT && (bold || self.lab.format.admits(&input)))
+        (input.len() <= LARGEST_INPUT && (bold || self.search.format.admits(&input)))
             .then(|| (input.into(), Origin::Mutation))
     }
 
     /// Mostly small sizes, since most faults show there and those runs are cheap.
     fn aim(&self, bold: bool, random: &mut Random) -> usize {
-        let largest = self.lab.inputs.last().map_or(0, |input| input.len());
+        let largest = self
+            .search
+            .stored
+            .inputs
+            .last()
+            .map_or(0, |input| input.len());
         let small = self.small();
         let (least, most) = match if self.rounds == 0 {
             0

@@ -1,0 +1,218 @@
+//! What can go wrong while generating, verifying or searching.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use salto_model::{Blame, ByteSize, Content};
+
+/// Either the user's mistake or a fault of the grader; see [`Blame`].
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// A program could not be built or run, or a file could not be read or written.
+    #[error(transparent)]
+    Judge(#[from] salto_judge::Error),
+    /// The command needs a reference solution, and the problem names none.
+    #[error("{} has no reference solution; name one with --reference FILE, or as `reference` in salto.yaml", .0.display())]
+    NoReference(PathBuf),
+    /// The reference or the submission under test has a compile error.
+    #[error("{program} does not compile:\n{}", log.trim_end())]
+    DoesNotCompile {
+        /// Its name.
+        program: String,
+        /// What the compiler said.
+        log: String,
+    },
+    /// The reference disagrees with a stored answer.
+    #[error(
+        "the reference {reference} gives a wrong answer on {case}, so nothing can be judged by it; `salto verify` shows how"
+    )]
+    WrongReference {
+        /// Its name.
+        reference: String,
+        /// The case.
+        case: String,
+    },
+    /// A case has no stored answer, and the reference cannot make one.
+    #[error("{case} has no answer, and {rejection}")]
+    NoAnswer {
+        /// The case.
+        case: String,
+        /// How the reference failed.
+        rejection: Rejection,
+    },
+    /// The validators or the reference refuse the problem's own smallest cases.
+    #[error("nothing can be searched, since even the problem's own case {case} fails: {rejection}")]
+    OwnCaseRejected {
+        /// The smallest of them.
+        case: String,
+        /// Why it was refused.
+        rejection: Rejection,
+    },
+    /// A search has neither cases nor a spec to make inputs from.
+    #[error("{0} has no cases to start from")]
+    NoCases(String),
+    /// `harden` has no program to work with.
+    #[error("{problem} has no accepted solution in C, C++, Java, Python, Rust or JavaScript to mutate; add one, name one with --reference FILE, or give real submissions with --against DIR{}", warnings.iter().flat_map(|warning| ["\n", warning]).collect::<String>())]
+    NothingToMutate {
+        /// The problem's short name.
+        problem: String,
+        /// Why its accepted solutions, if it has any, were left out.
+        warnings: Vec<String>,
+    },
+    /// `gen` has neither a plan nor a reference.
+    #[error("{} has no plan (generators/generators.yaml) and no reference, so there is nothing to generate", .0.display())]
+    NothingToGenerate(PathBuf),
+    /// A recipe names a generator that the plan lacks.
+    #[error("the plan has no generator named {0}")]
+    UnknownGenerator(String),
+    /// A generator crashed or passed a limit.
+    #[error("{case}: {generator}, with the arguments `{}`, {failure}", args.join(" "))]
+    GeneratorFailed {
+        /// The case that it was to make.
+        case: String,
+        /// Its role and name.
+        generator: String,
+        /// Its arguments.
+        args: Vec<String>,
+        /// How it ended.
+        failure: String,
+    },
+    /// A checktestdata script is over the size limit.
+    #[error("the validator {name} is too large: over {limit}")]
+    ScriptTooLarge {
+        /// Its name.
+        name: String,
+        /// The limit.
+        limit: ByteSize,
+    },
+    /// A checktestdata script cannot be understood.
+    #[error("the validator {name}: {cause}")]
+    BadScript {
+        /// Its name.
+        name: String,
+        /// What is wrong with it.
+        cause: String,
+    },
+    /// A validator passed a limit, so it gave no answer.
+    #[error("on {case}, {validator} {failure}")]
+    ValidatorOverran {
+        /// The case.
+        case: String,
+        /// Its role and name.
+        validator: String,
+        /// The limit that it passed.
+        failure: String,
+    },
+    /// The time for a search was up before a program could be judged.
+    #[error("there was no time to judge it")]
+    OutOfTime,
+    /// A run ended in a judge error, with this message.
+    #[error("{0}")]
+    JudgeError(String),
+    /// A file would have to be written through a symbolic link.
+    #[error("{} is a link, and salto does not write through one; make it a folder, or add --out DIR", .0.display())]
+    LinkInTheWay(PathBuf),
+    /// `--out` names a folder of the package itself.
+    #[error("{} is within the package; --out needs a folder outside it", .0.display())]
+    OutInsidePackage(PathBuf),
+    /// A case's file lies outside its package.
+    #[error("{} is outside the package, so it cannot be written", .0.display())]
+    OutsidePackage(PathBuf),
+    /// `--out` holds a file that salto did not put there.
+    #[error("{} would be lost; give --out a new or empty folder", .0.display())]
+    WouldBeLost(PathBuf),
+    /// The package cannot be loaded again after a change.
+    #[error(transparent)]
+    Load(#[from] salto_formats::Error),
+}
+
+/// Why an input does not become a case.
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum Rejection {
+    /// It is not legal.
+    #[error("{validator} refuses it: {reason}")]
+    Illegal {
+        /// The role and name of what refused it.
+        validator: String,
+        /// What that said.
+        reason: String,
+    },
+    /// The reference crashed, or the interactor did not accept it.
+    #[error("{reference} {failure}")]
+    ReferenceFailed {
+        /// Its role and name.
+        reference: String,
+        /// How it ended.
+        failure: String,
+    },
+    /// The reference ran out of time.
+    #[error("{reference} {failure}")]
+    ReferenceTooSlow {
+        /// Its role and name.
+        reference: String,
+        /// How long it ran.
+        failure: String,
+    },
+}
+
+impl Blame for Error {
+    fn is_users_mistake(&self) -> bool {
+        match self {
+            Self::Judge(error) => error.is_users_mistake(),
+            Self::ValidatorOverran { .. } | Self::JudgeError(_) => false,
+            Self::NoReference(_)
+            | Self::DoesNotCompile { .. }
+            | Self::WrongReference { .. }
+            | Self::NoAnswer { .. }
+            | Self::OwnCaseRejected { .. }
+            | Self::NoCases(_)
+            | Self::OutOfTime
+            | Self::NothingToMutate { .. }
+            | Self::NothingToGenerate(_)
+            | Self::UnknownGenerator(_)
+            | Self::GeneratorFailed { .. }
+            | Self::ScriptTooLarge { .. }
+            | Self::BadScript { .. }
+            | Self::LinkInTheWay(_)
+            | Self::OutInsidePackage(_)
+            | Self::OutsidePackage(_)
+            | Self::WouldBeLost(_)
+            | Self::Load(_) => true,
+        }
+    }
+}
+
+impl Error {
+    /// Whether a program could not be built because its language is unknown or not installed.
+    pub(crate) fn is_missing_language(&self) -> bool {
+        matches!(self, Self::Judge(error) if error.is_missing_language())
+    }
+
+    /// Adds the path that an I/O error lacks.
+    pub(crate) fn at(path: &Path) -> impl FnOnce(io::Error) -> Self {
+        move |cause| salto_judge::Error::at(path)(cause).into()
+    }
+
+    /// Adds the path of `content` to an I/O error.
+    pub(crate) fn reading(content: &Content) -> impl FnOnce(io::Error) -> Self {
+        move |cause| salto_judge::Error::reading(content)(cause).into()
+    }
+}
+
+impl From<io::Error> for Error {
+    fn from(error: io::Error) -> Self {
+        Self::Judge(error.into())
+    }
+}
+
+impl From<salto_languages::Error> for Error {
+    fn from(error: salto_languages::Error) -> Self {
+        Self::Judge(error.into())
+    }
+}
+
+impl From<salto_files::store::Error> for Error {
+    fn from(error: salto_files::store::Error) -> Self {
+        Self::Judge(error.into())
+    }
+}

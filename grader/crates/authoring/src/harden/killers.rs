@@ -1,0 +1,277 @@
+//! Searches for inputs that catch the programs which the suite misses.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::{Duration, Instant};
+
+use blake3::Hash;
+use salto_files::store;
+use salto_judge::Built;
+use salto_model::search::{Addition, MutantStatus};
+use salto_model::{Case, Progress, Verdict};
+use serde::{Deserialize, Serialize};
+
+use super::measure::short_limit;
+use super::originals::Original;
+use crate::search::{Failure, InputSupply, NewCase, ShrinkOptions, Subject};
+use crate::{Budget, Error, Search};
+
+/// Each program is searched for this share of the whole time, and at least for `LEAST_TIME`.
+const SHARE: f64 = 1.0 / 80.0;
+const LEAST_TIME: Duration = Duration::from_secs(2);
+/// Its search ends sooner if it passes this many inputs per second of that time.
+const INPUTS_PER_SECOND: f64 = 1000.0;
+const TIME_TO_SHRINK: Duration = Duration::from_secs(4);
+const RANDOM_RESTARTS: usize = 160;
+
+/// A program that passes the suite.
+pub(super) struct Target<'t> {
+    built: &'t Built,
+    /// What it is a mutant of, unless it is a real submission.
+    original: Option<&'t Original>,
+    status: &'t mut MutantStatus,
+    record: Record,
+}
+
+/// What is stored of a target's search, so that a later command goes on from there.
+#[derive(Default, Serialize, Deserialize)]
+struct Record {
+    tried: usize,
+    time: Duration,
+    /// The stored input that caught it.
+    killer: Option<Hash>,
+}
+
+impl<'t> Target<'t> {
+    pub fn new(
+        built: &'t Built,
+        original: Option<&'t Original>,
+        status: &'t mut MutantStatus,
+    ) -> Self {
+        Self {
+            built,
+            original,
+            status,
+            record: Record::default(),
+        }
+    }
+
+    fn survives(&self) -> bool {
+        matches!(self.status, MutantStatus::Survived { .. })
+    }
+}
+
+/// Searches for inputs that catch `targets`, sets the status of each, and returns those inputs.
+pub(super) fn find(
+    search: &Search,
+    targets: &mut [Target],
+    reuse: bool,
+    warnings: &mut Vec<String>,
+    budget: Budget,
+    progress: &dyn Progress,
+) -> Result<Vec<Addition>, Error> {
+    let store = search.judge.store();
+    let key = |target: &Target| store::key("killer search", &(search.key, target.built.key));
+    for target in targets.iter_mut().filter(|_| reuse) {
+        target.record = store.get(key(target)).unwrap_or_default();
+    }
+    let mut finder = KillerFinder {
+        search,
+        budget,
+        additions: Vec::new(),
+        warnings,
+    };
+    let outcome = finder
+        .try_stored_killers(targets)
+        .and_then(|()| finder.try_new_inputs(targets, progress));
+    for target in targets {
+        store.put(key(target), &target.record);
+        if let MutantStatus::Survived { tried } = target.status {
+            *tried = target.record.tried;
+        }
+    }
+    if !budget.is_interrupted() {
+        outcome?;
+    }
+    Ok(finder.additions)
+}
+
+struct KillerFinder<'f> {
+    search: &'f Search<'f>,
+    budget: Budget<'f>,
+    additions: Vec<Addition>,
+    warnings: &'f mut Vec<String>,
+}
+
+impl KillerFinder<'_> {
+    fn try_stored_killers(&mut self, targets: &mut [Target]) -> Result<(), Error> {
+        for index in 0..targets.len() {
+            let target = &targets[index];
+            if let Some(hash) = target.record.killer.filter(|_| target.survives())
+                && let Some(path) = self.search.judge.store().blob(hash)
+                && let Some(case) = self
+                    .search
+                    .factory
+                    .make(&Arc::from(std::fs::read(path)?), None)?
+                && let Some(failure) = self.failure_on(target, &case)
+            {
+                self.add(failure, targets, index)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Runs every target that still has time on each round of new cases.
+    fn try_new_inputs(
+        &mut self,
+        targets: &mut [Target],
+        progress: &dyn Progress,
+    ) -> Result<(), Error> {
+        let time = self.budget.length().mul_f64(SHARE).max(LEAST_TIME);
+        let inputs = (time.as_secs_f64() * INPUTS_PER_SECOND) as usize;
+        // A search that goes on from an earlier one needs other inputs.
+        let earlier: usize = targets.iter().map(|target| target.record.tried).sum();
+        let mut supply =
+            InputSupply::new(self.search, self.search.seed.wrapping_add(earlier as u64));
+        let mut open = targets.len();
+        progress.start("searching for inputs that catch the survivors", open as u64);
+        while !self.budget.is_spent() && !supply.is_dry() {
+            let is_open = |target: &Target| {
+                target.survives() && target.record.time < time && target.record.tried < inputs
+            };
+            let remaining: Vec<_> = (0..targets.len())
+                .filter(|&index| is_open(&targets[index]))
+                .collect();
+            progress.advance(open.saturating_sub(remaining.len()) as u64);
+            open = remaining.len();
+            if open == 0 {
+                break;
+            }
+            let round = supply.round(self.budget)?;
+            for index in remaining {
+                if targets[index].survives()
+                    && let Some(failure) = self.first_failure(&mut targets[index], &round)?
+                {
+                    self.shrink_and_add(failure, targets, index)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Runs `target` on `round` up to its first failure, and records the options.
+    fn first_failure(
+        &self,
+        target: &mut Target,
+        round: &[NewCase],
+    ) -> Result<Option<Failure>, Error> {
+        let (start, tried) = (Instant::now(), AtomicUsize::new(0));
+        let found = self.search.find_first(round, |new| {
+            if self.budget.is_spent() {
+                return Ok(None);
+            }
+            tried.fetch_add(1, Ordering::Relaxed);
+            Ok(self.failure_on(target, &new.case))
+        })?;
+        target.record.tried += tried.into_inner();
+        target.record.time += start.elapsed() * self.search.judge.jobs().min(round.len()) as u32;
+        Ok(found.map(|(_, failure)| failure))
+    }
+
+    /// A timeout counts only under the problem's own limit, and a checker's fault not at all.
+    fn failure_on(&self, target: &Target, case: &Case) -> Option<Failure> {
+        let subject = Subject::new(self.search, target.built, self.budget);
+        let slowest = target
+            .original
+            .and_then(|original| original.times.iter().copied().max());
+        let limit = slowest
+            .map_or(Duration::MAX, short_limit)
+            .min(subject.limit(case));
+        match subject.fails_within(case, limit).ok()?? {
+            failure if failure.result.verdict == Verdict::Tle && limit < subject.limit(case) => {
+                subject.fails(case).ok()?
+            }
+            failure => Some(failure),
+        }
+    }
+
+    fn shrink_and_add(
+        &mut self,
+        failure: Failure,
+        targets: &mut [Target],
+        own: usize,
+    ) -> Result<(), Error> {
+        let subject = Subject::new(
+            self.search,
+            targets[own].built,
+            self.budget.part(TIME_TO_SHRINK),
+        );
+        let options = ShrinkOptions {
+            random_restarts: RANDOM_RESTARTS,
+            width: 4 * self.search.judge.jobs(),
+            allowed: &|_| true,
+        };
+        let small = subject.shrink(failure.clone(), options)?;
+        if !self.add(small, targets, own)? {
+            self.add(failure, targets, own)?;
+        }
+        Ok(())
+    }
+
+    /// Keeps an input if it catches the target `own` a second time and that target's original
+    /// passes it. The other survivors are then run on it too. Returns whether it was kept.
+    fn add(&mut self, failure: Failure, targets: &mut [Target], own: usize) -> Result<bool, Error> {
+        let (search, case) = (self.search, &failure.case);
+        if self.failure_on(&targets[own], case).is_none() {
+            return Ok(false);
+        }
+        let verdict_of =
+            |original: &Original| Subject::new(search, &original.built, self.budget).verdict(case);
+        if let Some(original) = targets[own].original
+            && let Some(verdict) =
+                verdict_of(original).filter(|verdict| !matches!(verdict, Verdict::Ac | Verdict::Je))
+        {
+            let name = &original.program.name;
+            let warning = format!(
+                "the accepted solution {name} gets {verdict} on a new input; `salto stress` on it finds one"
+            );
+            if !self.warnings.contains(&warning) {
+                self.warnings.push(warning);
+            }
+            return Ok(false);
+        }
+        let survivors: Vec<_> = (0..targets.len())
+            .filter(|&index| targets[index].survives())
+            .collect();
+        let verdicts = search.judge.map(&survivors, |&index| {
+            if index == own {
+                return Some(failure.result.verdict);
+            }
+            let target = &targets[index];
+            let verdict = self.failure_on(target, case)?.result.verdict;
+            target
+                .original
+                .is_none_or(|original| verdict_of(original) == Some(Verdict::Ac))
+                .then_some(verdict)
+        });
+        let (hash, _) = search
+            .judge
+            .store()
+            .put_blob(&search.read(&case.input)?[..])?;
+        for (index, verdict) in survivors.into_iter().zip(verdicts) {
+            if let Some(verdict) = verdict {
+                *targets[index].status = MutantStatus::Killable {
+                    addition: self.additions.len(),
+                    verdict,
+                };
+                targets[index].record.killer = Some(hash);
+            }
+        }
+        self.additions.push(Addition {
+            shown: search.counterexample(&failure)?,
+            case: failure.case,
+            written: None,
+        });
+        Ok(true)
+    }
+}

@@ -1,0 +1,215 @@
+//! What `stress`, `--explain` and `harden` share: a problem for which new cases can be made.
+
+mod budget;
+mod cases;
+mod subject;
+mod supply;
+
+use std::io::Read;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::{Duration, Instant};
+
+use blake3::Hash;
+use salto_files::store;
+use salto_judge::{Built, Coverage, Job, Judge, ReadySuite};
+use salto_languages::Role;
+use salto_model::{Content, Counterexample, Problem, Program, Until, Verdict};
+
+use crate::{Error, Format};
+
+pub use budget::Budget;
+pub(crate) use cases::{CaseFactory, is_judged_alike, with_input};
+pub(crate) use subject::{Failure, ShrinkOptions, Subject};
+pub(crate) use supply::{InputSupply, NewCase};
+
+/// A larger input is tried as it is, but neither learnt from nor changed.
+pub(crate) const LARGEST_INPUT: usize = 16 << 20;
+/// Stored inputs are kept in memory, smallest first, up to this many bytes.
+const KEPT_BYTES: usize = 64 << 20;
+/// How long the reference is checked against the stored answers. Its results are stored, so the
+/// next command gets further.
+const TIME_TO_CHECK_REFERENCE: Duration = Duration::from_secs(5);
+
+/// A problem that is ready to be searched for failing inputs.
+pub struct Search<'a> {
+    pub(crate) judge: &'a Judge,
+    pub(crate) problem: &'a Problem,
+    pub(crate) suite: Arc<ReadySuite>,
+    pub(crate) stored: StoredInputs,
+    pub(crate) factory: CaseFactory<'a>,
+    pub(crate) format: Format,
+    pub(crate) seed: u64,
+    /// A hash of all that a search's result depends on, apart from the program under test.
+    pub(crate) key: Hash,
+}
+
+/// The suite's cases in order of size.
+pub(crate) struct StoredInputs {
+    /// The indices of all cases, smallest input first.
+    pub by_size: Vec<usize>,
+    /// The inputs of as many of those as are kept in memory.
+    pub inputs: Vec<Arc<[u8]>>,
+}
+
+impl<'a> Search<'a> {
+    /// Builds and checks the reference and the validators, and learns the format of the inputs.
+    pub fn new(
+        judge: &'a Judge,
+        problem: &'a Problem,
+        suite: Arc<ReadySuite>,
+        seed: u64,
+    ) -> Result<Self, Error> {
+        let program = problem
+            .reference
+            .as_ref()
+            .ok_or_else(|| Error::NoReference(problem.root.clone()))?;
+        let reference = compile(
+            judge,
+            &suite,
+            program,
+            &format!("the reference {}", program.name),
+        )?;
+        check_reference(judge, &suite, program)?;
+        let stored = StoredInputs::read(&suite)?;
+        let factory = CaseFactory::new(judge, problem, suite.clone(), reference, &stored)?;
+        let cases = suite.cases.iter().enumerate().map(|(index, case)| {
+            Ok((
+                judge.case_key(&suite, index)?,
+                case.sample,
+                case.time_limit,
+                &case.validator_args,
+            ))
+        });
+        let cases = cases.collect::<Result<Vec<_>, Error>>()?;
+        let key = store::key("search", &(factory.key()?, cases, &suite.limits, seed));
+        let format = Format::learn(&stored.inputs);
+        Ok(Self {
+            judge,
+            problem,
+            suite,
+            stored,
+            factory,
+            format,
+            seed,
+            key,
+        })
+    }
+
+    /// Whether a validator says which inputs are legal.
+    pub(crate) fn is_validated(&self) -> bool {
+        !self.problem.validators.is_empty()
+    }
+
+    /// A warning, if only the stored cases can be tried.
+    pub(crate) fn limitation(&self) -> Option<String> {
+        (!self.factory.takes_new_inputs()).then(|| format!(
+            "the interactor of {} needs answers that the reference cannot make, so only the stored cases are tried",
+            self.suite.name
+        ))
+    }
+
+    /// The bytes of an input or answer as a run gets them.
+    pub(crate) fn read(&self, content: &Content) -> Result<Arc<[u8]>, Error> {
+        read(&self.suite, content)
+    }
+
+    /// `failure` as reports show it.
+    pub(crate) fn counterexample(&self, failure: &Failure) -> Result<Counterexample, Error> {
+        let input = self.read(&failure.case.input)?;
+        Ok(Counterexample {
+            shape: self.format.describe(&input),
+            input: String::from_utf8_lossy(&input).into_owned(),
+            answer: String::from_utf8_lossy(&self.read(&failure.case.answer)?).into_owned(),
+            result: failure.result.clone(),
+        })
+    }
+
+    /// Runs `test` on `items` in parallel, and returns the earliest result with its index. It does
+    /// not depend on the number of workers.
+    pub(crate) fn find_first<T: Sync, R: Send>(
+        &self,
+        items: &[T],
+        test: impl Fn(&T) -> Result<Option<R>, Error> + Sync,
+    ) -> Result<Option<(usize, R)>, Error> {
+        let earliest = AtomicUsize::new(usize::MAX);
+        let numbered: Vec<_> = items.iter().enumerate().collect();
+        let results = self.judge.map(&numbered, |&(index, item)| {
+            let result =
+                (index < earliest.load(Ordering::Relaxed)).then(|| test(item).transpose())??;
+            earliest.fetch_min(index, Ordering::Relaxed);
+            Some(result.map(|found| (index, found)))
+        });
+        results.into_iter().flatten().next().transpose()
+    }
+}
+
+impl StoredInputs {
+    pub fn read(suite: &ReadySuite) -> Result<Self, Error> {
+        let mut by_size: Vec<_> = (0..suite.cases.len()).collect();
+        by_size.sort_by_cached_key(|&index| size(&suite.cases[index].input));
+        let (mut total, mut inputs) = (0, Vec::new());
+        for input in by_size.iter().map(|&index| &suite.cases[index].input) {
+            total += size(input);
+            if size(input) > LARGEST_INPUT || total > KEPT_BYTES {
+                break;
+            }
+            inputs.push(read(suite, input)?);
+        }
+        Ok(Self { by_size, inputs })
+    }
+}
+
+/// Builds `program`. A compile error is an `Err` that calls it `name`.
+pub(crate) fn compile(
+    judge: &Judge,
+    suite: &ReadySuite,
+    program: &Program,
+    name: &str,
+) -> Result<Built, Error> {
+    let built = judge.build(suite, program, Role::Submission)?;
+    match built.build.executable {
+        Some(_) => Ok(built),
+        None => Err(Error::DoesNotCompile {
+            program: name.to_owned(),
+            log: built.build.log,
+        }),
+    }
+}
+
+/// Fails if the reference gives a wrong answer on a stored case, since it would then make correct
+/// programs look wrong. It may be too slow for some cases.
+fn check_reference(
+    judge: &Judge,
+    suite: &Arc<ReadySuite>,
+    reference: &Program,
+) -> Result<(), Error> {
+    let job = Job {
+        suite: suite.clone(),
+        program: reference.clone(),
+        coverage: Coverage::FirstFailure,
+        reuse: true,
+    };
+    let start = Instant::now();
+    let judgement = judge.judge(&job, &Until(|| start.elapsed() > TIME_TO_CHECK_REFERENCE))?;
+    match judgement
+        .failures()
+        .find(|case| case.verdict == Verdict::Wa)
+    {
+        Some(case) => Err(Error::WrongReference {
+            reference: reference.name.clone(),
+            case: case.name.clone(),
+        }),
+        None => Ok(()),
+    }
+}
+
+pub(crate) fn size(content: &Content) -> usize {
+    content.size() as usize
+}
+
+fn read(suite: &ReadySuite, content: &Content) -> Result<Arc<[u8]>, Error> {
+    let mut bytes = Vec::new();
+    salto_files::open_test_file(suite, content)?.read_to_end(&mut bytes)?;
+    Ok(bytes.into())
+}

@@ -1,0 +1,149 @@
+//! Asks a problem's validators whether an input is legal.
+
+use blake3::Hash;
+use salto_files::{ReadText, store};
+use salto_judge::{Judge, input_key, launch};
+use salto_languages::Role;
+use salto_model::{ByteSize, Case, Content, Problem, Program, Validator};
+
+use super::ToolCache;
+use crate::{Error, Rejection};
+
+const LARGEST_SCRIPT: ByteSize = ByteSize::mib(16);
+
+/// A problem's input validators. The inner result of each check is the verdict on the input.
+pub(crate) struct Validators<'a> {
+    judge: &'a Judge,
+    problem: &'a Problem,
+    programs: ToolCache<'a>,
+}
+
+impl<'a> Validators<'a> {
+    pub fn new(judge: &'a Judge, problem: &'a Problem) -> Self {
+        let programs = ToolCache::new(judge, problem, "validator", Role::Tool);
+        Self {
+            judge,
+            problem,
+            programs,
+        }
+    }
+
+    /// Runs every validator on the input of `case`, up to the first that refuses it.
+    pub fn check(&self, case: &Case) -> Result<Result<(), Rejection>, Error> {
+        for validator in &self.problem.validators {
+            if let Err(rejection) = self.run(validator, case)? {
+                return Ok(Err(rejection));
+            }
+        }
+        Ok(Ok(()))
+    }
+
+    /// Builds `validator`, and hashes all that it is made of.
+    pub fn key(&self, validator: &Validator) -> Result<Hash, Error> {
+        match validator {
+            Validator::Program { program, valid } => Ok(store::key(
+                "validator",
+                &(self.programs.get(program)?.key, valid),
+            )),
+            Validator::Ctd { script, .. } => self
+                .judge
+                .store()
+                .digest(script)
+                .map_err(Error::reading(script)),
+        }
+    }
+
+    /// Runs one validator, unless `reuse` is set and the store knows that it accepts `case`.
+    pub fn check_cached(
+        &self,
+        validator: &Validator,
+        case: &Case,
+        reuse: bool,
+    ) -> Result<Result<(), Rejection>, Error> {
+        let store = self.judge.store();
+        let parts = (
+            self.key(validator)?,
+            input_key(store, &self.problem.suite, case)?,
+            case.validator_args.get(validator.name()),
+        );
+        let key = store::key("valid", &parts);
+        if reuse && store.get(key) == Some(true) {
+            return Ok(Ok(()));
+        }
+        Ok(self
+            .run(validator, case)?
+            .inspect(|()| store.put(key, &true)))
+    }
+
+    fn run(&self, validator: &Validator, case: &Case) -> Result<Result<(), Rejection>, Error> {
+        match validator {
+            Validator::Program { program, valid } => self.run_program(program, valid, case),
+            Validator::Ctd { name, script } => self.run_script(name, script, case),
+        }
+    }
+
+    fn run_script(
+        &self,
+        name: &str,
+        script: &Content,
+        case: &Case,
+    ) -> Result<Result<(), Rejection>, Error> {
+        if script.size() > LARGEST_SCRIPT.0 {
+            return Err(Error::ScriptTooLarge {
+                name: name.to_owned(),
+                limit: LARGEST_SCRIPT,
+            });
+        }
+        let script = script.read_text().map_err(Error::reading(script))?;
+        let input = launch::text_blob(&self.problem.suite, &case.input)?.to_vec()?;
+        let verdict =
+            salto_formats::check_ctd(&script, &input).map_err(|cause| Error::BadScript {
+                name: name.to_owned(),
+                cause: cause.to_string(),
+            })?;
+        Ok(verdict.map_err(|reason| Rejection::Illegal {
+            validator: format!("the validator {name}"),
+            reason: reason.to_string(),
+        }))
+    }
+
+    fn run_program(
+        &self,
+        program: &Program,
+        valid: &[i32],
+        case: &Case,
+    ) -> Result<Result<(), Rejection>, Error> {
+        let (suite, tool) = (&self.problem.suite, self.programs.get(program)?);
+        let args = case
+            .validator_args
+            .get(&program.name)
+            .map_or(&[][..], Vec::as_slice);
+        let limits = launch::tool_limits(suite, suite.limits.tool_time);
+        let mut command = launch::on_case(&tool.executable, limits, args, case)?;
+        command.stdin = Some(launch::text_blob(suite, &case.input)?);
+        let outcome = self.judge.run(&command)?;
+        if outcome.exceeded.is_some() {
+            return Err(Error::ValidatorOverran {
+                case: case.name.clone(),
+                validator: tool.name.clone(),
+                failure: launch::misfortune(&outcome),
+            });
+        }
+        if launch::status(&outcome).is_some_and(|status| valid.contains(&status)) {
+            return Ok(Ok(()));
+        }
+        let said = [launch::tail(&outcome.stdout), launch::tail(&outcome.stderr)].join("\n");
+        let reason = match said.trim() {
+            "" => format!(
+                "it {}, and a legal input needs status {}",
+                outcome.end.in_words(),
+                valid.first().unwrap_or(&0)
+            ),
+            said => said.to_owned(),
+        };
+        Ok(Err(Rejection::Illegal {
+            validator: tool.name.clone(),
+            reason,
+        }))
+    }
+}
