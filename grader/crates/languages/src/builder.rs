@@ -7,15 +7,15 @@ use std::sync::Arc;
 use salto_model::{BuildNote, Program, Source, SourceFile, Suite};
 use salto_sandbox::Sandbox;
 
+use crate::Syntax;
 use crate::compile::{self, Runner};
 use crate::detect::Kind;
-use crate::dialect::Dialect;
 use crate::draft::{Draft, Given, Repairs};
 use crate::executable::Launch;
 use crate::file::{File, Origin};
 use crate::inputs::{Inputs, refusal};
+use crate::registry::{Language, Registry};
 use crate::store::{self, Product, Store};
-use crate::table::{Language, Table};
 use crate::toolchain::{Finder, Stamp, Tool};
 use crate::{Error, Executable, script};
 
@@ -80,7 +80,7 @@ pub(crate) type Tools = BTreeMap<String, Arc<Tool>>;
 /// Builds programs, or finds them built.
 pub struct Builder {
     strict: bool,
-    table: Table,
+    table: Registry,
     store: Store,
     finder: Finder,
 }
@@ -90,10 +90,15 @@ impl Builder {
     pub fn new(options: Options) -> Result<Self, Error> {
         Ok(Self {
             strict: options.strict,
-            table: Table::load(options.languages_file.as_deref())?,
+            table: Registry::load(options.languages_file.as_deref())?,
             store: Store::open(&options.cache_dir)?,
             finder: Finder::default(),
         })
+    }
+
+    /// The languages that it knows.
+    pub fn registry(&self) -> &Registry {
+        &self.table
     }
 
     /// The program's ICPC language code, or `executable` or `builtin`. Needs no toolchain.
@@ -159,7 +164,7 @@ impl Builder {
 
     /// A hash of the table's entry for `language`, if that can run it. Needs no toolchain.
     pub fn recipe(&self, language: &str) -> Option<blake3::Hash> {
-        let entry = self.table.languages.get(language)?;
+        let entry = self.table.iter().find(|own| own.id == language)?;
         entry.run.is_some().then(|| store::hash(entry))
     }
 
@@ -181,11 +186,7 @@ impl Builder {
             }
         };
         std::thread::scope(|scope| {
-            let usable = self
-                .table
-                .languages
-                .values()
-                .filter(|language| language.run.is_some());
+            let usable = self.table.iter().filter(|language| language.run.is_some());
             let threads: Vec<_> = usable
                 .map(|language| scope.spawn(|| describe(language)))
                 .collect();
@@ -273,7 +274,7 @@ impl Builder {
                 inputs.included = File::read_all(&suite.name, included, Origin::Package)?;
             }
         }
-        if !matches!(kind, Kind::Source(language) if language.dialect != Dialect::Shell) {
+        if !matches!(kind, Kind::Source(language) if language.syntax != Syntax::Shell) {
             let tools = script::tools(&self.table, kind, &inputs.files, find)
                 .map_err(|(name, reason)| missing(&name, reason))?;
             inputs.tools.extend(tools);

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use regex::Regex;
 
-use crate::dialect::Dialect;
+use crate::Syntax;
 
 /// A range of the source, and what to put in its place.
 pub(crate) type Edit = (Range<usize>, String);
@@ -47,7 +47,7 @@ pub(crate) fn is_word(byte: u8) -> bool {
 }
 
 impl Code {
-    pub fn new(source: &[u8], dialect: Dialect) -> Self {
+    pub fn new(source: &[u8], dialect: Syntax) -> Self {
         let mut mask: Vec<u8> = source
             .iter()
             .map(|&byte| if byte.is_ascii() { byte } else { b'_' })
@@ -61,7 +61,7 @@ impl Code {
                 .for_each(|byte| *byte = b' ');
             at = next;
         }
-        if matches!(dialect, Dialect::C | Dialect::Cpp) {
+        if matches!(dialect, Syntax::C | Syntax::Cpp) {
             blank_inactive_lines(&mut mask);
         }
         let (mut partner, mut parent) = (vec![NONE; mask.len()], vec![NONE; mask.len()]);
@@ -262,7 +262,7 @@ impl Code {
 }
 
 /// What to blank of the comment or string that starts at `at`, if one does, and where to go on.
-fn skip(text: &[u8], at: usize, dialect: Dialect) -> (Range<usize>, usize) {
+fn skip(text: &[u8], at: usize, dialect: Syntax) -> (Range<usize>, usize) {
     let rest = &text[at..];
     let find = |from: usize, end: &[u8]| {
         text.get(from..)?
@@ -292,14 +292,14 @@ fn skip(text: &[u8], at: usize, dialect: Dialect) -> (Range<usize>, usize) {
         )
     };
     let previous = at.checked_sub(1).map(|before| text[before]);
-    let is_c = matches!(dialect, Dialect::C | Dialect::Cpp);
+    let is_c = matches!(dialect, Syntax::C | Syntax::Cpp);
     match (rest, dialect) {
-        ([b'#', ..], Dialect::Python) => comment(until(at, b"\n")),
-        ([b'/', b'/', ..], _) if dialect != Dialect::Python => comment(until(at, b"\n")),
-        ([b'/', b'*', ..], _) if dialect != Dialect::Python => comment(until(at + 2, b"*/")),
-        ([b'"', b'"', b'"', ..], Dialect::Python | Dialect::Java)
-        | ([b'\'', b'\'', b'\'', ..], Dialect::Python) => quoted(at + 3, &rest[..3], false),
-        ([b'"', ..], Dialect::Cpp) if previous == Some(b'R') => {
+        ([b'#', ..], Syntax::Python) => comment(until(at, b"\n")),
+        ([b'/', b'/', ..], _) if dialect != Syntax::Python => comment(until(at, b"\n")),
+        ([b'/', b'*', ..], _) if dialect != Syntax::Python => comment(until(at + 2, b"*/")),
+        ([b'"', b'"', b'"', ..], Syntax::Python | Syntax::Java)
+        | ([b'\'', b'\'', b'\'', ..], Syntax::Python) => quoted(at + 3, &rest[..3], false),
+        ([b'"', ..], Syntax::Cpp) if previous == Some(b'R') => {
             let tag = rest[1..].iter().take(16).take_while(|&&byte| byte != b'(');
             raw(&[b')']
                 .iter()
@@ -308,13 +308,13 @@ fn skip(text: &[u8], at: usize, dialect: Dialect) -> (Range<usize>, usize) {
                 .copied()
                 .collect::<Vec<u8>>())
         }
-        ([b'"', ..], Dialect::Rust) if matches!(previous, Some(b'r' | b'#')) => {
+        ([b'"', ..], Syntax::Rust) if matches!(previous, Some(b'r' | b'#')) => {
             let hashes = text[..at].iter().rev().take_while(|&&byte| byte == b'#');
             raw(&b"\"".iter().chain(hashes).copied().collect::<Vec<u8>>())
         }
-        ([b'"', ..], _) => quoted(at + 1, b"\"", dialect != Dialect::Rust),
+        ([b'"', ..], _) => quoted(at + 1, b"\"", dialect != Syntax::Rust),
         // A lifetime or a label.
-        ([b'\'', first, second, ..], Dialect::Rust) if *first != b'\\' && *second != b'\'' => {
+        ([b'\'', first, second, ..], Syntax::Rust) if *first != b'\\' && *second != b'\'' => {
             (at..at + 1, at + 1)
         }
         // The separator in 1'000.
@@ -331,8 +331,8 @@ fn skip(text: &[u8], at: usize, dialect: Dialect) -> (Range<usize>, usize) {
             (at..at, at + 1)
         }
         ([b'\'', ..], _) => quoted(at + 1, b"'", true),
-        ([b'`', ..], Dialect::Javascript) => quoted(at + 1, b"`", false),
-        ([b'/', ..], Dialect::Javascript)
+        ([b'`', ..], Syntax::Javascript) => quoted(at + 1, b"`", false),
+        ([b'/', ..], Syntax::Javascript)
             if text[..at]
                 .trim_ascii_end()
                 .last()

@@ -2,9 +2,9 @@
 
 use salto_model::Program;
 
-use crate::dialect::Dialect;
+use crate::Syntax;
 use crate::file::File;
-use crate::table::{Language, Table};
+use crate::registry::{Language, Registry};
 use crate::{Error, Role};
 
 #[derive(Clone, Copy)]
@@ -25,7 +25,7 @@ impl<'a> Kind<'a> {
     }
 
     pub fn of(
-        table: &'a Table,
+        table: &'a Registry,
         program: &Program,
         role: Role,
         files: &[File],
@@ -63,14 +63,14 @@ impl<'a> Kind<'a> {
         languages.dedup_by_key(|language| &language.id);
         // Scripts lie beside many programs, and so do the `.d`, `.def` and `.mod` files of build tools.
         narrow(&mut languages, |language| {
-            language.dialect != Dialect::Shell
+            language.syntax != Syntax::Shell
                 && !(language.run.is_none() && matches!(language.id.as_str(), "d" | "modula2"))
         });
         if languages
             .iter()
-            .any(|language| language.dialect == Dialect::Cpp)
+            .any(|language| language.syntax == Syntax::Cpp)
         {
-            narrow(&mut languages, |language| language.dialect != Dialect::C);
+            narrow(&mut languages, |language| language.syntax != Syntax::C);
         }
         narrow(&mut languages, |language| {
             let is_main = |file: &File| match &program.entry_point {
@@ -117,7 +117,7 @@ fn can_start(file: &File) -> bool {
     file.is_elf() || file.shebang().is_some()
 }
 
-fn language_of<'a>(table: &'a Table, file: &File, alone: bool) -> Option<&'a Language> {
+fn language_of<'a>(table: &'a Registry, file: &File, alone: bool) -> Option<&'a Language> {
     if file.is_elf() {
         return None;
     }
@@ -132,14 +132,14 @@ fn language_of<'a>(table: &'a Table, file: &File, alone: bool) -> Option<&'a Lan
         return by_name;
     };
     let by_line = table.by_interpreter(words[0].rsplit('/').next().unwrap_or_default());
-    match by_name.filter(|language| language.run.is_some() && language.dialect != Dialect::Shell) {
+    match by_name.filter(|language| language.run.is_some() && language.syntax != Syntax::Shell) {
         // `.py` is Python 2 only if its first line says so.
         Some(named) => Some(by_line.filter(|line| line.id == "python2").unwrap_or(named)),
         None => by_line.filter(|_| alone && words.len() == 1),
     }
 }
 
-fn why_unknown(table: &Table, files: &[File]) -> String {
+fn why_unknown(table: &Registry, files: &[File]) -> String {
     let foreign =
         |file: &File| file.bytes.starts_with(b"MZ") || file.bytes.starts_with(b"\xcf\xfa\xed\xfe");
     let found = match files {
@@ -150,10 +150,7 @@ fn why_unknown(table: &Table, files: &[File]) -> String {
         [file] => format!("no language has the extension .{}", file.extension()),
         _ => "none of its files has a language's extension".to_owned(),
     };
-    let usable = table
-        .languages
-        .values()
-        .filter(|language| language.run.is_some());
+    let usable = table.iter().filter(|language| language.run.is_some());
     let extensions: Vec<&str> = usable
         .filter_map(|language| language.extensions.first().map(String::as_str))
         .collect();

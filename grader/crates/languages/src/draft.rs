@@ -6,9 +6,9 @@ use salto_model::{Suite, Wrapper};
 use serde::Serialize;
 
 use crate::code::{Code, Edit};
-use crate::dialect::{self, Dialect};
 use crate::file::{File, Origin};
-use crate::table::Language;
+use crate::registry::Language;
+use crate::{Syntax, dialect};
 use crate::{driver, encoding};
 
 /// Larger files are compiled as they are.
@@ -100,7 +100,7 @@ impl<'a> Draft<'a> {
         mut included: Vec<File>,
         wrapper: Option<&Wrapper>,
     ) -> Result<(), String> {
-        let dialect = self.language.dialect;
+        let dialect = self.language.syntax;
         if driver::is_whole_program(self, &included) {
             included.clear();
         }
@@ -164,8 +164,8 @@ impl<'a> Draft<'a> {
     pub fn is_source(&self, file: &File) -> bool {
         let extension = file.extension();
         let borrowed = matches!(
-            (self.language.dialect, extension),
-            (Dialect::Cpp, "c") | (Dialect::Python, "py")
+            (self.language.syntax, extension),
+            (Syntax::Cpp, "c") | (Syntax::Python, "py")
         );
         file.origin != Origin::Toolchain
             && (borrowed || self.language.extensions.iter().any(|own| own == extension))
@@ -178,7 +178,7 @@ impl<'a> Draft<'a> {
     }
 
     fn has_headers(&self) -> bool {
-        matches!(self.language.dialect, Dialect::C | Dialect::Cpp)
+        matches!(self.language.syntax, Syntax::C | Syntax::Cpp)
     }
 
     /// The indices of the program's own sources and headers.
@@ -257,7 +257,7 @@ impl<'a> Draft<'a> {
             } else {
                 &[]
             },
-            self.language.dialect,
+            self.language.syntax,
         )
     }
 

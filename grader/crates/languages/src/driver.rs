@@ -1,8 +1,8 @@
 //! A package's included files, laid over a submission. Where they hold the entry point they are a
 //! *driver*, and the submission is only the function that the driver calls.
 
+use crate::Syntax;
 use crate::code::Code;
-use crate::dialect::Dialect;
 use crate::draft::{Draft, Repairs};
 use crate::file::{File, Origin};
 
@@ -31,7 +31,7 @@ impl Expected {
     }
 
     fn is_named_in(&self, draft: &Draft, index: usize) -> bool {
-        let code = Code::new(&draft.files[index].bytes, draft.language.dialect);
+        let code = Code::new(&draft.files[index].bytes, draft.language.syntax);
         code.has_word(&self.name)
     }
 }
@@ -55,8 +55,8 @@ pub(crate) fn is_whole_program(draft: &Draft, included: &[File]) -> bool {
 /// Whether `script`, one of `included`, is a driver by what it does: it loads a file that only the
 /// submission can be, and prints. A library is the other way round.
 fn calls_submission(draft: &Draft, script: &File, included: &[File]) -> bool {
-    let dialect = draft.language.dialect;
-    if !matches!(dialect, Dialect::Python | Dialect::Javascript) {
+    let dialect = draft.language.syntax;
+    if !matches!(dialect, Syntax::Python | Syntax::Javascript) {
         return false;
     }
     let code = Code::new(&script.bytes, dialect);
@@ -74,7 +74,7 @@ fn calls_submission(draft: &Draft, script: &File, included: &[File]) -> bool {
 
 /// Adds `included`, which replace files of the same names. An error is a compile error's message.
 pub(crate) fn lay_over(draft: &mut Draft, included: Vec<File>) -> Result<(), String> {
-    let dialect = draft.language.dialect;
+    let dialect = draft.language.syntax;
     draft.driven = included.iter().any(|file| {
         draft.is_source(file)
             && (dialect.is_entry(draft.language, file) || calls_submission(draft, file, &included))
@@ -158,7 +158,7 @@ pub(crate) fn explain(draft: &Draft, log: &str) -> Option<String> {
     let Some(expected) = Expected::by(&draft.files) else {
         return draft
             .language
-            .dialect
+            .syntax
             .missing_signature(draft, log)
             .map(|signature| missing_function(&signature));
     };

@@ -2,9 +2,9 @@
 
 use encoding_rs::{Encoding, UTF_8};
 
+use crate::Syntax;
 use crate::charset::decode;
 use crate::code::Code;
-use crate::dialect::Dialect;
 use crate::file::File;
 
 const BOM: &[u8] = b"\xef\xbb\xbf";
@@ -15,9 +15,9 @@ const ODD_SPACES: [char; 10] = [
 ];
 
 /// Rewrites a source file as plain UTF-8, and says what that took.
-pub(crate) fn clean_source(file: &mut File, dialect: Dialect) -> Vec<String> {
+pub(crate) fn clean_source(file: &mut File, dialect: Syntax) -> Vec<String> {
     let mut notes = Vec::new();
-    let declaration = (dialect == Dialect::Python)
+    let declaration = (dialect == Syntax::Python)
         .then(|| python_declaration(&String::from_utf8_lossy(&file.bytes)))
         .flatten();
     let declared = declaration.and_then(|(_, label)| {
@@ -39,7 +39,7 @@ pub(crate) fn clean_source(file: &mut File, dialect: Dialect) -> Vec<String> {
     } else if file.bytes.starts_with(BOM) {
         notes.push("dropped its byte order mark".into());
     }
-    if dialect == Dialect::Python
+    if dialect == Syntax::Python
         && let Some((range, label)) = python_declaration(&text)
         && !label.starts_with("utf-8")
         && label != "utf8"
@@ -54,7 +54,7 @@ pub(crate) fn clean_source(file: &mut File, dialect: Dialect) -> Vec<String> {
         text.replace_range(end.., "\n");
         notes.push("dropped the end-of-file marks after its last line".into());
     }
-    if !matches!(dialect, Dialect::Plain | Dialect::Shell) && text.contains(ODD_SPACES) {
+    if !matches!(dialect, Syntax::Plain | Syntax::Shell) && text.contains(ODD_SPACES) {
         let code = Code::new(text.as_bytes(), dialect);
         let in_code = text
             .match_indices(ODD_SPACES)

@@ -25,12 +25,12 @@ pub enum Error {
         reason: String,
     },
     /// The user's language file is wrong.
-    #[error("{}: {reason}", path.display())]
+    #[error("{}: {cause}", path.display())]
     LanguageFile {
         /// The file.
         path: PathBuf,
         /// What is wrong with it.
-        reason: String,
+        cause: crate::TableError,
     },
     /// One of the program's files cannot be read.
     #[error("cannot read {} of {program}: {cause}", path.display())]

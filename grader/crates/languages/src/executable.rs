@@ -8,7 +8,7 @@ use salto_sandbox::{Blob, Command, Limit, Limits, Outcome, ScratchFile};
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
-use crate::template::with_memory;
+use crate::registry::template::with_memory;
 
 const SIGSEGV: i32 = 11;
 /// How much of each end of standard error is searched for a runtime's last words.

@@ -1,7 +1,7 @@
 //! A program's files, held in memory.
 
+use crate::path::stays_inside;
 use std::io::{self, Read};
-use std::path::{Component, Path};
 
 use salto_model::{ByteSize, SourceFile};
 use salto_sandbox::{Blob, ScratchFile};
@@ -149,11 +149,4 @@ impl File {
         // Rust's `#![attribute]` is no interpreter.
         (!words.first()?.starts_with('[')).then_some(words)
     }
-}
-
-pub(crate) fn stays_inside(path: &Path) -> bool {
-    path.file_name().is_some()
-        && path
-            .components()
-            .all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
 }

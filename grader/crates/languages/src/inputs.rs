@@ -61,7 +61,7 @@ impl Inputs<'_> {
 pub(crate) fn refusal(suite: &Suite, kind: Kind, files: &[File]) -> Option<String> {
     let allowed = |codes: &&Vec<String>| {
         codes.iter().any(|code| match kind {
-            Kind::Source(language) => language.answers_to(code),
+            Kind::Source(language) => language.id == *code || language.aliases.contains(code),
             _ => code == kind.id(),
         })
     };

@@ -46,6 +46,7 @@ languages:
   c:
     name: C
     extensions: [c]
+    headers: [h, inc]
     aliases: [cgmp]
     dialect: c
     compile: gcc -O2 -pipe -s {options} -DONLINE_JUDGE -fmax-errors=30 -idirafter {header_folders} -o {out}/program {sources} -lm -pthread
@@ -62,6 +63,7 @@ languages:
   cpp:
     name: C++
     extensions: [cpp, cc, cxx, c++, C]
+    headers: [h, hh, hpp, hxx, h++, inc, inl, ipp, tpp]
     aliases: [cppgmp]
     dialect: cpp
     compile: g++ -O2 -pipe -s {options} -DONLINE_JUDGE -fmax-errors=30 {prepared} -idirafter {header_folders} -o {out}/program {sources} -pthread
@@ -230,7 +232,7 @@ languages:
     out_of_memory: [memory allocation of]
     sample: {sample.rs: "fn main() {}\n"}
 
-  bash: {name: Bash, extensions: [sh], dialect: shell, run: 'bash {main}'}
+  bash: {name: Bash, extensions: [sh], dialect: shell, incidental: true, run: 'bash {main}'}
 
   # Known by name only, until a user's file gives them a `run`.
   ada: {name: Ada, extensions: [adb, ads]}
@@ -238,24 +240,24 @@ languages:
   apl: {name: APL, extensions: [apl]}
   cobol: {name: COBOL, extensions: [cob]}
   crystal: {name: Crystal, extensions: [cr]}
-  csharp: {name: 'C#', extensions: [cs]}
-  d: {name: D, extensions: [d]}
+  csharp: {name: 'C#', extensions: [cs], entry: [Program.cs], entry_pattern: '\bstatic\b[^;{}=]*\bMain\s*\(|(?m)^(Console\.|var )'}
+  d: {name: D, extensions: [d], incidental: true}
   dart: {name: Dart, extensions: [dart]}
-  elixir: {name: Elixir, extensions: [ex]}
+  elixir: {name: Elixir, extensions: [ex], incidental: true}
   erlang: {name: Erlang, extensions: [erl]}
-  forth: {name: Forth, extensions: [fth, 4th, forth, frt]}
+  forth: {name: Forth, extensions: [fth, 4th, forth, frt], incidental: true}
   fortran: {name: Fortran, extensions: [f90]}
   fsharp: {name: 'F#', extensions: [fs]}
-  gerbil: {name: Gerbil, extensions: [ss]}
-  go: {name: Go, extensions: [go]}
-  haskell: {name: Haskell, extensions: [hs]}
+  gerbil: {name: Gerbil, extensions: [ss], incidental: true}
+  go: {name: Go, extensions: [go], entry_pattern: '\bfunc\s+main\s*\('}
+  haskell: {name: Haskell, extensions: [hs], entry_pattern: '(?m)^main\b'}
   julia: {name: Julia, extensions: [jl]}
-  kotlin: {name: Kotlin, extensions: [kt]}
-  lisp: {name: Common Lisp, extensions: [lisp, cl]}
+  kotlin: {name: Kotlin, extensions: [kt], entry_pattern: '\bfun\s+main\s*\('}
+  lisp: {name: Common Lisp, extensions: [lisp, cl], incidental: true}
   lua: {name: Lua, extensions: [lua]}
-  modula2: {name: Modula-2, extensions: [mod, def]}
+  modula2: {name: Modula-2, extensions: [mod, def], incidental: true}
   nim: {name: Nim, extensions: [nim]}
-  objectivec: {name: Objective-C, extensions: [m]}
+  objectivec: {name: Objective-C, extensions: [m], incidental: true}
   ocaml: {name: OCaml, extensions: [ml]}
   odin: {name: Odin, extensions: [odin]}
   pascal: {name: Pascal, extensions: [pas]}
@@ -265,10 +267,10 @@ languages:
   racket: {name: Racket, extensions: [rkt]}
   ruby: {name: Ruby, extensions: [rb]}
   scala: {name: Scala, extensions: [scala]}
-  simula: {name: Simula, extensions: [sim]}
-  smalltalk: {name: Smalltalk, extensions: [st]}
+  simula: {name: Simula, extensions: [sim], incidental: true}
+  smalltalk: {name: Smalltalk, extensions: [st], incidental: true}
   snobol: {name: SNOBOL, extensions: [sno]}
   swift: {name: Swift, extensions: [swift]}
-  typescript: {name: TypeScript, extensions: [ts]}
+  typescript: {name: TypeScript, extensions: [ts], incidental: true}
   visualbasic: {name: Visual Basic, extensions: [vb]}
   zig: {name: Zig, extensions: [zig]}

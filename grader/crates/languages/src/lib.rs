@@ -23,18 +23,23 @@ mod dialect;
 mod draft;
 mod driver;
 mod encoding;
+mod entry;
 mod error;
 mod executable;
 mod file;
 mod inputs;
+mod path;
 mod paths;
+mod registry;
 mod script;
 mod store;
-mod table;
-mod template;
+#[allow(dead_code, unused_imports)]
+mod syntax;
 mod toolchain;
 
 pub use builder::{Build, Builder, Options, Request, Role, Toolchain};
+pub use entry::{Entry, Outline, choose_entry, entry_points};
 pub use error::Error;
 pub use executable::Executable;
-pub use table::user_languages_file;
+pub use registry::{Language, Registry, TableError, user_languages_file};
+pub use syntax::Syntax;

@@ -9,8 +9,8 @@ use crate::detect::Kind;
 use crate::draft::Repairs;
 use crate::executable::Launch;
 use crate::file::File;
+use crate::registry::Registry;
 use crate::store::{Product, Record};
-use crate::table::Table;
 use crate::toolchain::{self, Found};
 
 const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
@@ -29,7 +29,7 @@ const OUT_OF_MEMORY: &[&str] = &[
 /// The interpreter of the script that starts, and every tool of the table that a script or
 /// makefile names and this machine has. An error holds the interpreter's name, and the reason.
 pub(crate) fn tools(
-    table: &Table,
+    table: &Registry,
     kind: Kind,
     files: &[File],
     find: impl Fn(&str) -> Found,

@@ -13,8 +13,8 @@ use std::{env, fs};
 use serde::{Deserialize, Serialize};
 
 use crate::paths::{home_of, needed, on_path, real_path};
+use crate::registry::{Registry, ToolSpec};
 use crate::store::Store;
-use crate::table::{Table, ToolSpec};
 
 /// Variables by which version managers choose what their shims start.
 const SELECTING_VARIABLES: &[&str] = &[
@@ -78,7 +78,7 @@ pub(crate) struct Finder {
 
 impl Finder {
     /// The tool that a command of the table calls `name`.
-    pub fn find(&self, table: &Table, store: &Store, name: &str) -> Found {
+    pub fn find(&self, table: &Registry, store: &Store, name: &str) -> Found {
         let mut spec = table.tools.get(name).cloned().unwrap_or_default();
         if let Some(other) = spec.beside.as_ref().filter(|_| spec.names.is_empty()) {
             let mut other_spec = table.tools.get(other).cloned().unwrap_or_default();
@@ -104,7 +104,7 @@ impl Finder {
 
     /// The tool that a script calls `name`. A script chooses that name, so it is looked for on
     /// `PATH` alone, and not started unless it is a version of one of the table's.
-    pub fn find_for_script(&self, table: &Table, store: &Store, name: &str) -> Found {
+    pub fn find_for_script(&self, table: &Registry, store: &Store, name: &str) -> Found {
         let family = name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
         let is_named = |(own, spec): &(&String, &ToolSpec)| {
             *own == name || spec.names.iter().any(|other| other == name)
@@ -216,18 +216,17 @@ fn examine(found: &Path, spec: &ToolSpec) -> Result<Tool, String> {
     if let Some(locate) = &spec.locate {
         let said = ask(found, locate.words())?;
         if let Some(pattern) = &spec.home {
-            let pattern = regex::Regex::new(pattern).map_err(|cause| cause.to_string())?;
             let home = said
                 .lines()
-                .find_map(|line| pattern.captures(line)?.get(1))
+                .find_map(|line| pattern.capture(line))
                 .ok_or("it does not say where it is installed")?;
-            let inside = Path::new(home.as_str())
+            let inside = Path::new(home)
                 .join("bin")
                 .join(found.file_name().unwrap_or_default());
             if inside.is_file() {
                 path = inside;
             }
-            homes.push(PathBuf::from(home.as_str()));
+            homes.push(PathBuf::from(home));
         } else {
             let mut paths = said
                 .lines()

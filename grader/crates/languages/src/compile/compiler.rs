@@ -6,9 +6,9 @@ use std::path::PathBuf;
 use super::runner::{self, Attempt, OUT, Runner, Step};
 use crate::draft::Draft;
 use crate::file::{File, Origin};
+use crate::registry::template::{Template, Values};
+use crate::registry::{Language, Prepare};
 use crate::store::{self, Record};
-use crate::table::{Language, Prepare};
-use crate::template::{Template, Values};
 use crate::{Error, dialect};
 
 /// Preparing costs several plain compilations, so it waits until that many have been asked for.
@@ -284,10 +284,9 @@ impl<'a> Compiler<'a> {
 }
 
 fn suits(prepare: &Prepare, draft: &Draft) -> bool {
-    let is_found = |pattern: &String| {
-        let pattern = regex::Regex::new(&crate::code::ascii_classes(pattern));
+    let is_found = |pattern: &crate::registry::Pattern| {
         let mut sources = draft.own().into_iter().chain(draft.of(Origin::Package));
-        pattern.is_ok_and(|pattern| sources.any(|index| pattern.is_match(&draft.code(index).mask)))
+        sources.any(|index| pattern.is_match(&draft.code(index).mask))
     };
     prepare
         .header

@@ -10,14 +10,14 @@ use salto_model::Wrapper;
 use self::compiler::Compiler;
 use self::runner::Attempt;
 use crate::builder::Tools;
-use crate::dialect::{Dialect, Stage};
 use crate::draft::{Draft, Repairs};
 use crate::executable::Launch;
 use crate::file::File;
+use crate::registry::Retry;
+use crate::registry::template::Values;
 use crate::store::{Product, Record};
-use crate::table::Retry;
-use crate::template::Values;
 use crate::{Error, driver, script};
+use crate::{Syntax, dialect::Stage};
 
 /// How often a program is mended and compiled again, at each stage.
 const MOST_ROUNDS: usize = 4;
@@ -65,7 +65,7 @@ pub(crate) fn build<'a>(
         let mut values = tool_values(tools);
         values.insert("main".into(), vec![format!("{{build}}/{}", draft.main)]);
         values.insert("class".into(), vec![draft.class.clone()]);
-        let is_shell = language.dialect == Dialect::Shell;
+        let is_shell = language.syntax == Syntax::Shell;
         let used = tools
             .iter()
             .filter(|(name, _)| is_shell || run.tools().any(|own| own == *name));
@@ -194,10 +194,7 @@ fn mend(
         let mut mended = draft.clone();
         if attempt.stopped
             || draft.repairs != Repairs::All
-            || !draft
-                .language
-                .dialect
-                .mend(&mut mended, &attempt.log, stage)
+            || !draft.language.syntax.mend(&mut mended, &attempt.log, stage)
         {
             break;
         }
@@ -215,14 +212,11 @@ fn suits(retry: &Retry, log: &str) -> bool {
         .lines()
         .find(|line| line.contains("error"))
         .unwrap_or(log);
-    let finds = |pattern: &String, text: &str| {
-        regex::Regex::new(pattern).is_ok_and(|pattern| pattern.is_match(text))
-    };
-    retry.when.as_ref().is_none_or(|when| finds(when, log))
+    retry.when.as_ref().is_none_or(|when| when.is_match(log))
         && !retry
             .unless
             .as_ref()
-            .is_some_and(|unless| finds(unless, first_error))
+            .is_some_and(|unless| unless.is_match(first_error))
 }
 
 fn tool_values(tools: &Tools) -> Values {

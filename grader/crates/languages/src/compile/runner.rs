@@ -8,8 +8,8 @@ use salto_sandbox::{Collect, Command, Limit, Limits, Sandbox};
 
 use crate::builder::Tools;
 use crate::file::File;
+use crate::registry::template::with_memory;
 use crate::store::Store;
-use crate::template::with_memory;
 use crate::{Error, script};
 
 /// The folder, beside the sources, for what a compiler makes.

@@ -8,7 +8,7 @@ mod python;
 mod redirect;
 mod rust;
 
-use serde::{Deserialize, Serialize};
+use crate::Syntax;
 
 pub(crate) use c::{begins_by_including, is_header};
 pub(crate) use redirect::names_input;
@@ -16,24 +16,7 @@ pub(crate) use redirect::names_input;
 use crate::code::Code;
 use crate::draft::Draft;
 use crate::file::File;
-use crate::table::Language;
-
-/// The syntax of a language in the table.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum Dialect {
-    C,
-    Cpp,
-    Java,
-    Python,
-    Javascript,
-    Rust,
-    /// It may start other tools of the table.
-    Shell,
-    /// Unknown: only its encoding is repaired.
-    #[default]
-    Plain,
-}
+use crate::registry::Language;
 
 /// The kinds of repair that a compiler's log can call for, from the least change to the most.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -45,10 +28,10 @@ pub(crate) enum Stage {
     Names,
 }
 
-impl Dialect {
+impl Syntax {
     /// Makes the repairs that can be seen in the source, and finds the entry point. An error is
     /// the message of a compile error.
-    pub fn arrange(self, draft: &mut Draft) -> Result<(), String> {
+    pub(crate) fn arrange(self, draft: &mut Draft) -> Result<(), String> {
         match self {
             Self::C | Self::Cpp => c::arrange(draft),
             Self::Java => java::arrange(draft),
@@ -60,7 +43,7 @@ impl Dialect {
     }
 
     /// Makes the repairs that the compiler's `log` calls for, and says whether there were any.
-    pub fn mend(self, draft: &mut Draft, log: &str, stage: Stage) -> bool {
+    pub(crate) fn mend(self, draft: &mut Draft, log: &str, stage: Stage) -> bool {
         match (self, stage) {
             (Self::C | Self::Cpp, _) => c::mend(draft, log, stage),
             (Self::Java, Stage::Small) => java::mend(draft, log),
@@ -72,7 +55,7 @@ impl Dialect {
     }
 
     /// Whether an included source is where a program starts.
-    pub fn is_entry(self, language: &Language, file: &File) -> bool {
+    pub(crate) fn is_entry(self, language: &Language, file: &File) -> bool {
         match self {
             Self::C | Self::Cpp | Self::Java => {
                 let code = Code::new(&file.bytes, self);
@@ -86,7 +69,7 @@ impl Dialect {
     }
 
     /// The files that a source includes or imports.
-    pub fn files_named_in(self, code: &Code) -> Vec<String> {
+    pub(crate) fn files_named_in(self, code: &Code) -> Vec<String> {
         match self {
             Self::C | Self::Cpp => c::quoted_includes(code),
             Self::Python => python::imported_files(code),
@@ -97,7 +80,7 @@ impl Dialect {
     }
 
     /// What a driver with no `expects:` line wanted, as far as `log` and its source tell.
-    pub fn missing_signature(self, draft: &Draft, log: &str) -> Option<String> {
+    pub(crate) fn missing_signature(self, draft: &Draft, log: &str) -> Option<String> {
         match self {
             Self::C | Self::Cpp => c::missing_signature(draft, log),
             Self::Java => java::missing_signature(draft, log),

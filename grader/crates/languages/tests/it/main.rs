@@ -3,6 +3,7 @@
 mod bench;
 mod c_repairs;
 mod drivers;
+mod entry;
 mod executables;
 mod faults;
 mod java;

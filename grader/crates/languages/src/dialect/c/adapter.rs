@@ -1,8 +1,8 @@
 //! Connects a driver to a function that is there, but not quite as declared: it takes a reference,
 //! is `static`, or is a member of a class.
 
+use crate::Syntax;
 use crate::code::{Call, Code};
-use crate::dialect::Dialect;
 use crate::draft::Draft;
 use crate::file::Origin;
 
@@ -72,7 +72,7 @@ pub(super) fn adapt(draft: &mut Draft, log: &str) -> bool {
         name,
         result,
         parameters,
-    }) = missing(draft, log).filter(|_| draft.language.dialect == Dialect::Cpp)
+    }) = missing(draft, log).filter(|_| draft.language.syntax == Syntax::Cpp)
     else {
         return false;
     };

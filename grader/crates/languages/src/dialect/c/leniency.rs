@@ -2,15 +2,15 @@
 
 use std::collections::BTreeSet;
 
+use crate::Syntax;
 use crate::code::{Call, Code};
-use crate::dialect::Dialect;
 use crate::draft::Draft;
 
 /// The C library still has `gets`, and only no longer declares it.
 pub(super) fn declare_gets(draft: &mut Draft, log: &str) -> bool {
     let mut changed = false;
     if pattern!(r"error: ('gets' was not declared|use of undeclared identifier 'gets'|implicit declaration of function 'gets')").is_match(log) {
-        let linkage = if draft.language.dialect == Dialect::Cpp { "extern \"C\" " } else { "" };
+        let linkage = if draft.language.syntax == Syntax::Cpp { "extern \"C\" " } else { "" };
         changed |= draft.edit_all("declared `gets`, which only older standards have", |code| {
             let first = code.calls_of("gets").next().filter(|call| !code.before(call.span.start).ends_with('*'));
             first.map(|_| (0..0, format!("{linkage}char *gets(char *);\n#line 1\n"))).into_iter().collect()
@@ -33,7 +33,7 @@ pub(super) fn declare_gets(draft: &mut Draft, log: &str) -> bool {
 /// A function that ends without `return` crashes or loops under today's g++. Where no caller looks
 /// at its result, it is a `void` function in all but name. Where one does, that is the program's bug.
 pub(super) fn add_returns(draft: &mut Draft, log: &str) -> bool {
-    if draft.language.dialect != Dialect::Cpp || !log.contains("-Wreturn-type") {
+    if draft.language.syntax != Syntax::Cpp || !log.contains("-Wreturn-type") {
         return false;
     }
     let mut names = BTreeSet::new();

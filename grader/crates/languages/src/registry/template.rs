@@ -6,7 +6,7 @@ use salto_model::ByteSize;
 use serde::{Deserialize, Serialize};
 
 /// The placeholders of a `compile` command, beside those for memory and tools.
-pub(crate) const AT_COMPILE: &[&str] = &[
+pub(crate) const COMPILE_PLACEHOLDERS: &[&str] = &[
     "sources",
     "source",
     "main",
@@ -17,7 +17,7 @@ pub(crate) const AT_COMPILE: &[&str] = &[
     "header_folders",
 ];
 /// The placeholders of a `run` command, beside those for memory and tools.
-pub(crate) const AT_RUN: &[&str] = &["build", "main", "class"];
+pub(crate) const RUN_PLACEHOLDERS: &[&str] = &["build", "main", "class"];
 
 /// The JVM refuses a larger stack.
 const LARGEST_STACK_MIB: u64 = 1024;
@@ -30,14 +30,28 @@ pub(crate) type Values = BTreeMap<String, Vec<String>>;
 #[serde(try_from = "String")]
 pub(crate) struct Template(Vec<String>);
 
-impl TryFrom<String> for Template {
-    type Error = String;
+/// A mistake in a command.
+#[derive(Debug, thiserror::Error)]
+pub enum TemplateError {
+    #[error("the command is empty")]
+    Empty,
+    #[error("a quote is not closed in `{0}`")]
+    OpenQuote(String),
+    #[error("unknown placeholder {{{name}}}; there are {{{}}}, {{memory}}, {{stack}} and {{tool:NAME}}", known.join("}, {"))]
+    UnknownPlaceholder {
+        name: String,
+        known: &'static [&'static str],
+    },
+}
 
-    fn try_from(text: String) -> Result<Self, String> {
+impl TryFrom<String> for Template {
+    type Error = TemplateError;
+
+    fn try_from(text: String) -> Result<Self, TemplateError> {
         match shlex::split(&text) {
             Some(words) if !words.is_empty() => Ok(Self(words)),
-            Some(_) => Err("the command is empty".into()),
-            None => Err(format!("a quote is not closed in `{text}`")),
+            Some(_) => Err(TemplateError::Empty),
+            None => Err(TemplateError::OpenQuote(text)),
         }
     }
 }
@@ -69,17 +83,17 @@ impl Template {
         self.0.iter().flat_map(|word| placeholders(word))
     }
 
-    pub fn check(&self, known: &[&str]) -> Result<(), String> {
+    pub fn check(&self, known: &'static [&'static str]) -> Result<(), TemplateError> {
         let is_known = |name: &&str| {
             known.contains(name)
                 || name.starts_with("tool:")
                 || amount(name, ByteSize::mib(1)).is_some()
         };
         match self.names().find(|name| !is_known(name)) {
-            Some(name) => Err(format!(
-                "unknown placeholder {{{name}}}; there are {{{}}}, {{memory}}, {{stack}} and {{tool:NAME}}",
-                known.join("}, {")
-            )),
+            Some(name) => Err(TemplateError::UnknownPlaceholder {
+                name: name.to_owned(),
+                known,
+            }),
             None => Ok(()),
         }
     }
