@@ -63,6 +63,9 @@ pub struct Overrides {
     /// How the checker is called: icpc, testlib, cms, jutge or exit-status
     #[arg(long, value_name = "NAME", requires = "checker")]
     convention: Option<Convention>,
+    /// The points with which a testlib checker gives a case full marks, such as 1 or 100
+    #[arg(long, value_name = "POINTS", value_parser = positive)]
+    checker_scale: Option<f64>,
     /// The solution whose output is the answer
     #[arg(long, value_name = "FILE")]
     reference: Option<PathBuf>,
@@ -110,6 +113,9 @@ impl Overrides {
         for case in &mut problem.suite.cases {
             case.time_limit.take_if(|_| self.time_limit.is_some());
             case.memory_limit.take_if(|_| self.memory_limit.is_some());
+        }
+        if let Some(points) = self.checker_scale {
+            problem.suite.checker_scale = CheckerScale::OutOf(points);
         }
         if let Some(path) = &self.reference {
             problem.reference = Some(salto_formats::read_program(path)?);
@@ -163,6 +169,14 @@ pub fn mebibytes(text: &str) -> Result<ByteSize, String> {
     count
         .map(ByteSize::mib)
         .ok_or_else(|| format!("expected a whole number of MiB from 1 to {MOST_MIB}, such as 256"))
+}
+
+fn positive(text: &str) -> Result<f64, &'static str> {
+    let number = text
+        .parse()
+        .ok()
+        .filter(|number: &f64| number.is_finite() && *number > 0.0);
+    number.ok_or("expected a number above 0")
 }
 
 fn jobs(text: &str) -> Result<NonZeroUsize, String> {

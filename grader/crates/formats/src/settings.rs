@@ -125,6 +125,7 @@ pub(crate) fn apply(package: &Package, problem: &mut Problem) -> Result<()> {
 /// Judges every case by `checker`, whatever the package said of each.
 pub(crate) fn replace_checker(problem: &mut Problem, checker: Checker) {
     problem.suite.checker = Some(checker);
+    problem.suite.checker_scale = salto_model::CheckerScale::Unstated;
     let known = problem
         .known_outputs
         .iter_mut()

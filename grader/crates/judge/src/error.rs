@@ -19,7 +19,7 @@ pub enum Error {
     File {
         /// The file.
         path: PathBuf,
-        /// What the system said.
+        /// What the system message.
         cause: io::Error,
     },
     /// The store failed.

@@ -20,8 +20,8 @@ pub struct Job {
     pub reuse: bool,
 }
 
-/// Which cases are run. But for `FirstFailure`, it never changes a verdict or a score.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// Which cases are run, from fewest to most. Except for `FirstFailure`, it never changes a verdict or a score.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Coverage {
     /// None after the first that fails, so only the verdict means anything.
     FirstFailure,

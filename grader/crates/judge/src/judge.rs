@@ -7,13 +7,15 @@ use std::time::Duration;
 
 use blake3::Hash;
 use salto_languages::{Build, Builder, Executable, Request, Role};
-use salto_model::{ByteSize, Case, CaseResult, Judgement, Program, Progress, Suite, Tier, Verdict};
+use salto_model::{
+    Blame, ByteSize, Case, CaseResult, Judgement, Program, Progress, Silent, Suite, Tier, Verdict,
+};
 use salto_sandbox::{Blob, Command, Config, Outcome};
 use walkdir::{DirEntry, WalkDir};
 
-use crate::case::{self, Doubt, Exhibit, Patience, STOP_AT, Trial};
-use crate::pool::{Pool, Turn};
-use crate::{Error, Executor, Job, ReadySuite, evaluate, launch};
+use crate::case::{self, CaseRun, CheckerInput, RetryReason, STOP_AT, WallLimit};
+use crate::pool::{Pool, RunPermit};
+use crate::{Coverage, Error, Executor, Job, ReadySuite, evaluate, launch};
 use salto_files::{Store, store};
 
 /// How a [`Judge`] works.
@@ -155,10 +157,23 @@ impl Judge {
             suite,
         };
         let key = self.builder.key(&request)?;
-        let build = self.pool.together(|turn| {
-            turn.sandbox(|sandbox| Ok(self.builder.build(sandbox, &request)?))
+        let build = self.pool.concurrently(|permit| {
+            permit.sandbox(|sandbox| Ok(self.builder.build(sandbox, &request)?))
         })?;
         Ok(Built { key, build })
+    }
+
+    /// Builds `program` as it was handed in, unless that is the same as its `repaired` build.
+    pub(crate) fn build_unrepaired(
+        &self,
+        suite: &Suite,
+        program: &Program,
+        repaired: &Built,
+    ) -> Result<Option<Built>, Error> {
+        let original = self
+            .with_strict(true)?
+            .build(suite, program, Role::Submission)?;
+        Ok((original.key != repaired.key).then_some(original))
     }
 
     /// Builds one of a package's own programs, which is a `kind` such as "checker".
@@ -187,9 +202,38 @@ impl Judge {
 
     /// Judges one job. An error is the user's mistake; a fault is a judgement with JE.
     pub fn judge(&self, job: &Job, progress: &dyn Progress) -> Result<Judgement, Error> {
-        let judgement = evaluate::evaluate(self, job, progress);
+        let outcome = evaluate::evaluate(self, job, progress);
         self.store.flush();
-        judgement.inspect(|judgement| progress.judged(judgement))
+        let judgement = match outcome {
+            Ok((judgement, _)) => judgement,
+            Err(error) if error.is_users_mistake() => return Err(error),
+            Err(error) => Judgement {
+                notes: job.program.notes.clone(),
+                ..Judgement::fault(&job.suite, &job.program.name, error.to_string())
+            },
+        };
+        progress.judged(&judgement);
+        Ok(judgement)
+    }
+
+    /// The build of `program` that counts on `suite`: as it was handed in, or repaired. The suite is
+    /// run only if there is a noted repair to decide on.
+    pub fn counted_build(
+        &self,
+        suite: &Arc<ReadySuite>,
+        program: &Program,
+    ) -> Result<Built, Error> {
+        let built = self.build(suite, program, Role::Submission)?;
+        if built.build.notes.is_empty() {
+            return Ok(built);
+        }
+        let job = Job {
+            suite: suite.clone(),
+            program: program.clone(),
+            coverage: Coverage::UntilLost,
+            reuse: true,
+        };
+        Ok(evaluate::evaluate(self, &job, &Silent)?.1)
     }
 
     /// Whether this judge's `judgement` of `job` may be stored as a whole: it has no JE, and no
@@ -198,7 +242,7 @@ impl Judge {
         let (suite, language) = (&job.suite, judgement.language.as_deref().unwrap_or(""));
         let is_settled = |case: &CaseResult| {
             let limit = suite.time_limit(language, suite.cases.get(case.index));
-            // A run that stands still is in doubt only if it may have waited for an interactor.
+            // An idle run needs a second try only if it may have waited for an interactor.
             let in_doubt = case.cpu < limit.mul_f64(STOP_AT)
                 && (case.cpu > limit || suite.interactor.is_some());
             match case.verdict {
@@ -233,19 +277,22 @@ impl Judge {
         };
         match suite.checkers(self) {
             Ok(checkers) => {
-                let trial = Trial {
+                let case_run = CaseRun {
                     suite,
                     checkers,
                     executable,
+                    sources: &[],
                     case,
                     time_limit,
                 };
-                let run = |turn: &Turn| trial.run(turn, Patience::Usual);
-                let first = self.pool.together(run);
+                let run = |permit: &RunPermit| case_run.run(permit, WallLimit::Normal);
+                let first = self.pool.concurrently(run);
                 let is_own_limit =
                     time_limit == suite.time_limit(&built.build.language, Some(case));
-                match first.doubt {
-                    Some(Doubt::NearLimit) if is_own_limit => self.pool.alone(run).result,
+                match first.retry {
+                    Some(RetryReason::NearLimit) if is_own_limit => {
+                        self.pool.exclusively(run).result
+                    }
                     _ => first.result,
                 }
             }
@@ -265,7 +312,7 @@ impl Judge {
 
     /// Runs `command` beside other runs.
     pub fn run(&self, command: &Command) -> Result<Outcome, Error> {
-        self.pool.together(|turn| turn.run(command))
+        self.pool.concurrently(|permit| permit.run(command))
     }
 
     /// Builds the checkers and the interactor of `suite`, and hashes all that they are made of.
@@ -276,16 +323,17 @@ impl Judge {
     /// Whether the checker of `suite` accepts `output` on `case`.
     pub fn accepts(&self, suite: &ReadySuite, case: &Case, output: &Blob) -> Result<bool, Error> {
         let checkers = suite.checkers(self)?;
-        let exhibit = Exhibit {
+        let checker_input = CheckerInput {
             suite,
             case,
             input: &launch::text_blob(suite, &case.input)?,
             feedback: &[],
+            sources: &[],
         };
-        let ruling = self
+        let checked = self
             .pool
-            .together(|turn| checkers.check(turn, &exhibit, output))?;
-        Ok(ruling.verdict == Verdict::Ac)
+            .concurrently(|permit| checkers.check(permit, &checker_input, output))?;
+        Ok(checked.verdict == Verdict::Ac)
     }
 
     /// What a testlib interactor writes for its checker when `solution` talks to it on `case`, or
@@ -298,7 +346,7 @@ impl Judge {
         case: &Case,
     ) -> Result<Result<Blob, String>, Error> {
         self.pool
-            .together(|turn| case::transcript(turn, solution, interactor, suite, case))
+            .concurrently(|permit| case::transcript(permit, solution, interactor, suite, case))
     }
 }
 

@@ -4,7 +4,7 @@ use std::io::Read;
 use std::time::Duration;
 
 use salto_languages::Executable;
-use salto_model::{ByteSize, Case, Content, End, Suite};
+use salto_model::{ByteSize, Case, Content, End, SourceFile, Suite};
 use salto_sandbox::{Blob, Command, Limit, Limits, Outcome, ScratchFile};
 
 use crate::Error;
@@ -44,6 +44,15 @@ pub(crate) fn scratch_file(path: &str, content: &Blob) -> ScratchFile {
     }
 }
 
+pub(crate) fn copy_of(file: &SourceFile) -> Result<ScratchFile, Error> {
+    let content = file.content.open().and_then(Blob::from_reader);
+    Ok(ScratchFile {
+        path: file.path.clone(),
+        content: content.map_err(Error::reading(&file.content))?,
+        executable: file.executable,
+    })
+}
+
 /// A run of `executable` among the case's files, with `args` and then the case's own arguments.
 pub fn on_case(
     executable: &Executable,
@@ -56,16 +65,7 @@ pub fn on_case(
         .argv
         .extend(args.iter().chain(&case.args).map(Into::into));
     for file in &case.files {
-        let content = file
-            .content
-            .open()
-            .and_then(Blob::from_reader)
-            .map_err(Error::reading(&file.content))?;
-        command.files.push(ScratchFile {
-            path: file.path.clone(),
-            content,
-            executable: file.executable,
-        });
+        command.files.push(copy_of(file)?);
     }
     Ok(command)
 }
@@ -99,7 +99,7 @@ pub fn tail(blob: &Blob) -> String {
     }
 }
 
-/// How a tool's run ended, to follow the tool's name, with the end of what it said.
+/// How a tool's run ended, to follow the tool's name, with the end of what it message.
 pub fn misfortune(outcome: &Outcome) -> String {
     let what = match outcome.exceeded {
         Some(Limit::Cpu | Limit::Wall) => {
@@ -110,8 +110,8 @@ pub fn misfortune(outcome: &Outcome) -> String {
         None => outcome.end.in_words(),
     };
     match tail(&outcome.stderr) {
-        said if said.is_empty() => what,
-        said => format!("{what}:\n{said}"),
+        message if message.is_empty() => what,
+        message => format!("{what}:\n{message}"),
     }
 }
 

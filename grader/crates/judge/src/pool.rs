@@ -20,8 +20,8 @@ pub(crate) struct Pool {
     machine: RwLock<()>,
 }
 
-/// The right to run programs. Nothing done with one may ask the pool for another.
-pub(crate) struct Turn<'a>(&'a Pool);
+/// Permission to run programs. Asking the pool for a second one while holding it can deadlock.
+pub(crate) struct RunPermit<'a>(&'a Pool);
 
 impl Pool {
     pub(crate) fn new(config: Config, jobs: NonZeroUsize) -> Result<Self, Error> {
@@ -48,15 +48,15 @@ impl Pool {
     }
 
     /// Does `work` beside other runs.
-    pub(crate) fn together<T>(&self, work: impl FnOnce(&Turn) -> T) -> T {
+    pub(crate) fn concurrently<T>(&self, work: impl FnOnce(&RunPermit) -> T) -> T {
         let _shared = self.machine.read().unwrap_or_else(PoisonError::into_inner);
-        work(&Turn(self))
+        work(&RunPermit(self))
     }
 
     /// Does `work` once all other runs have ended, and lets none start meanwhile.
-    pub(crate) fn alone<T>(&self, work: impl FnOnce(&Turn) -> T) -> T {
+    pub(crate) fn exclusively<T>(&self, work: impl FnOnce(&RunPermit) -> T) -> T {
         let _exclusive = self.machine.write().unwrap_or_else(PoisonError::into_inner);
-        work(&Turn(self))
+        work(&RunPermit(self))
     }
 
     /// `work(0)`, `work(1)`, … up to `count`, started in that order on all workers. None is started
@@ -68,7 +68,7 @@ impl Pool {
     ) -> Vec<R> {
         let next = AtomicUsize::new(0);
         let done = Mutex::new(Vec::new());
-        let take_turns = || {
+        let worker_loop = || {
             let mut own = Vec::new();
             while let index = next.fetch_add(1, Ordering::Relaxed)
                 && index < count
@@ -84,9 +84,9 @@ impl Pool {
         };
         self.threads.scope(|scope| {
             for _ in 1..self.jobs().min(count) {
-                scope.spawn(|_| take_turns());
+                scope.spawn(|_| worker_loop());
             }
-            take_turns();
+            worker_loop();
         });
         let mut done = done.into_inner().unwrap_or_else(PoisonError::into_inner);
         done.sort_unstable_by_key(|&(index, _)| index);
@@ -97,7 +97,7 @@ impl Pool {
     }
 }
 
-impl Turn<'_> {
+impl RunPermit<'_> {
     /// Lends a sandbox. One that saw an error is not used again.
     pub(crate) fn sandbox<T>(
         &self,

@@ -55,6 +55,7 @@ impl ReadySuite {
             comparison,
             &case.checker_args,
             case.score,
+            case.exit_status,
             limits,
         );
         Ok(*self.case_keys[index].get_or_init(|| store::key("case", &parts)))

@@ -31,6 +31,14 @@ pub enum Hint {
     NotForThisMachine,
     /// It was accepted although an integer differs, because of a tolerance.
     LooseInteger,
+    /// The output has the answer's numbers, written in another way.
+    EqualNumbers,
+    /// The output's numbers differ from the answer's only in their last digits.
+    CloseNumbers,
+    /// The answer is a transcript of a terminal: the output, with the typed input in between.
+    AnswerHoldsInput,
+    /// A testlib checker gave less than full points, and nothing says what they are out of.
+    UnstatedCheckerScale,
 }
 
 impl fmt::Display for Hint {
@@ -51,6 +59,12 @@ impl fmt::Display for Hint {
             Self::Idle => "the program was idle, not computing: it slept, or waited for something that never came",
             Self::Flush => "the program was idle, waiting for the judge; flush the output after each query",
             Self::NotForThisMachine => "the executable is damaged, or was built for another kind of machine",
+            Self::EqualNumbers => "the numbers equal the answer's but are written in another way, as -0.00 and 0.00 are",
+            Self::CloseNumbers => "the numbers differ from the answer's only in their last digits, and the comparison does not allow for that",
+            Self::AnswerHoldsInput => "the answer also holds the typed input, as a terminal shows it; but for that, the output is right",
+            Self::UnstatedCheckerScale => {
+                "the checker's points were taken as the case's own points, which may be wrong: no --checker-scale says what they are out of"
+            }
             Self::LooseInteger => {
                 "an integer that differs from the answer was accepted under the float tolerance; exact integers can be asked for in the comparison"
             }

@@ -224,6 +224,13 @@ pub enum Cause {
     Disk(ByteSize),
     /// It was killed by a signal or exited with a status other than 0.
     Crash(End),
+    /// It exited with another status than the case states.
+    ExitStatus {
+        /// What it exited with.
+        actual: i32,
+        /// What the case states.
+        expected: i32,
+    },
 }
 
 /// The surroundings of the first difference.

@@ -39,6 +39,8 @@ pub(crate) struct Parts<'a> {
 impl<'a> Parts<'a> {
     pub fn of(suite: &'a mut Suite) -> Self {
         let Suite {
+            checker_scale: _,
+            checker_sees_sources: _,
             cases,
             root,
             checker,
@@ -73,6 +75,7 @@ impl<'a> Parts<'a> {
 
     fn case(&mut self, case: &'a mut Case) {
         let Case {
+            exit_status: _,
             input,
             answer,
             files,

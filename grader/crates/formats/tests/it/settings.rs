@@ -115,6 +115,7 @@ fn a_comparison_reads_back_from_its_own_words() {
         absolute: None,
         relative: Some(1e-9),
         exact_integers: true,
+        ..Tolerance::default()
     });
     let expected = Comparison::AnyOrder(Tokens {
         ignore_case: true,

@@ -3,31 +3,37 @@
 use blake3::Hash;
 use salto_files::store;
 use salto_languages::Role;
-use salto_model::{Case, Checker, CheckerProgram, Convention, Difference, Hint, Suite, Verdict};
+use salto_model::{
+    Case, Checker, CheckerProgram, Comparison, Convention, Difference, Hint, SourceFile, Suite,
+    Verdict,
+};
 use salto_sandbox::{Blob, ScratchFile};
 
-use super::conventions::{self, Ruling};
-use crate::compare::{self, Finding, Place, Text};
+use super::conventions::{self, CheckerResult};
+use crate::compare::{self, Finding, LabelledAnswers, Place, Text};
 use crate::judge::Tool;
-use crate::pool::Turn;
+use crate::pool::RunPermit;
 use crate::{Error, Judge, launch};
 
 /// A suite's checker programs and interactor, built.
 pub(crate) struct Checkers {
     programs: Vec<(Tool, Convention)>,
     pub(super) interactor: Option<(Tool, Convention)>,
+    labelled_answers: LabelledAnswers,
     /// A hash of all about them that can change a result.
     pub(crate) key: Hash,
 }
 
-/// What a checker is shown beside the output.
-pub(crate) struct Exhibit<'a> {
+/// What a checker is given beside the output.
+pub(crate) struct CheckerInput<'a> {
     pub(crate) suite: &'a Suite,
     pub(crate) case: &'a Case,
     /// The input of this pass.
     pub(crate) input: &'a Blob,
     /// What the checker wrote in earlier passes.
     pub(crate) feedback: &'a [ScratchFile],
+    /// The submission's files.
+    pub(crate) sources: &'a [SourceFile],
 }
 
 impl Checkers {
@@ -55,22 +61,41 @@ impl Checkers {
             .chain(&interactor)
             .map(|(tool, convention)| (tool.key, convention))
             .collect();
-        let key = store::key("checkers", &(keys, interactor.is_some(), suite.passes));
+        let mut labelled_answers = LabelledAnswers::default();
+        for case in &suite.cases {
+            if matches!(suite.comparison(case), Some(Comparison::Prompts(_)))
+                && case.answer.exists()
+            {
+                labelled_answers.add(launch::text_blob(suite, &case.answer)?.to_vec()?);
+            }
+        }
+        let labelled: Vec<_> = labelled_answers.iter().map(blake3::hash).collect();
+        let settings = (
+            suite.passes,
+            suite.checker_scale,
+            suite.checker_sees_sources,
+        );
+        let key = store::key(
+            "checkers",
+            &(keys, interactor.is_some(), settings, labelled),
+        );
         Ok(Self {
             programs,
             interactor,
+            labelled_answers,
             key,
         })
     }
 
     pub(crate) fn check(
         &self,
-        turn: &Turn,
-        exhibit: &Exhibit,
+        permit: &RunPermit,
+        checker_input: &CheckerInput,
         output: &Blob,
-    ) -> Result<Ruling, Error> {
-        let Exhibit { suite, case, .. } = *exhibit;
+    ) -> Result<CheckerResult, Error> {
+        let CheckerInput { suite, case, .. } = *checker_input;
         let answer: Text = &|| salto_files::open_test_file(suite, &case.answer);
+        let input: Text = &|| Ok(Box::new(checker_input.input.reader_at(0)));
         let actual: Text = &|| Ok(Box::new(output.reader_at(0)));
         let difference = |mode, place: Place| {
             let (expected, actual) = (
@@ -83,26 +108,26 @@ impl Checkers {
                 actual,
             }))
         };
-        let mut ruling = Ruling::new(Verdict::Ac);
+        let mut checked = CheckerResult::new(Verdict::Ac);
         if let Some(comparison) = suite.comparison(case) {
-            match compare::compare(comparison, answer, actual)
+            match compare::compare_in_suite(comparison, answer, actual, &self.labelled_answers)
                 .map_err(Error::reading(&case.answer))?
             {
                 Finding::Same => {}
-                Finding::SameWithLooseInteger => ruling.detail.hint = Some(Hint::LooseInteger),
+                Finding::SameWithLooseInteger => checked.detail.hint = Some(Hint::LooseInteger),
                 Finding::BadAnswer(why) => return Err(Error::Fault(why.to_owned())),
                 finding @ (Finding::Presentation(place) | Finding::Different(place)) => {
-                    ruling.verdict = if matches!(finding, Finding::Different(_)) {
+                    checked.verdict = if matches!(finding, Finding::Different(_)) {
                         Verdict::Wa
                     } else {
                         Verdict::Pe
                     };
-                    ruling.detail.difference = difference(Some(comparison.in_words()), place)?;
-                    ruling.detail.hint =
-                        compare::near_miss(comparison, answer, actual, output.len())?;
+                    checked.detail.difference = difference(Some(comparison.in_words()), place)?;
+                    checked.detail.hint =
+                        compare::near_miss(comparison, input, answer, actual, output.len())?;
                 }
             }
-            return Ok(ruling);
+            return Ok(checked);
         }
         if self.programs.is_empty() {
             return Err(Error::Fault(format!(
@@ -112,20 +137,20 @@ impl Checkers {
         }
         for (tool, convention) in &self.programs {
             let limits = launch::tool_limits(suite, suite.limits.tool_time);
-            let outcome = turn.run(&conventions::command(
+            let outcome = permit.run(&conventions::command(
                 tool,
                 *convention,
                 limits,
-                exhibit,
+                checker_input,
                 Some(output),
             )?)?;
-            ruling = conventions::ruling(tool, *convention, &outcome)?;
-            if ruling.verdict != Verdict::Ac {
-                ruling.detail.difference = difference(None, Place::default())?;
-                ruling.detail.hint = output.is_empty().then_some(Hint::NoOutput);
+            checked = conventions::read_result(tool, *convention, suite, &outcome)?;
+            if checked.verdict != Verdict::Ac {
+                checked.detail.difference = difference(None, Place::default())?;
+                checked.detail.hint = output.is_empty().then_some(Hint::NoOutput);
                 break;
             }
         }
-        Ok(ruling)
+        Ok(checked)
     }
 }

@@ -1,15 +1,15 @@
 //! How each kind of checker program is called, and how its answer is read.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use salto_model::{Convention, Detail, Verdict};
+use salto_model::{CheckerScale, Convention, Detail, Hint, SourceFile, Suite, Verdict};
 use salto_sandbox::{Blob, Collect, Command, Interaction, Limits, Outcome, ScratchFile};
 
-use super::Exhibit;
+use super::CheckerInput;
 use crate::Error;
 use crate::judge::Tool;
 use crate::launch::{self, collected, head, scratch_file};
-use crate::pool::Turn;
+use crate::pool::RunPermit;
 
 const INPUT: &str = "testcase.in";
 const ANSWER: &str = "testcase.ans";
@@ -17,8 +17,8 @@ pub(super) const OUTPUT: &str = "testcase.out";
 const FEEDBACK: &str = "feedback/";
 const NEXT_PASS: &str = "feedback/nextpass.in";
 
-/// The decision on one pass.
-pub(crate) struct Ruling {
+/// The verdict and score of one pass over a case.
+pub(crate) struct CheckerResult {
     pub(crate) verdict: Verdict,
     pub(super) score: Option<f64>,
     /// A share of the case's maximum.
@@ -30,7 +30,7 @@ pub(crate) struct Ruling {
     pub(super) feedback: Vec<ScratchFile>,
 }
 
-impl Ruling {
+impl CheckerResult {
     pub(super) fn new(verdict: Verdict) -> Self {
         Self {
             verdict,
@@ -48,13 +48,13 @@ pub(super) fn command(
     tool: &Tool,
     convention: Convention,
     limits: Limits,
-    exhibit: &Exhibit,
+    checker_input: &CheckerInput,
     output: Option<&Blob>,
 ) -> Result<Command, Error> {
     let mut command = tool.executable.command(limits);
-    let answer = launch::text_blob(exhibit.suite, &exhibit.case.answer)?;
+    let answer = launch::text_blob(checker_input.suite, &checker_input.case.answer)?;
     command.files.extend([
-        scratch_file(INPUT, exhibit.input),
+        scratch_file(INPUT, checker_input.input),
         scratch_file(ANSWER, &answer),
     ]);
     let files = match convention {
@@ -62,14 +62,17 @@ pub(super) fn command(
         Convention::Cms => [INPUT, ANSWER, OUTPUT],
         Convention::Testlib | Convention::Jutge | Convention::ExitStatus => [INPUT, OUTPUT, ANSWER],
     };
-    let own = exhibit.case.checker_args.iter().map(String::as_str);
+    let own = checker_input.case.checker_args.iter().map(String::as_str);
     if convention == Convention::Icpc {
         command
             .argv
             .extend(files.into_iter().chain(own).map(Into::into));
         command.stdin = output.cloned();
         command.folders.push(FEEDBACK.trim_end_matches('/').into());
-        command.files.extend_from_slice(exhibit.feedback);
+        command.files.extend_from_slice(checker_input.feedback);
+        if checker_input.suite.checker_sees_sources {
+            add_sources(&mut command, checker_input.sources)?;
+        }
         command.collect = Collect::Under(FEEDBACK.trim_end_matches('/').into());
     } else {
         command.argv.extend(own.chain(files).map(Into::into));
@@ -81,31 +84,46 @@ pub(super) fn command(
     Ok(command)
 }
 
+/// Puts a submission's files beside the checker's. None may replace one of those, or pose as feedback.
+fn add_sources(command: &mut Command, sources: &[SourceFile]) -> Result<(), Error> {
+    let top = |path: &Path| path.iter().next().map(PathBuf::from);
+    let own = command.files.iter().map(|file| file.path.as_path());
+    let taken: Vec<_> = own.chain([Path::new(FEEDBACK)]).map(top).collect();
+    for source in sources
+        .iter()
+        .filter(|source| !taken.contains(&top(&source.path)))
+    {
+        command.files.push(launch::copy_of(source)?);
+    }
+    Ok(())
+}
+
 /// Lets `submission` talk to `interactor`, which has its own time on top of the submission's.
 pub(super) fn interact(
-    turn: &Turn,
+    permit: &RunPermit,
     submission: &Command,
     interactor: &Tool,
     convention: Convention,
-    exhibit: &Exhibit,
+    checker_input: &CheckerInput,
 ) -> Result<Interaction, Error> {
-    let time = exhibit.suite.limits.tool_time;
+    let time = checker_input.suite.limits.tool_time;
     let limits = Limits {
         wall: submission.limits.wall + time,
-        ..launch::tool_limits(exhibit.suite, time)
+        ..launch::tool_limits(checker_input.suite, time)
     };
-    turn.interact(
+    permit.interact(
         submission,
-        &command(interactor, convention, limits, exhibit, None)?,
+        &command(interactor, convention, limits, checker_input, None)?,
     )
 }
 
 /// What the checker decided. Anything but a proper answer is a fault, never a verdict.
-pub(super) fn ruling(
+pub(super) fn read_result(
     tool: &Tool,
     convention: Convention,
+    suite: &Suite,
     outcome: &Outcome,
-) -> Result<Ruling, Error> {
+) -> Result<CheckerResult, Error> {
     let read = match convention {
         Convention::Icpc => icpc,
         Convention::Testlib => testlib,
@@ -113,11 +131,30 @@ pub(super) fn ruling(
         Convention::Jutge => jutge,
         Convention::ExitStatus => exit_status,
     };
-    let answered = launch::status(outcome).ok_or_else(|| launch::misfortune(outcome));
-    answered
+    let status = launch::status(outcome).ok_or_else(|| BadAnswer(launch::misfortune(outcome)));
+    let mut checked = status
         .and_then(|status| read(status, outcome))
-        .map_err(|why| Error::Fault(format!("{} {why}", tool.name)))
+        .map_err(|BadAnswer(why)| Error::Fault(format!("{} {why}", tool.name)))?;
+    match (convention, checked.score, suite.checker_scale) {
+        (Convention::Testlib, Some(points), CheckerScale::OutOf(full)) => {
+            if !(0.0..=full).contains(&points) {
+                return Err(Error::Fault(format!(
+                    "{} reports {points} points, but its scale is from 0 to {full}",
+                    tool.name
+                )));
+            }
+            (checked.score, checked.share) = (None, (points < full).then_some(points / full));
+        }
+        (Convention::Testlib, Some(_), CheckerScale::Unstated) => {
+            checked.detail.hint = Some(Hint::UnstatedCheckerScale);
+        }
+        _ => {}
+    }
+    Ok(checked)
 }
+
+/// How a checker broke its convention, in words that follow its name.
+struct BadAnswer(String);
 
 fn number(text: &str) -> Option<f64> {
     text.split_whitespace()
@@ -127,63 +164,66 @@ fn number(text: &str) -> Option<f64> {
         .filter(|value: &f64| value.is_finite())
 }
 
-fn with_message(verdict: Verdict, message: String) -> Ruling {
-    let mut ruling = Ruling::new(verdict);
+fn with_message(verdict: Verdict, message: String) -> CheckerResult {
+    let mut checked = CheckerResult::new(verdict);
     // What these checkers say of an accepted output is of no use, and there is one per case.
     if verdict != Verdict::Ac {
-        ruling.detail.judge_message = message;
+        checked.detail.judge_message = message;
     }
-    ruling
+    checked
 }
 
-fn icpc(status: i32, outcome: &Outcome) -> Result<Ruling, String> {
+fn icpc(status: i32, outcome: &Outcome) -> Result<CheckerResult, BadAnswer> {
     let text = |name: &str| collected(outcome, &format!("{FEEDBACK}{name}")).map(head);
-    let mut ruling = Ruling::new(match status {
+    let mut checked = CheckerResult::new(match status {
         42 => Verdict::Ac,
         43 => Verdict::Wa,
         _ => {
-            let said = text("judgeerror.txt")
+            let message = text("judgeerror.txt")
                 .or_else(|| text("judgemessage.txt"))
-                .map(|said| format!("\n{said}"));
-            return Err(format!(
+                .map(|message| format!("\n{message}"));
+            return Err(BadAnswer(format!(
                 "must exit with status 42 or 43, but {}{}",
                 launch::misfortune(outcome),
-                said.unwrap_or_default()
-            ));
+                message.unwrap_or_default()
+            )));
         }
     });
     let value = |name| {
         text(name)
             .map(|text| {
-                number(&text)
-                    .ok_or_else(|| format!("wrote {text:?} to {name}, which is not a number"))
+                number(&text).ok_or_else(|| {
+                    BadAnswer(format!("wrote {text:?} to {name}, which is not a number"))
+                })
             })
             .transpose()
     };
-    (ruling.score, ruling.share) = (value("score.txt")?, value("score_multiplier.txt")?);
-    ruling.detail.judge_message = text("judgemessage.txt").unwrap_or_default();
-    if ruling.detail.judge_message.is_empty() && ruling.verdict != Verdict::Ac {
-        ruling.detail.judge_message = head(&outcome.stderr);
+    (checked.score, checked.share) = (value("score.txt")?, value("score_multiplier.txt")?);
+    checked.detail.judge_message = text("judgemessage.txt").unwrap_or_default();
+    if checked.detail.judge_message.is_empty() && checked.verdict != Verdict::Ac {
+        checked.detail.judge_message = head(&outcome.stderr);
     }
-    ruling.detail.team_message = text("teammessage.txt").unwrap_or_default();
-    ruling.next_input = collected(outcome, NEXT_PASS).cloned();
-    if ruling.next_input.is_some() {
-        if ruling.verdict != Verdict::Ac {
-            return Err("rejected the output, yet asks for another pass".to_owned());
+    checked.detail.team_message = text("teammessage.txt").unwrap_or_default();
+    checked.next_input = collected(outcome, NEXT_PASS).cloned();
+    if checked.next_input.is_some() {
+        if checked.verdict != Verdict::Ac {
+            return Err(BadAnswer(
+                "rejected the output, yet asks for another pass".to_owned(),
+            ));
         }
-        ruling.feedback = outcome
+        checked.feedback = outcome
             .files
             .iter()
             .filter(|file| file.path != Path::new(NEXT_PASS))
             .cloned()
             .collect();
     }
-    Ok(ruling)
+    Ok(checked)
 }
 
 /// The status decides. The checker's words may quote the submission, so they only settle what a
 /// status leaves open: "partially correct (n)" exits with n or 50 + n, which collides with the rest.
-fn testlib(status: i32, outcome: &Outcome) -> Result<Ruling, String> {
+fn testlib(status: i32, outcome: &Outcome) -> Result<CheckerResult, BadAnswer> {
     const OPENINGS: [&str; 7] = [
         "ok",
         "wrong answer",
@@ -193,7 +233,7 @@ fn testlib(status: i32, outcome: &Outcome) -> Result<Ruling, String> {
         "points ",
         "partially correct (",
     ];
-    let said = head(&outcome.stderr);
+    let message = head(&outcome.stderr);
     let opening = |line: &'_ str| {
         OPENINGS.into_iter().find_map(|opening| {
             Some((
@@ -203,9 +243,9 @@ fn testlib(status: i32, outcome: &Outcome) -> Result<Ruling, String> {
         })
     };
     let crashed = has_trace(outcome);
-    // A checker may log at length before it gives its word.
+    // A checker may log at length before it prints its verdict.
     let end = launch::tail(&outcome.stderr);
-    let (score, share) = match (status, said.lines().chain(end.lines()).find_map(opening)) {
+    let (score, share) = match (status, message.lines().chain(end.lines()).find_map(opening)) {
         (_, Some(("partially correct (", Some(n)))) if [n, n + 50.0].contains(&status.into()) => {
             (None, Some(n / 100.0))
         }
@@ -218,51 +258,51 @@ fn testlib(status: i32, outcome: &Outcome) -> Result<Ruling, String> {
         (1 | 2 | 4 | 8, found) if !crashed && !matches!(found, Some(("FAIL", _))) => {
             (None, Some(0.0))
         }
-        _ => return Err(launch::misfortune(outcome)),
+        _ => return Err(BadAnswer(launch::misfortune(outcome))),
     };
     if score.or(share) == Some(0.0) {
-        return Ok(with_message(Verdict::Wa, said));
+        return Ok(with_message(Verdict::Wa, message));
     }
-    Ok(Ruling {
+    Ok(CheckerResult {
         score,
         share: share.filter(|&share| share != 1.0),
-        ..Ruling::new(Verdict::Ac)
+        ..CheckerResult::new(Verdict::Ac)
     })
 }
 
-fn cms(status: i32, outcome: &Outcome) -> Result<Ruling, String> {
+fn cms(status: i32, outcome: &Outcome) -> Result<CheckerResult, BadAnswer> {
     let share =
         number(&head(&outcome.stdout)).filter(|share| status == 0 && (0.0..=1.0).contains(share));
     let share = share.ok_or_else(|| {
-        format!(
+        BadAnswer(format!(
             "must print a number from 0 to 1, but printed {:?} and {}",
             head(&outcome.stdout),
             launch::misfortune(outcome)
-        )
+        ))
     })?;
-    let mut ruling = Ruling::new(if share > 0.0 {
+    let mut checked = CheckerResult::new(if share > 0.0 {
         Verdict::Ac
     } else {
         Verdict::Wa
     });
-    ruling.share = (share > 0.0 && share < 1.0).then_some(share);
+    checked.share = (share > 0.0 && share < 1.0).then_some(share);
     if share < 1.0 {
-        ruling.detail.team_message = head(&outcome.stderr);
+        checked.detail.team_message = head(&outcome.stderr);
     }
-    Ok(ruling)
+    Ok(checked)
 }
 
-fn jutge(status: i32, outcome: &Outcome) -> Result<Ruling, String> {
-    let said = head(&outcome.stdout);
-    let verdict = match (status, said.split_whitespace().next()) {
+fn jutge(status: i32, outcome: &Outcome) -> Result<CheckerResult, BadAnswer> {
+    let message = head(&outcome.stdout);
+    let verdict = match (status, message.split_whitespace().next()) {
         (0, Some("AC")) => Verdict::Ac,
         (0, Some("WA" | "IC")) => Verdict::Wa,
         (0, Some("PE")) => Verdict::Pe,
         _ => {
-            return Err(format!(
-                "must print AC, WA, PE or IC, but printed {said:?} and {}",
+            return Err(BadAnswer(format!(
+                "must print AC, WA, PE or IC, but printed {message:?} and {}",
                 launch::misfortune(outcome)
-            ));
+            )));
         }
     };
     Ok(with_message(verdict, head(&outcome.stderr)))
@@ -282,12 +322,12 @@ fn has_trace(outcome: &Outcome) -> bool {
     lines.any(|line| TRACES.iter().any(|trace| line.starts_with(trace)))
 }
 
-fn exit_status(status: i32, outcome: &Outcome) -> Result<Ruling, String> {
-    let said = [head(&outcome.stdout), head(&outcome.stderr)].join("\n");
+fn exit_status(status: i32, outcome: &Outcome) -> Result<CheckerResult, BadAnswer> {
+    let message = [head(&outcome.stdout), head(&outcome.stderr)].join("\n");
     let crashed = has_trace(outcome);
     match status {
-        0 => Ok(Ruling::new(Verdict::Ac)),
-        1 if !crashed => Ok(with_message(Verdict::Wa, said.trim().to_owned())),
-        _ => Err(launch::misfortune(outcome)),
+        0 => Ok(CheckerResult::new(Verdict::Ac)),
+        1 if !crashed => Ok(with_message(Verdict::Wa, message.trim().to_owned())),
+        _ => Err(BadAnswer(launch::misfortune(outcome))),
     }
 }

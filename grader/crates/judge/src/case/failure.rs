@@ -3,8 +3,8 @@
 use salto_model::{Cause, End, Hint, Verdict};
 use salto_sandbox::{Limit, Limits, Outcome};
 
-use super::conventions::Ruling;
-use super::{Doubt, Trial};
+use super::conventions::CheckerResult;
+use super::{CaseRun, RetryReason};
 use crate::compare::compare;
 use crate::{Error, launch};
 
@@ -18,38 +18,45 @@ const END_OF_INPUT: [&str; 4] = [
     "readLine()\" is null",
 ];
 
-impl Trial<'_> {
+impl CaseRun<'_> {
     /// `None` if the run ended well, so that its output decides.
     pub(super) fn failure(
         &self,
         outcome: &Outcome,
         limits: Limits,
-    ) -> Result<Option<(Ruling, Option<Doubt>)>, Error> {
+    ) -> Result<Option<(CheckerResult, Option<RetryReason>)>, Error> {
         let too_slow = (Verdict::Tle, Cause::Cpu(self.time_limit));
         let crashed = outcome.end != End::Exited(0);
         let late = outcome.cpu > self.time_limit;
-        let ((verdict, cause), doubt) = match outcome.exceeded {
+        let ((verdict, cause), retry) = match outcome.exceeded {
             Some(Limit::Memory) => ((Verdict::Mle, Cause::Memory(limits.memory)), None),
             Some(Limit::Output) => ((Verdict::Ole, Cause::Output(limits.output)), None),
             Some(Limit::Disk) => ((Verdict::Ole, Cause::Disk(limits.disk)), None),
             Some(Limit::Cpu) => (too_slow, None),
-            Some(Limit::Wall) if !outcome.idle => (too_slow, Some(Doubt::Starved)),
+            Some(Limit::Wall) if !outcome.idle => (too_slow, Some(RetryReason::Starved)),
             Some(Limit::Wall) => ((Verdict::Tle, Cause::Idle(limits.wall)), None),
             None if crashed && self.executable.ran_out_of_memory(outcome, limits.memory) => {
                 ((Verdict::Mle, Cause::Memory(limits.memory)), None)
             }
             None if outcome.end.may_be_from_outside() => (
                 (Verdict::Rte, Cause::Crash(outcome.end)),
-                Some(Doubt::Killed),
+                Some(RetryReason::Killed),
             ),
-            None if late => (too_slow, Some(Doubt::NearLimit)),
-            None if crashed => ((Verdict::Rte, Cause::Crash(outcome.end)), None),
-            None => return Ok(None),
+            None if late => (too_slow, Some(RetryReason::NearLimit)),
+            None => match (outcome.end, self.case.exit_status) {
+                (End::Exited(actual), expected) if actual == expected.unwrap_or(0) => {
+                    return Ok(None);
+                }
+                (End::Exited(actual), Some(expected)) => {
+                    ((Verdict::Wa, Cause::ExitStatus { actual, expected }), None)
+                }
+                _ => ((Verdict::Rte, Cause::Crash(outcome.end)), None),
+            },
         };
-        let mut ruling = Ruling::new(verdict);
-        ruling.detail.cause = Some(cause);
-        ruling.detail.hint = self.reason(outcome, cause)?;
-        Ok(Some((ruling, doubt)))
+        let mut checked = CheckerResult::new(verdict);
+        checked.detail.cause = Some(cause);
+        checked.detail.hint = self.reason(outcome, cause)?;
+        Ok(Some((checked, retry)))
     }
 
     fn reason(&self, outcome: &Outcome, cause: Cause) -> Result<Option<Hint>, Error> {

@@ -2,20 +2,22 @@
 
 mod check;
 mod conventions;
-mod earnings;
 mod failure;
+mod points;
 
 use std::time::Duration;
 
 use salto_languages::Executable;
-use salto_model::{ByteSize, Case, CaseResult, Cause, Convention, Detail, Hint, Suite, Verdict};
+use salto_model::{
+    ByteSize, Case, CaseResult, Cause, Convention, Detail, Hint, SourceFile, Suite, Verdict,
+};
 use salto_sandbox::{Blob, Command, Limit, Limits, Outcome, ScratchFile};
 
-pub(crate) use self::check::{Checkers, Exhibit};
-use self::conventions::Ruling;
-use self::earnings::earned;
+pub(crate) use self::check::{CheckerInput, Checkers};
+use self::conventions::CheckerResult;
+use self::points::points;
 use crate::judge::Tool;
-use crate::pool::Turn;
+use crate::pool::RunPermit;
 use crate::{Error, ReadySuite, launch};
 
 /// A run is stopped at this many times its limit. One that ends before that may only have been
@@ -24,64 +26,66 @@ pub const STOP_AT: f64 = 1.5;
 
 /// How long a run may take on the clock.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Patience {
-    Usual,
+pub(crate) enum WallLimit {
+    Normal,
     /// For a run that was short of a core the first time.
-    Long,
+    Extended,
 }
 
-impl Patience {
-    pub(crate) fn wall(self, time_limit: Duration) -> Duration {
-        let usual = time_limit * 3 + Duration::from_secs(1);
-        if self == Self::Long {
-            usual * 10
+impl WallLimit {
+    pub(crate) fn duration(self, time_limit: Duration) -> Duration {
+        let normal = time_limit * 3 + Duration::from_secs(1);
+        if self == Self::Extended {
+            normal * 10
         } else {
-            usual
+            normal
         }
     }
 }
 
-/// Why a failure should not count yet.
+/// Why a failure may be the machine's doing, so that the case is run again with nothing beside it.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Doubt {
+pub(crate) enum RetryReason {
     /// The run ended by itself, not far past the limit.
     NearLimit,
     /// The clock ran out while the run waited for a core.
     Starved,
     /// The clock ran out while the run waited for a slow interactor.
-    KeptWaiting,
-    /// The run and the interactor both stood still, which a lack of cores can cause too.
-    Stalled,
-    /// It got a signal that a machine deals out when it is out of memory, or shutting down.
+    SlowInteractor,
+    /// The run and the interactor were both idle, which a lack of cores can cause too.
+    Deadlock,
+    /// It got a signal that the system sends when it is out of memory, or shutting down.
     Killed,
 }
 
-pub(crate) struct Trial<'a> {
+/// One program on one case.
+pub(crate) struct CaseRun<'a> {
     pub(crate) suite: &'a ReadySuite,
     pub(crate) checkers: &'a Checkers,
     pub(crate) executable: &'a Executable,
+    pub(crate) sources: &'a [SourceFile],
     pub(crate) case: &'a Case,
     pub(crate) time_limit: Duration,
 }
 
-pub(crate) struct Tried {
+pub(crate) struct RunResult {
     pub(crate) result: CaseResult,
-    pub(crate) doubt: Option<Doubt>,
+    pub(crate) retry: Option<RetryReason>,
 }
 
-impl Trial<'_> {
+impl CaseRun<'_> {
     /// Runs the case. Any fault becomes JE.
-    pub(crate) fn run(&self, turn: &Turn, patience: Patience) -> Tried {
-        self.passes(turn, patience).unwrap_or_else(|error| {
+    pub(crate) fn run(&self, permit: &RunPermit, wall_limit: WallLimit) -> RunResult {
+        self.passes(permit, wall_limit).unwrap_or_else(|error| {
             let mut result = CaseResult::fault(self.case, &error);
             if let (true, Some(detail)) = (self.is_damaged(&error), &mut result.detail) {
                 result.verdict = Verdict::Rte;
                 detail.judge_message.clear();
                 detail.hint = Some(Hint::NotForThisMachine);
             }
-            Tried {
+            RunResult {
                 result,
-                doubt: None,
+                retry: None,
             }
         })
     }
@@ -93,18 +97,18 @@ impl Trial<'_> {
         };
         let is_own = self
             .executable
-            .command(self.limits(Patience::Usual))
+            .command(self.limits(WallLimit::Normal))
             .argv
             .first()
             .is_some_and(|own| own == program);
         is_own && cause.raw_os_error() == Some(rustix::io::Errno::NOEXEC.raw_os_error())
     }
 
-    fn limits(&self, patience: Patience) -> Limits {
+    fn limits(&self, wall_limit: WallLimit) -> Limits {
         let output = (self.suite.limits.output).max(ByteSize(2 * self.case.answer.size()));
         Limits {
             cpu: self.time_limit.mul_f64(STOP_AT),
-            wall: patience.wall(self.time_limit),
+            wall: wall_limit.duration(self.time_limit),
             memory: self.case.memory_limit.unwrap_or(self.suite.limits.memory),
             output,
             disk: output,
@@ -112,28 +116,33 @@ impl Trial<'_> {
         }
     }
 
-    fn passes(&self, turn: &Turn, patience: Patience) -> Result<Tried, Error> {
-        let limits = self.limits(patience);
+    fn passes(&self, permit: &RunPermit, wall_limit: WallLimit) -> Result<RunResult, Error> {
+        let limits = self.limits(wall_limit);
         let mut result = CaseResult::blank(self.case, Verdict::Je);
         let mut input = launch::text_blob(self.suite, &self.case.input)?;
         let mut feedback = Vec::new();
         for _ in 0..self.suite.passes.max(1) {
-            let (outcome, ruling, doubt) = self.pass(turn, limits, &input, feedback)?;
+            let (outcome, checked, retry) = self.pass(permit, limits, &input, feedback)?;
             result.cpu = result.cpu.max(outcome.cpu);
             result.wall = result.wall.max(outcome.wall);
             result.memory = result.memory.max(outcome.memory);
-            if let Some(next) = ruling.next_input {
-                (input, feedback) = (next, ruling.feedback);
+            if let Some(next) = checked.next_input {
+                (input, feedback) = (next, checked.feedback);
                 continue;
             }
-            result.verdict = ruling.verdict;
-            result.score = earned(self.case, &ruling)?;
-            let mut detail = ruling.detail;
+            result.verdict = checked.verdict;
+            result.score = points(self.case, &checked)?;
+            let mut detail = checked.detail;
+            if Some(result.score) == self.case.score.maximum() {
+                detail
+                    .hint
+                    .take_if(|hint| *hint == Hint::UnstatedCheckerScale);
+            }
             if result.verdict != Verdict::Ac {
                 detail.stderr = launch::tail(&outcome.stderr);
             }
             result.detail = (detail != Detail::default()).then(|| Box::new(detail));
-            return Ok(Tried { result, doubt });
+            return Ok(RunResult { result, retry });
         }
         Err(Error::Fault(format!(
             "the checker asks for more passes than the {} that the problem allows",
@@ -143,70 +152,80 @@ impl Trial<'_> {
 
     fn pass(
         &self,
-        turn: &Turn,
+        permit: &RunPermit,
         limits: Limits,
         input: &Blob,
         feedback: Vec<ScratchFile>,
-    ) -> Result<(Outcome, Ruling, Option<Doubt>), Error> {
+    ) -> Result<(Outcome, CheckerResult, Option<RetryReason>), Error> {
         let mut command = launch::on_case(self.executable, limits, &[], self.case)?;
-        let exhibit = Exhibit {
+        let checker_input = CheckerInput {
             suite: self.suite,
             case: self.case,
             input,
             feedback: &feedback,
+            sources: self.sources,
         };
         let Some((interactor, convention)) = &self.checkers.interactor else {
             command.stdin = Some(input.clone());
-            let outcome = turn.run(&command)?;
+            let outcome = permit.run(&command)?;
             return Ok(match self.failure(&outcome, limits)? {
-                Some((ruling, doubt)) => (outcome, ruling, doubt),
+                Some((checked, retry)) => (outcome, checked, retry),
                 None => {
-                    let mut ruling = self.checkers.check(turn, &exhibit, &outcome.stdout)?;
+                    let mut checked =
+                        self.checkers
+                            .check(permit, &checker_input, &outcome.stdout)?;
                     // A thread that runs out of memory need not change the exit status.
-                    if ruling.verdict != Verdict::Ac
+                    if checked.verdict != Verdict::Ac
                         && self.executable.ran_out_of_memory(&outcome, limits.memory)
                     {
-                        ruling = Ruling::new(Verdict::Mle);
-                        ruling.detail.cause = Some(Cause::Memory(limits.memory));
+                        checked = CheckerResult::new(Verdict::Mle);
+                        checked.detail.cause = Some(Cause::Memory(limits.memory));
                     }
-                    (outcome, ruling, None)
+                    (outcome, checked, None)
                 }
             });
         };
 
-        let talk = conventions::interact(turn, &command, interactor, *convention, &exhibit)?;
-        let ruling = conventions::ruling(interactor, *convention, &talk.interactor)?;
+        let interaction =
+            conventions::interact(permit, &command, interactor, *convention, &checker_input)?;
+        let checked =
+            conventions::read_result(interactor, *convention, self.suite, &interaction.interactor)?;
         // A submission that has been told to stop may do anything next.
-        let rejected_first = talk.interactor_ended_first && ruling.verdict != Verdict::Ac;
-        if !rejected_first && let Some((ruling, doubt)) = self.failure(&talk.submission, limits)? {
+        let rejected_first = interaction.interactor_ended_first && checked.verdict != Verdict::Ac;
+        if !rejected_first
+            && let Some((checked, retry)) = self.failure(&interaction.submission, limits)?
+        {
             // An interactor that was only waiting for the submission ends right after it.
             let (own, lag) = (
-                talk.interactor.cpu,
-                talk.interactor.wall.saturating_sub(talk.submission.wall),
+                interaction.interactor.cpu,
+                interaction
+                    .interactor
+                    .wall
+                    .saturating_sub(interaction.submission.wall),
             );
-            let waiting = if own.max(lag) > Patience::Usual.wall(self.time_limit) / 4 {
-                Doubt::KeptWaiting
+            let waiting = if own.max(lag) > WallLimit::Normal.duration(self.time_limit) / 4 {
+                RetryReason::SlowInteractor
             } else {
-                Doubt::Stalled
+                RetryReason::Deadlock
             };
-            let doubt =
-                doubt.or((talk.submission.exceeded == Some(Limit::Wall)).then_some(waiting));
-            return Ok((talk.submission, ruling, doubt));
+            let retry =
+                retry.or((interaction.submission.exceeded == Some(Limit::Wall)).then_some(waiting));
+            return Ok((interaction.submission, checked, retry));
         }
-        if ruling.verdict == Verdict::Ac && self.suite.recording_interactor().is_some() {
-            let written = launch::collected(&talk.interactor, conventions::OUTPUT).cloned();
-            let ruling = self
-                .checkers
-                .check(turn, &exhibit, &written.unwrap_or_default())?;
-            return Ok((talk.submission, ruling, None));
+        if checked.verdict == Verdict::Ac && self.suite.recording_interactor().is_some() {
+            let written = launch::collected(&interaction.interactor, conventions::OUTPUT).cloned();
+            let checked =
+                self.checkers
+                    .check(permit, &checker_input, &written.unwrap_or_default())?;
+            return Ok((interaction.submission, checked, None));
         }
-        Ok((talk.submission, ruling, None))
+        Ok((interaction.submission, checked, None))
     }
 }
 
 /// What a testlib interactor writes down when `solution` talks to it on `case`: its checker's answer.
 pub(crate) fn transcript(
-    turn: &Turn,
+    permit: &RunPermit,
     solution: &Command,
     interactor: &Tool,
     suite: &Suite,
@@ -216,22 +235,39 @@ pub(crate) fn transcript(
         answer: "".into(),
         ..case.clone()
     };
-    let exhibit = Exhibit {
+    let checker_input = CheckerInput {
         suite,
         case,
         input: &launch::text_blob(suite, &case.input)?,
         feedback: &[],
+        sources: &[],
     };
-    let talk = conventions::interact(turn, solution, interactor, Convention::Testlib, &exhibit)?;
-    let ruling = conventions::ruling(interactor, Convention::Testlib, &talk.interactor)?;
-    Ok(match (ruling.verdict, launch::status(&talk.submission)) {
-        (Verdict::Ac, Some(0)) => Ok(launch::collected(&talk.interactor, conventions::OUTPUT)
+    let interaction = conventions::interact(
+        permit,
+        solution,
+        interactor,
+        Convention::Testlib,
+        &checker_input,
+    )?;
+    let checked = conventions::read_result(
+        interactor,
+        Convention::Testlib,
+        suite,
+        &interaction.interactor,
+    )?;
+    Ok(
+        match (checked.verdict, launch::status(&interaction.submission)) {
+            (Verdict::Ac, Some(0)) => Ok(launch::collected(
+                &interaction.interactor,
+                conventions::OUTPUT,
+            )
             .cloned()
             .unwrap_or_default()),
-        (Verdict::Ac, _) => Err(launch::misfortune(&talk.submission)),
-        _ => Err(format!(
-            "is rejected by {}: {}",
-            interactor.name, ruling.detail.judge_message
-        )),
-    })
+            (Verdict::Ac, _) => Err(launch::misfortune(&interaction.submission)),
+            _ => Err(format!(
+                "is rejected by {}: {}",
+                interactor.name, checked.detail.judge_message
+            )),
+        },
+    )
 }

@@ -4,6 +4,7 @@
 mod any_order;
 mod cursor;
 mod excerpt;
+mod hints;
 mod jutge;
 mod number;
 mod prompts;
@@ -12,9 +13,11 @@ mod tokens;
 use std::io::{self, Read};
 
 pub(crate) use self::excerpt::{excerpt, lossless};
-use salto_model::{Comparison, Hint, Tokens};
+use salto_model::{Comparison, Tokens};
 
 pub use self::cursor::first_difference;
+pub(crate) use self::hints::near_miss;
+pub use self::prompts::LabelledAnswers;
 use self::tokens::Gaps;
 
 /// A text that can be read from its start as often as needed.
@@ -52,6 +55,16 @@ impl Finding {
 
 /// Compares `output` with `answer`.
 pub fn compare(comparison: &Comparison, answer: Text, output: Text) -> io::Result<Finding> {
+    compare_in_suite(comparison, answer, output, &LabelledAnswers::default())
+}
+
+/// Like [`compare`], but `prompts` never takes a part of the suite's `other_answers` for a prompt.
+pub fn compare_in_suite(
+    comparison: &Comparison,
+    answer: Text,
+    output: Text,
+    other_answers: &LabelledAnswers,
+) -> io::Result<Finding> {
     match comparison {
         Comparison::Tokens(rules) => tokens::compare(rules, Gaps::Free, answer()?, output()?),
         Comparison::Lines(rules) => tokens::compare(rules, Gaps::SameLines, answer()?, output()?),
@@ -69,9 +82,12 @@ pub fn compare(comparison: &Comparison, answer: Text, output: Text) -> io::Resul
         }
         Comparison::Prompts(rules) => {
             match tokens::compare(rules, Gaps::Free, answer()?, output()?)? {
-                Finding::Different(_) => {
-                    Ok(prompts::compare(rules, &whole(answer)?, &whole(output)?))
-                }
+                Finding::Different(_) => Ok(prompts::compare(
+                    rules,
+                    &whole(answer)?,
+                    &whole(output)?,
+                    other_answers,
+                )),
                 same => Ok(same),
             }
         }
@@ -98,56 +114,4 @@ fn whole(text: Text) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     text()?.read_to_end(&mut bytes)?;
     Ok(bytes)
-}
-
-/// Why a rejected output is nearly right, if a laxer comparison would take it.
-pub(crate) fn near_miss(
-    comparison: &Comparison,
-    answer: Text,
-    output: Text,
-    output_len: u64,
-) -> io::Result<Option<Hint>> {
-    /// Looking for prompts holds both texts in memory.
-    const PROMPTS_UP_TO: u64 = 1 << 20;
-    if output_len == 0 {
-        return Ok(Some(Hint::NoOutput));
-    }
-    let rules = match comparison {
-        Comparison::Tokens(rules)
-        | Comparison::Lines(rules)
-        | Comparison::AnyOrder(rules)
-        | Comparison::Prompts(rules) => Tokens {
-            same_spacing: false,
-            ..*rules
-        },
-        Comparison::Exact | Comparison::Jutge { .. } => Tokens::default(),
-    };
-    let any_case = Tokens {
-        ignore_case: true,
-        ..rules
-    };
-    if compare(&Comparison::Tokens(any_case), answer, output)?.is_same() {
-        let spacing = compare(&Comparison::Tokens(rules), answer, output)?.is_same();
-        return Ok(Some(if spacing { Hint::Spacing } else { Hint::Case }));
-    }
-    if output_len > PROMPTS_UP_TO {
-        return Ok(None);
-    }
-    let (mut expected, actual) = (Vec::new(), whole(output)?);
-    answer()?
-        .take(2 * PROMPTS_UP_TO)
-        .read_to_end(&mut expected)?;
-    let ink = |text: &[u8]| {
-        text.iter()
-            .copied()
-            .filter(|&byte| !cursor::is_space(byte))
-            .collect::<Vec<_>>()
-    };
-    Ok(if ink(&expected) == ink(&actual) {
-        Some(Hint::Spacing)
-    } else {
-        prompts::compare(&rules, &expected, &actual)
-            .is_same()
-            .then_some(Hint::Prompt)
-    })
 }

@@ -1,5 +1,6 @@
 //! When two tokens are the same.
 
+use bigdecimal::BigDecimal;
 use salto_model::{Tokens, Tolerance};
 
 use super::cursor::PIECE;
@@ -41,10 +42,28 @@ fn integer(token: &[u8]) -> Option<(bool, &[u8])> {
 
 pub(super) fn is_near(tolerance: Tolerance, expected: f64, actual: f64) -> bool {
     let error = (actual - expected).abs();
-    tolerance.absolute.is_some_and(|bound| error <= bound)
+    let rounding = 4.0 * f64::EPSILON * expected.abs().max(actual.abs());
+    let is_within = |bound: f64, scale: f64| {
+        // Only at the very edge can binary rounding change the outcome.
+        let is_at_edge = (error - bound * scale).abs() <= rounding;
+        if is_at_edge && !tolerance.binary_arithmetic {
+            (decimal(actual) - decimal(expected)).abs() <= decimal(bound) * decimal(scale)
+        } else {
+            error <= bound * scale
+        }
+    };
+    error == 0.0
+        || tolerance
+            .absolute
+            .is_some_and(|bound| is_within(bound, 1.0))
         || tolerance
             .relative
-            .is_some_and(|bound| error <= bound * expected.abs())
+            .is_some_and(|bound| is_within(bound, expected.abs()))
+}
+
+/// The shortest decimal that reads as `value`: the number as it was written, up to 15 digits.
+fn decimal(value: f64) -> BigDecimal {
+    format!("{value:e}").parse().unwrap_or_default()
 }
 
 pub(super) fn same_word(rules: &Tokens, answer: &[u8], output: &[u8]) -> bool {

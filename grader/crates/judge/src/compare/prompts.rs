@@ -1,73 +1,121 @@
 //! Comparing an output whose lines may start with prompts or labels.
 //!
-//! A prompt starts a line, holds a letter, and ends in `:`, `?`, `>` or `=`. One that starts with
-//! a word like "Enter" may also just end with a word, if its line has none of those. What follows on the line must be the next
-//! tokens of the answer, so a number within a prompt is never taken for one of them.
+//! A prompt starts a line, holds a letter, and ends in `:`, `?`, `>` or `=`. On a line with none
+//! of those, one that starts with a word like "Enter" ends with its sentence, or else before the
+//! numbers that end the line. What follows a prompt must be the answer's next tokens.
+//!
+//! So an answer that holds nothing like a prompt can be found in an output in only one way. For
+//! the others, see [`LabelledAnswers`].
 
 use salto_model::Tokens;
 
 use super::cursor::{PIECE, is_space, offset_in, words};
-use super::number::{Match, matches};
+use super::number::{Match, matches, parse};
 use super::{Finding, Place};
 
+const MARKS: &[u8] = b":?>=";
 const OPENERS: [&str; 7] = [
     "enter", "input", "please", "type", "give", "insert", "provide",
 ];
 /// Tokens compared per byte of a line, which keeps a line of endless labels linear.
 const EFFORT: usize = 8;
 
-pub(super) fn compare(rules: &Tokens, answer: &[u8], output: &[u8]) -> Finding {
-    let mut rest = answer;
-    let next_expected = |rest| {
-        words(rest)
-            .next()
-            .map_or(answer.len() as u64, |word| offset_in(answer, word))
-    };
-    for line in output.split(|&byte| byte == b'\n') {
-        let mut effort = EFFORT * (line.len() + 1);
-        match cuts(line).find_map(|cut| consume(rules, rest, &line[cut..], &mut effort)) {
-            Some(after) => rest = after,
-            None => {
-                return Finding::Different(Place {
-                    answer: next_expected(rest),
-                    output: offset_in(output, line),
-                });
-            }
+/// The answers of a suite that hold something like a prompt, such as `Error: not found`. An output
+/// that contains one could also be read as a shorter answer (`not found`), or as another of them.
+#[derive(Default)]
+pub struct LabelledAnswers(Vec<Vec<u8>>);
+
+impl LabelledAnswers {
+    /// Keeps `answer` if it holds something like a prompt.
+    pub fn add(&mut self, answer: Vec<u8>) {
+        let has_label =
+            answer.iter().any(|byte| MARKS.contains(byte)) || words(&answer).any(is_opener);
+        if has_label && let Err(place) = self.0.binary_search(&answer) {
+            self.0.insert(place, answer);
         }
     }
-    match words(rest).next() {
-        None => Finding::Same,
-        Some(_) => Finding::Different(Place {
-            answer: next_expected(rest),
-            output: output.len() as u64,
-        }),
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &[u8]> {
+        self.0.iter().map(Vec::as_slice)
     }
 }
 
-/// The places where the part of `line` that counts may start, earliest first.
-fn cuts(line: &[u8]) -> impl Iterator<Item = usize> {
-    let is_letter = |byte: &u8| byte.is_ascii_alphabetic() || !byte.is_ascii();
-    let first_letter = line.iter().position(is_letter).unwrap_or(line.len());
-    let opens = words(line).next().is_some_and(|word| {
-        OPENERS
-            .iter()
-            .any(|opener| word.eq_ignore_ascii_case(opener.as_bytes()))
-    });
-    let is_mark = |byte: &u8| b":?>=".contains(byte);
-    let opens = opens && !line.iter().any(is_mark);
-    // A word ends where its punctuation does: "numbers." or "(1-9)".
-    let ends_word = move |at: usize| {
-        opens
-            && !line[at].is_ascii_digit()
-            && !is_space(line[at])
-            && line.get(at + 1).is_none_or(|&next| is_space(next))
+/// Accepts `output` unless that would discard, as a prompt, a part of one of the `others`.
+pub(super) fn compare(
+    rules: &Tokens,
+    answer: &[u8],
+    output: &[u8],
+    others: &LabelledAnswers,
+) -> Finding {
+    let starts = match find_answer(rules, answer, output) {
+        Ok(starts) => starts,
+        Err(place) => return Finding::Different(place),
     };
-    let ends_prompt = move |&at: &usize| is_mark(&line[at]) || ends_word(at);
-    std::iter::once(0).chain(
-        (first_letter..line.len())
-            .filter(ends_prompt)
-            .map(|at| at + 1),
-    )
+    let discarded = others.iter().find_map(|other| {
+        let other_starts = find_answer(rules, other, output).ok()?;
+        let mut both = other_starts.into_iter().zip(&starts);
+        both.find(|(other, own)| other < own)
+            .map(|(other, _)| other)
+    });
+    discarded.map_or(Finding::Same, |output| {
+        Finding::Different(Place { answer: 0, output })
+    })
+}
+
+/// For each line of `output`, the offset at which its part of `answer` starts.
+fn find_answer(rules: &Tokens, answer: &[u8], output: &[u8]) -> Result<Vec<u64>, Place> {
+    let mut rest = answer;
+    let mut starts = Vec::new();
+    let mismatch = |rest, output| Place {
+        answer: words(rest)
+            .next()
+            .map_or(answer.len() as u64, |word| offset_in(answer, word)),
+        output,
+    };
+    for line in output.split(|&byte| byte == b'\n') {
+        let mut effort = EFFORT * (line.len() + 1);
+        let try_from = |start| Some((start, consume(rules, rest, &line[start..], &mut effort)?));
+        let found = std::iter::once(0)
+            .chain(prompt_ends(line))
+            .find_map(try_from);
+        let (start, after) = found.ok_or_else(|| mismatch(rest, offset_in(output, line)))?;
+        starts.push(offset_in(output, line) + start as u64);
+        rest = after;
+    }
+    match words(rest).next() {
+        None => Ok(starts),
+        Some(_) => Err(mismatch(rest, output.len() as u64)),
+    }
+}
+
+fn is_opener(word: &[u8]) -> bool {
+    OPENERS
+        .iter()
+        .any(|opener| word.eq_ignore_ascii_case(opener.as_bytes()))
+}
+
+/// The offsets in `line` at which a prompt may end, in order.
+fn prompt_ends(line: &[u8]) -> Vec<usize> {
+    if line.iter().any(|byte| MARKS.contains(byte)) {
+        let is_letter = |byte: &u8| byte.is_ascii_alphabetic() || !byte.is_ascii();
+        let first_letter = line.iter().position(is_letter).unwrap_or(line.len());
+        let marks = (first_letter..line.len()).filter(|&at| MARKS.contains(&line[at]));
+        return marks.map(|at| at + 1).collect();
+    }
+    let mut ends = Vec::new();
+    let mut is_in_sentence = false;
+    for word in words(line) {
+        if is_in_sentence && parse(word).is_some() {
+            continue;
+        } else if is_in_sentence {
+            ends.pop();
+        } else if !is_opener(word) {
+            break;
+        }
+        ends.push(offset_in(line, word) as usize + word.len());
+        is_in_sentence = !matches!(word.last(), Some(b'.' | b'!'));
+    }
+    ends
 }
 
 /// What is left of `answer` after the tokens of `text`, if it starts with them.

@@ -5,7 +5,7 @@ use std::time::Duration;
 use blake3::Hash;
 use salto_model::{CaseResult, Verdict};
 
-use crate::case::Patience;
+use crate::case::WallLimit;
 use salto_files::store::{self, Store};
 
 /// A run that ended by itself would end alike under any limit that it fits in, so only a timeout's
@@ -42,7 +42,7 @@ impl Record {
 
     fn fits(&self, result: &CaseResult) -> bool {
         result.cpu <= self.time_limit
-            && (result.rerun || result.wall <= Patience::Usual.wall(self.time_limit))
+            && (result.rerun || result.wall <= WallLimit::Normal.duration(self.time_limit))
     }
 
     fn timeout_key(&self) -> Hash {

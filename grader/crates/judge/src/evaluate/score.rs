@@ -1,20 +1,18 @@
-//! Adds the marks of a group's members up to the group's own.
+//! Adds the grades of a group's members up to the group's own.
 
-use salto_files::store;
-use salto_languages::Role;
-use salto_model::{Aggregation, Group, Program, Suite, Verdict, VerdictRule};
-use salto_sandbox::Blob;
+use salto_model::{Aggregation, Group, Verdict, VerdictRule};
 
-use crate::{Error, Judge, launch};
+use super::runner::Runner;
+use crate::Error;
 
 /// A verdict and a score.
 #[derive(Clone, Copy, serde::Serialize, serde::Deserialize)]
-pub(super) struct Mark {
+pub(super) struct Grade {
     pub(super) verdict: Verdict,
     pub(super) score: f64,
 }
 
-impl Mark {
+impl Grade {
     /// The score without the noise of adding fractions, or none under JE.
     pub(super) fn reported(self) -> Option<f64> {
         let rounded = (self.score * 1e9).round() / 1e9 + 0.0;
@@ -27,43 +25,42 @@ impl Mark {
 }
 
 pub(super) fn combine(
-    judge: &Judge,
-    suite: &Suite,
+    runner: &dyn Runner,
     group: &Group,
-    marks: &[Mark],
-) -> Result<Mark, Error> {
-    if marks.iter().any(|mark| mark.verdict == Verdict::Je) {
-        return Ok(Mark {
+    grades: &[Grade],
+) -> Result<Grade, Error> {
+    if grades.iter().any(|grade| grade.verdict == Verdict::Je) {
+        return Ok(Grade {
             verdict: Verdict::Je,
             score: 0.0,
         });
     }
-    let scores = marks.iter().map(|mark| mark.score);
+    let scores = grades.iter().map(|grade| grade.score);
     let score = match &group.aggregation {
-        Aggregation::AllOrNothing if marks.iter().all(|mark| mark.verdict == Verdict::Ac) => {
+        Aggregation::AllOrNothing if grades.iter().all(|grade| grade.verdict == Verdict::Ac) => {
             group.max_score.unwrap_or(0.0)
         }
         Aggregation::AllOrNothing => 0.0,
         Aggregation::Sum => scores.sum(),
         Aggregation::Min => scores.reduce(f64::min).unwrap_or(0.0),
         Aggregation::Max => scores.reduce(f64::max).unwrap_or(0.0),
-        Aggregation::Average => scores.sum::<f64>() / marks.len().max(1) as f64,
+        Aggregation::Average => scores.sum::<f64>() / grades.len().max(1) as f64,
         Aggregation::Grader { program, args } => {
-            return ask_grader(judge, suite, program, args, marks);
+            return runner.ask_grader(program, args, grades);
         }
     };
-    Ok(Mark {
-        verdict: verdict(&group.verdict, marks),
+    Ok(Grade {
+        verdict: verdict(&group.verdict, grades),
         score,
     })
 }
 
-fn verdict(rule: &VerdictRule, marks: &[Mark]) -> Verdict {
-    let has = |verdict: &Verdict| marks.iter().any(|mark| mark.verdict == *verdict);
+fn verdict(rule: &VerdictRule, grades: &[Grade]) -> Verdict {
+    let has = |verdict: &Verdict| grades.iter().any(|grade| grade.verdict == *verdict);
     let first_failure = || {
-        marks
+        grades
             .iter()
-            .map(|mark| mark.verdict)
+            .map(|grade| grade.verdict)
             .find(|&verdict| verdict != Verdict::Ac)
     };
     match rule {
@@ -75,74 +72,7 @@ fn verdict(rule: &VerdictRule, marks: &[Mark]) -> Verdict {
             .find(has)
             .or_else(first_failure)
             .unwrap_or(Verdict::Ac),
-        VerdictRule::AnyAccepted(otherwise) if !has(&Verdict::Ac) => verdict(otherwise, marks),
+        VerdictRule::AnyAccepted(otherwise) if !has(&Verdict::Ac) => verdict(otherwise, grades),
         VerdictRule::AnyAccepted(_) | VerdictRule::AlwaysAccept => Verdict::Ac,
     }
-}
-
-/// The four verdicts that a legacy grader knows.
-fn legacy(verdict: Verdict) -> &'static str {
-    match verdict {
-        Verdict::Ac | Verdict::Wa | Verdict::Tle => verdict.code(),
-        Verdict::Pe | Verdict::Ole => "WA",
-        Verdict::Mle | Verdict::Rte | Verdict::Ce | Verdict::Je => "RTE",
-    }
-}
-
-fn ask_grader(
-    judge: &Judge,
-    suite: &Suite,
-    program: &Program,
-    args: &[String],
-    marks: &[Mark],
-) -> Result<Mark, Error> {
-    let grader = judge.tool(suite, program, Role::Tool, "grader")?;
-    let lines: String = marks
-        .iter()
-        .map(|mark| format!("{} {}\n", legacy(mark.verdict), mark.score))
-        .collect();
-    let key = store::key("grader", &(grader.key, args, marks));
-    if let Some(mark) = judge.store().get(key) {
-        return Ok(mark);
-    }
-    let mut command = grader
-        .executable
-        .command(launch::tool_limits(suite, suite.limits.tool_time));
-    command.argv.extend(args.iter().map(Into::into));
-    command.stdin = Some(Blob::from_bytes(lines.as_bytes())?);
-    let outcome = judge.pool.together(|turn| turn.run(&command))?;
-    if launch::status(&outcome) != Some(0) {
-        return Err(Error::Fault(format!(
-            "{} {}",
-            grader.name,
-            launch::misfortune(&outcome)
-        )));
-    }
-    let said = launch::head(&outcome.stdout);
-    let read = |code, score: &str| {
-        // The grader's RTE may stand for a member's MLE, which says more.
-        let known = marks.iter().map(|mark| mark.verdict).chain([
-            Verdict::Ac,
-            Verdict::Wa,
-            Verdict::Tle,
-            Verdict::Rte,
-        ]);
-        let verdict = known.into_iter().find(|&verdict| legacy(verdict) == code)?;
-        Some(Mark {
-            verdict,
-            score: score.parse().ok().filter(|score: &f64| score.is_finite())?,
-        })
-    };
-    let mark = match said.split_whitespace().collect::<Vec<_>>()[..] {
-        [code, score] => read(code, score),
-        _ => None,
-    };
-    let mark = mark.ok_or_else(|| {
-        Error::Fault(format!(
-            "{} must print AC, WA, RTE or TLE and a score, but printed {said:?}",
-            grader.name
-        ))
-    })?;
-    judge.store().put(key, &mark);
-    Ok(mark)
 }

@@ -4,7 +4,7 @@ use std::io::Read;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use salto_judge::compare::{Finding, Place, compare};
+use salto_judge::compare::{Finding, LabelledAnswers, Place, compare, compare_in_suite};
 use salto_model::{Comparison, JutgeKind};
 
 /// Yields its bytes a few at a time, as a pipe might.
@@ -342,4 +342,102 @@ fn noise_within_the_tolerance_does_not_unsort_many_lines() {
         ),
         "AC"
     );
+}
+
+#[test]
+fn a_number_exactly_at_the_tolerance_is_accepted() {
+    rows(
+        &mode("absolute=0.01"),
+        &[
+            ("1.00", "1.01", "AC"),
+            ("12.35", "12.34", "AC"),
+            ("1.00", "1.0100000000001", "WA"),
+            ("1e15", "1000000000000000.25", "WA"),
+        ],
+    );
+    rows(
+        &mode("relative=0.1"),
+        &[("0.3", "0.33", "AC"), ("0.3", "0.3300000000001", "WA")],
+    );
+    let mut as_icpc = mode("absolute=0.01");
+    if let Comparison::Tokens(rules) = &mut as_icpc {
+        rules.tolerance.as_mut().unwrap().binary_arithmetic = true;
+    }
+    rows(&as_icpc, &[("1.00", "1.01", "WA")]);
+}
+
+#[test]
+fn a_prompt_with_no_mark_ends_in_one_place_whatever_the_answer() {
+    rows(
+        &mode("prompts"),
+        &[
+            ("7\n", "Enter 2 numbers 7\n", "AC"),
+            ("not prime\n", "Enter a number. not prime\n", "AC"),
+            ("prime\n", "Enter a number. not prime\n", "WA"),
+            ("prime\n", "Enter a number not prime\n", "WA"),
+            ("YES\n", "Enter YES\nEnter NO\n", "WA"),
+            ("NO\n", "Enter YES\nEnter NO\n", "WA"),
+            ("Input is odd\n", "Enter a number\nInput is odd\n", "AC"),
+        ],
+    );
+}
+
+/// The `answers` of one suite for which `prompts` accepts `output`.
+fn accepted_among<'a>(answers: &[&'a str], output: &str) -> Vec<&'a str> {
+    let mut labelled = LabelledAnswers::default();
+    answers
+        .iter()
+        .for_each(|answer| labelled.add(answer.as_bytes().to_vec()));
+    let is_accepted = |answer: &&str| {
+        let (answer, output) = (answer.as_bytes(), output.as_bytes());
+        let found = compare_in_suite(
+            &mode("prompts"),
+            &|| Ok(Box::new(answer)),
+            &|| Ok(Box::new(output)),
+            &labelled,
+        );
+        found.unwrap() == Finding::Same
+    };
+    answers.iter().copied().filter(is_accepted).collect()
+}
+
+#[test]
+fn a_part_of_another_answer_is_not_a_prompt() {
+    let answers = [
+        "not found",
+        "Error: not found",
+        "Input is odd",
+        "Input is even",
+        "5",
+    ];
+    assert_eq!(
+        accepted_among(&answers, "Key: Error: not found"),
+        ["Error: not found"]
+    );
+    assert_eq!(accepted_among(&answers, "Key: not found"), ["not found"]);
+    assert_eq!(accepted_among(&answers, "Input is odd\n5"), [""; 0]);
+    assert_eq!(
+        accepted_among(&answers, "Input is odd\nInput is even"),
+        [""; 0]
+    );
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(13), cases: 1000, failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn prompts_never_accept_one_output_for_two_answers(
+        words in prop::collection::vec(prop::sample::select(&["Enter", "a", "b.", "c:", "d=", "1", "2", "\n"][..]), 0..7),
+    ) {
+        // Every choice of the output's words is an answer of the suite.
+        let visible: Vec<_> = words.iter().filter(|word| **word != "\n").collect();
+        let choice = |bits: usize| {
+            let chosen = visible.iter().enumerate().filter(|(at, _)| bits >> at & 1 == 1);
+            chosen.map(|(_, word)| format!("{word} ")).collect::<String>()
+        };
+        let answers: std::collections::BTreeSet<_> = (0..1 << visible.len()).step_by(3).map(choice).collect();
+        let answers: Vec<_> = answers.iter().map(String::as_str).collect();
+        let accepted = accepted_among(&answers, &words.join(" "));
+        prop_assert!(accepted.len() <= 1, "{accepted:?}");
+    }
 }

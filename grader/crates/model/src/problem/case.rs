@@ -21,6 +21,9 @@ pub struct Case {
     pub args: Vec<String>,
     /// Files put beside the submission when it runs.
     pub files: Vec<SourceFile>,
+    /// The exit status that the submission must end with; any other is WA. If it is not stated, any
+    /// status but 0 is RTE.
+    pub exit_status: Option<i32>,
     /// Arguments for a checker program or interactor.
     pub checker_args: Vec<String>,
     /// Replaces the suite's built-in comparison for this case.
@@ -47,6 +50,7 @@ impl Case {
             answer,
             args: Vec::new(),
             files: Vec::new(),
+            exit_status: None,
             checker_args: Vec::new(),
             comparison: None,
             validator_args: Default::default(),
@@ -95,4 +99,16 @@ pub enum CaseScore {
     },
     /// Nothing, whatever the checker reports.
     Unscored,
+}
+
+impl CaseScore {
+    /// The most that the case can earn, if there is a bound.
+    pub fn maximum(self) -> Option<f64> {
+        match self {
+            Self::Fixed { accepted, rejected } => Some(accepted.max(rejected)),
+            Self::UpTo { max } | Self::Percent { max } => Some(max),
+            Self::Unscored => Some(0.0),
+            Self::FromChecker { .. } | Self::Offered { .. } => None,
+        }
+    }
 }

@@ -87,6 +87,9 @@ pub struct Tolerance {
     pub relative: Option<f64>,
     /// An answer written as an integer gets no tolerance.
     pub exact_integers: bool,
+    /// The difference is computed in binary floating point, as ICPC's validator does, so that 1.01
+    /// is more than 0.01 away from 1.00.
+    pub binary_arithmetic: bool,
 }
 
 /// A program that judges output.
@@ -96,6 +99,17 @@ pub struct CheckerProgram {
     pub program: Program,
     /// How it is called and how it answers.
     pub convention: Convention,
+}
+
+/// What the number means when a testlib checker reports `points`.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum CheckerScale {
+    /// What the package's format says.
+    ByFormat,
+    /// This many points are full marks for a case.
+    OutOf(f64),
+    /// Nothing says. They are taken as the case's own points, with a note.
+    Unstated,
 }
 
 /// A program that a submission talks to.

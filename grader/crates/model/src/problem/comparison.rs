@@ -100,6 +100,7 @@ impl fmt::Display for Comparison {
             absolute,
             relative,
             exact_integers,
+            ..
         } = tokens.tolerance.unwrap_or_default();
         let bounds = match absolute == relative {
             true => [("float", absolute), ("", None)],

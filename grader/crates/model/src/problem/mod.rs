@@ -17,7 +17,8 @@ use serde::{Deserialize, Serialize};
 
 pub use case::{Case, CaseScore};
 pub use checker::{
-    Checker, CheckerProgram, Comparison, Convention, Interactor, JutgeKind, Tokens, Tolerance,
+    Checker, CheckerProgram, CheckerScale, Comparison, Convention, Interactor, JutgeKind, Tokens,
+    Tolerance,
 };
 pub use comparison::parse_tolerance;
 pub use example::{Example, Expectation, Validator};
@@ -85,6 +86,10 @@ pub struct Suite {
     pub root: Group,
     /// What judges a submission's output. `None` leaves that to the interactor.
     pub checker: Option<Checker>,
+    /// What a testlib checker's points are out of.
+    pub checker_scale: CheckerScale,
+    /// Whether the checker finds the submission's files in its working folder.
+    pub checker_sees_sources: bool,
     /// What a submission talks to, instead of reading the input.
     pub interactor: Option<Interactor>,
     /// The most runs that the checker may ask for on one case; 1 unless the problem is multi-pass.
@@ -117,6 +122,8 @@ impl Suite {
             cases,
             root,
             checker: Some(Checker::Compare(Comparison::Tokens(Tokens::default()))),
+            checker_scale: CheckerScale::ByFormat,
+            checker_sees_sources: false,
             interactor: None,
             passes: 1,
             includes: BTreeMap::new(),

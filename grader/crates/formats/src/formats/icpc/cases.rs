@@ -334,7 +334,10 @@ fn default_validator(args: &[String]) -> std::result::Result<Comparison, String>
                 )?;
                 let Tolerance {
                     absolute, relative, ..
-                } = tokens.tolerance.get_or_insert_default();
+                } = tokens.tolerance.get_or_insert(Tolerance {
+                    binary_arithmetic: true,
+                    ..Tolerance::default()
+                });
                 if flag != "float_relative_tolerance" {
                     *absolute = Some(bound);
                 }

@@ -89,6 +89,7 @@ fn load(package: &Package) -> Result<Problem> {
     let mut suite = Suite::new(&package.name, cases, root);
     suite.limits = metadata.limits.clone();
     suite.passes = metadata.passes;
+    suite.checker_sees_sources = metadata.version == Version::Current;
     suite.languages = metadata.languages.clone();
     suite.includes = includes(package, &metadata)?;
     suite.checker = match (metadata.interactive, checkers.is_empty()) {

@@ -5,34 +5,34 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError, RwLock};
 
-use salto_files::store;
-use salto_languages::Executable;
-use salto_model::{CaseResult, Member, Progress, Verdict};
+use salto_files::Store;
+use salto_model::{CaseResult, Member, Progress, Suite, Verdict};
 
 use super::record::Record;
-use crate::case::{Checkers, Doubt, Patience, Trial, Tried};
-use crate::pool::Turn;
-use crate::{Built, Coverage, Error, Job, Judge};
+use super::runner::Runner;
+use crate::case::{RetryReason, RunResult, WallLimit};
+use crate::pool::{Pool, RunPermit};
+use crate::{Coverage, Error};
 
 /// How many timeouts a lost group may cost under [`Coverage::Thorough`].
-const A_FEW: u32 = 2;
+const TIMEOUTS_IN_LOST_GROUP: u32 = 2;
 /// Busy neighbours can slow a run by about this factor.
 const NARROW_MISS: f64 = 1.15;
 
 /// Decides when the rest of a group is not worth running.
 #[derive(Clone, Copy)]
-pub(super) struct Skipping {
+pub(super) struct EarlyStop {
     /// Nothing that is still to come can change the verdict or the score.
     pub(super) lost: bool,
     timeouts: u32,
     most_timeouts: u32,
 }
 
-impl Skipping {
+impl EarlyStop {
     pub(super) fn new(coverage: Coverage) -> Self {
         let most_timeouts = match coverage {
             Coverage::FirstFailure | Coverage::UntilLost => 0,
-            Coverage::Thorough => A_FEW,
+            Coverage::Thorough => TIMEOUTS_IN_LOST_GROUP,
             Coverage::All => u32::MAX,
         };
         Self {
@@ -75,46 +75,49 @@ impl Skipping {
     }
 }
 
-pub(super) struct Runner<'a> {
-    pub(super) judge: &'a Judge,
-    pub(super) job: &'a Job,
-    pub(super) checkers: &'a Checkers,
-    pub(super) built: &'a Built,
-    pub(super) executable: &'a Executable,
+/// Decides which cases run, which run again, and which results come from the store.
+pub(super) struct Scheduler<'a> {
+    pub(super) suite: &'a Suite,
+    pub(super) runner: &'a dyn Runner,
+    pub(super) pool: &'a Pool,
+    pub(super) store: &'a Store,
+    /// Whether stored results may stand in for runs.
+    pub(super) reuse: bool,
+    /// Called once for each case that gets a result.
     pub(super) step: &'a (dyn Fn() + Sync),
     pub(super) progress: &'a dyn Progress,
 }
 
-impl Runner<'_> {
-    /// The results of the cases among `members`, up to where `skipping` ends the group. Those in
+impl Scheduler<'_> {
+    /// The results of the cases among `members`, up to where `early_stop` ends the group. Those in
     /// `known` are not run again.
     pub(super) fn run_all(
         &self,
         members: &[Member],
         known: &BTreeMap<usize, CaseResult>,
         stops: bool,
-        skipping: &mut Skipping,
+        early_stop: &mut EarlyStop,
     ) -> Vec<CaseResult> {
         let confirmed = AtomicUsize::new(usize::MAX);
         // Stored results come first. They may end the group, and then no run is started in vain.
-        let mut results = self.judge.pool.map_while(members.len(), |place| {
+        let mut results = self.pool.map_while(members.len(), |place| {
             let Member::Case(index) = members[place] else {
                 return None;
             };
             let stored = || {
-                let result = self.recall(&self.record(index).ok()?, place, &confirmed)?;
+                let result = self.recall(&self.runner.record(index).ok()?, place, &confirmed)?;
                 Some(self.named(index, result))
             };
             known.get(&index).cloned().or_else(stored)
         });
-        let has_ended = skipping.cut(stops, &mut results);
+        let has_ended = early_stop.cut(stops, &mut results);
         for _ in results.iter().filter(|own| !known.contains_key(&own.index)) {
             (self.step)();
         }
         if !has_ended {
             let places = results.len()..members.len();
-            let mut rest = self.run_places(members, places, known, stops, *skipping, &confirmed);
-            skipping.cut(stops, &mut rest);
+            let mut rest = self.run_places(members, places, known, stops, *early_stop, &confirmed);
+            early_stop.cut(stops, &mut rest);
             results.append(&mut rest);
         }
         results
@@ -127,27 +130,26 @@ impl Runner<'_> {
         places: Range<usize>,
         known: &BTreeMap<usize, CaseResult>,
         stops: bool,
-        before: Skipping,
+        before: EarlyStop,
         confirmed: &AtomicUsize,
     ) -> Vec<CaseResult> {
         let failures = Mutex::new(BTreeMap::new());
         let failures = || failures.lock().unwrap_or_else(PoisonError::into_inner);
         // The failures known so far end the group no sooner than all of them would.
         let last_needed = AtomicUsize::new(usize::MAX);
-        let under_way = RwLock::new(());
-        self.judge.pool.map_while(places.len(), |offset| {
+        let in_flight = RwLock::new(());
+        self.pool.map_while(places.len(), |offset| {
             let place = places.start + offset;
             let Member::Case(index) = members[place] else {
                 return None;
             };
-            let share = under_way.read().unwrap_or_else(PoisonError::into_inner);
+            let guard = in_flight.read().unwrap_or_else(PoisonError::into_inner);
             if place > last_needed.load(Ordering::Relaxed) {
                 return None;
             }
             let result = known.get(&index).cloned().unwrap_or_else(|| {
-                let result = (self.run(index, place, stops, confirmed)).unwrap_or_else(|error| {
-                    CaseResult::fault(&self.job.suite.cases[index], &error)
-                });
+                let result = (self.run(index, place, stops, confirmed))
+                    .unwrap_or_else(|error| CaseResult::fault(&self.suite.cases[index], &error));
                 (self.step)();
                 self.named(index, result)
             });
@@ -165,17 +167,17 @@ impl Runner<'_> {
                     last_needed.fetch_min(last, Ordering::Relaxed);
                 } else if result.verdict == Verdict::Tle && !result.cached {
                     // A run that is under way may end the group, and spare the next a whole limit.
-                    drop((failures, share));
-                    drop(under_way.write());
+                    drop((failures, guard));
+                    drop(in_flight.write());
                 }
             }
             Some(result)
         })
     }
 
-    /// One result serves all cases with the same files, so it is told whose it is.
+    /// Cases with the same files share a stored result, so its name and index are set here.
     fn named(&self, index: usize, result: CaseResult) -> CaseResult {
-        let case = &self.job.suite.cases[index];
+        let case = &self.suite.cases[index];
         CaseResult {
             index,
             name: case.name.clone(),
@@ -184,23 +186,9 @@ impl Runner<'_> {
         }
     }
 
-    fn record(&self, index: usize) -> Result<Record, Error> {
-        let suite = &*self.job.suite;
-        let parts = (
-            self.built.key,
-            suite.case_key(self.judge.store(), index)?,
-            self.checkers.key,
-            self.judge.sandbox_key,
-        );
-        Ok(Record {
-            key: store::key("run", &parts),
-            time_limit: suite.time_limit(&self.built.build.language, Some(&suite.cases[index])),
-        })
-    }
-
     /// The result that `record` holds, if the job may use one.
     fn recall(&self, record: &Record, place: usize, confirmed: &AtomicUsize) -> Option<CaseResult> {
-        let result = self.job.reuse.then(|| record.get(self.judge.store()))??;
+        let result = self.reuse.then(|| record.get(self.store))??;
         if result.rerun && result.verdict == Verdict::Tle {
             confirmed.fetch_min(place, Ordering::Relaxed);
         }
@@ -212,8 +200,8 @@ impl Runner<'_> {
 
     /// The result of the case at `index`, from the store or from a run.
     ///
-    /// A timeout in doubt is run again alone. Once that has confirmed one, at the place in
-    /// `confirmed`, later cases of the group that end near the limit are taken at their word.
+    /// A timeout that the machine may have caused is run again alone. `confirmed` holds the place of
+    /// the first that timed out again; later timeouts in the group then count without a second run.
     fn run(
         &self,
         index: usize,
@@ -221,49 +209,43 @@ impl Runner<'_> {
         stops: bool,
         confirmed: &AtomicUsize,
     ) -> Result<CaseResult, Error> {
-        let record = self.record(index)?;
+        let record = self.runner.record(index)?;
         if let Some(result) = self.recall(&record, place, confirmed) {
             return Ok(result);
         }
-        let (judge, suite) = (self.judge, &*self.job.suite);
         let time_limit = record.time_limit;
         if self.progress.is_called_off() {
             return Err(Error::Fault("judging was called off".into()));
         }
-        let trial = Trial {
-            suite,
-            checkers: self.checkers,
-            executable: self.executable,
-            case: &suite.cases[index],
-            time_limit,
-        };
-        let Tried { mut result, doubt } =
-            judge.pool.together(|turn| trial.run(turn, Patience::Usual));
-        if let Some(doubt) = doubt {
+        let RunResult { mut result, retry } = self
+            .pool
+            .concurrently(|permit| self.runner.run(permit, index, WallLimit::Normal));
+        if let Some(retry) = retry {
             // Where this case has points of its own to lose, a narrow miss always gets its second run.
             let is_narrow = !stops && result.cpu < time_limit.mul_f64(NARROW_MISS);
-            let may_settle = matches!(doubt, Doubt::Stalled | Doubt::KeptWaiting)
-                || doubt == Doubt::NearLimit && !is_narrow;
-            let is_settled = || may_settle && confirmed.load(Ordering::Relaxed) < place;
-            let patience = if doubt == Doubt::Stalled {
-                Patience::Usual
+            let may_skip_retry =
+                matches!(retry, RetryReason::Deadlock | RetryReason::SlowInteractor)
+                    || retry == RetryReason::NearLimit && !is_narrow;
+            let skips_retry = || may_skip_retry && confirmed.load(Ordering::Relaxed) < place;
+            let wall_limit = if retry == RetryReason::Deadlock {
+                WallLimit::Normal
             } else {
-                Patience::Long
+                WallLimit::Extended
             };
-            let run_alone = |turn: &Turn| {
-                let again = (!is_settled()).then(|| trial.run(turn, patience))?;
+            let run_alone = |permit: &RunPermit| {
+                let again = (!skips_retry()).then(|| self.runner.run(permit, index, wall_limit))?;
                 if again.result.verdict == Verdict::Tle {
                     confirmed.fetch_min(place, Ordering::Relaxed);
                 }
                 Some(again)
             };
-            let Some(again) = (!is_settled())
-                .then(|| judge.pool.alone(run_alone))
+            let Some(again) = (!skips_retry())
+                .then(|| self.pool.exclusively(run_alone))
                 .flatten()
             else {
                 return Ok(result);
             };
-            if again.doubt == Some(Doubt::Starved) {
+            if again.retry == Some(RetryReason::Starved) {
                 let (cpu, wall) = (
                     again.result.cpu.as_secs_f64(),
                     again.result.wall.as_secs_f64(),
@@ -277,7 +259,7 @@ impl Runner<'_> {
                 ..again.result
             };
         }
-        record.put(judge.store(), &result);
+        record.put(self.store, &result);
         Ok(result)
     }
 }
