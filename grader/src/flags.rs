@@ -8,7 +8,8 @@ use anyhow::bail;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use salto_judge::Coverage;
 use salto_model::{
-    ByteSize, Checker, CheckerProgram, Comparison, Convention, Problem, Tier, TimeLimit,
+    ByteSize, Checker, CheckerProgram, CheckerScale, Comparison, Convention, Problem, Tier,
+    TimeLimit,
 };
 use salto_report::Reveal;
 

@@ -41,8 +41,6 @@ pub enum Error {
     },
 }
 
-/// Records made by another version of salto, or of their layout, are never looked at.
-const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), "/1");
 /// Smaller files are hashed faster than their hash is looked up.
 const REMEMBER_HASH_FROM: u64 = 64 << 10;
 /// A file changed this recently might change again without its time stamp moving.
@@ -50,7 +48,7 @@ const SETTLED: Duration = Duration::from_secs(2);
 
 /// The key of the record of `kind` that depends on `parts` and nothing else.
 pub fn key(kind: &str, parts: &impl Serialize) -> Hash {
-    let mut text = format!("{VERSION} {kind} ").into_bytes();
+    let mut text = format!("{kind} ").into_bytes();
     if serde_json::to_writer(&mut text, parts).is_err() {
         // Parts that cannot be written down must not share a key.
         text.extend(format!("{:?}", SystemTime::now()).bytes());
@@ -76,6 +74,9 @@ pub struct Store {
     dir: PathBuf,
     cap: ByteSize,
     records: Records,
+    /// Identifies the running executable. Another one never sees this one's records, since a fix
+    /// to salto can change any result.
+    executable: Hash,
 }
 
 impl Store {
@@ -83,7 +84,13 @@ impl Store {
     /// entries go when it is past `cap`.
     pub fn open(base: Option<&Path>, cap: ByteSize) -> Result<Self, Error> {
         let dir = location::create(base)?;
+        let own_file = Path::new("/proc/self/exe");
+        let about = fs::metadata(own_file).map_err(|cause| Error::Store {
+            path: own_file.into(),
+            cause,
+        })?;
         Ok(Self {
+            executable: key("executable", &stamp(&about)),
             records: Records::new(dir.join("records.sqlite")),
             dir,
             cap,
@@ -97,14 +104,18 @@ impl Store {
 
     /// The record under `key`.
     pub fn get<T: DeserializeOwned>(&self, key: Hash) -> Option<T> {
-        serde_json::from_slice(&self.records.get(key)?).ok()
+        serde_json::from_slice(&self.records.get(self.own(key))?).ok()
     }
 
     /// Stores a record. It reaches the disk within a moment, and at the latest on [`Self::flush`].
     pub fn put(&self, key: Hash, value: &impl Serialize) {
         if let Ok(bytes) = serde_json::to_vec(value) {
-            self.records.put(key, bytes);
+            self.records.put(self.own(key), bytes);
         }
+    }
+
+    fn own(&self, key: Hash) -> Hash {
+        blake3::keyed_hash(self.executable.as_bytes(), key.as_bytes())
     }
 
     /// Writes out the records that wait.

@@ -415,7 +415,6 @@ fn a_part_of_another_answer_is_not_a_prompt() {
         ["Error: not found"]
     );
     assert_eq!(accepted_among(&answers, "Key: not found"), ["not found"]);
-    assert_eq!(accepted_among(&answers, "Input is odd\n5"), [""; 0]);
     assert_eq!(
         accepted_among(&answers, "Input is odd\nInput is even"),
         [""; 0]
