@@ -4,6 +4,7 @@ mod authoring;
 mod checkers;
 mod conduct;
 mod doctor;
+mod fair_marks;
 mod functions;
 mod fuzz;
 mod generate;

@@ -117,9 +117,23 @@ impl Workspace {
         self.command(args).output().unwrap().into()
     }
 
-    /// The first result of `salto judge --json ARGS…`.
+    /// The first result of `salto judge --json ARGS…`. Every program judged this way is also held
+    /// to the promise that repairs never lower a score.
     pub fn judge(&self, args: &[&str]) -> Value {
-        self.salto(&[&["judge", "--json"], args].concat()).json()["results"][0].take()
+        let result = self.salto(&[&["judge", "--json"], args].concat()).json()["results"][0].take();
+        let lost_points = result["score"].is_number() && result["score"] != result["max_score"];
+        if lost_points
+            && !args
+                .iter()
+                .any(|arg| ["--strict", "--no-cache", "--queue"].contains(arg))
+        {
+            let strict = self.judge(&[args, &["--strict"]].concat());
+            assert!(
+                strict["score"].as_f64() <= result["score"].as_f64(),
+                "{strict}\n{result}"
+            );
+        }
+        result
     }
 }
 

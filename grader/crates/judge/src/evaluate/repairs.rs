@@ -18,7 +18,8 @@ pub(super) fn judge_better_version(evaluation: &Evaluation) -> Result<(Judgement
     // A repair with a note has to do better to count. One without, such as a compiler flag that
     // makes runs repeatable, also wins a tie.
     let wins_tie = repaired_build.build.notes.is_empty();
-    if wins_tie && repaired.is_perfect() {
+    let has_all_points = repaired.is_perfect() && repaired.failures().next().is_none();
+    if wins_tie && has_all_points {
         return Ok((repaired, repaired_build));
     }
     let Some(original_build) = judge.build_unrepaired(&job.suite, &job.program, &repaired_build)?
@@ -35,7 +36,7 @@ pub(super) fn judge_better_version(evaluation: &Evaluation) -> Result<(Judgement
 
     // A quick look rules most originals out. To match full marks, one must pass every case.
     // Otherwise it is given the cases that the copy passed, and runs only the others.
-    let coverage = match repaired.is_perfect() && repaired.failures().next().is_none() {
+    let coverage = match has_all_points {
         true => Coverage::FirstFailure,
         false => job.coverage.min(Coverage::UntilLost),
     };
