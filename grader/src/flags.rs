@@ -11,11 +11,10 @@ use salto_model::{
     ByteSize, Checker, CheckerProgram, CheckerScale, Comparison, Convention, Problem, Tier,
     TimeLimit,
 };
+pub use salto_model::{parse_mebibytes as mebibytes, parse_seconds as seconds};
 use salto_report::Reveal;
 
 const MOST_JOBS: usize = 1024;
-const MOST_SECONDS: f64 = 86_400.0;
-const MOST_MIB: u64 = 1 << 20;
 
 /// How this machine runs programs.
 #[derive(clap::Args, Clone, Default)]
@@ -146,30 +145,6 @@ pub fn tier() -> impl TypedValueParser<Value = Tier> {
 /// The parser of `--reveal`.
 pub fn reveal() -> impl TypedValueParser<Value = Reveal> {
     PossibleValuesParser::new(Reveal::NAMES).try_map(|name| name.parse::<Reveal>())
-}
-
-/// The parser of a number of seconds.
-pub fn seconds(text: &str) -> Result<Duration, String> {
-    let seconds = text
-        .strip_suffix('s')
-        .unwrap_or(text)
-        .parse()
-        .ok()
-        .filter(|seconds| (0.001..=MOST_SECONDS).contains(seconds));
-    seconds
-        .map(Duration::from_secs_f64)
-        .ok_or_else(|| format!("expected seconds from 0.001 to {MOST_SECONDS}, such as 2 or 0.5"))
-}
-
-/// The parser of a number of MiB.
-pub fn mebibytes(text: &str) -> Result<ByteSize, String> {
-    let count = text
-        .parse()
-        .ok()
-        .filter(|count| (1..=MOST_MIB).contains(count));
-    count
-        .map(ByteSize::mib)
-        .ok_or_else(|| format!("expected a whole number of MiB from 1 to {MOST_MIB}, such as 256"))
 }
 
 fn positive(text: &str) -> Result<f64, &'static str> {

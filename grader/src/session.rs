@@ -58,6 +58,7 @@ pub fn store() -> anyhow::Result<Store> {
 pub fn load_options(
     store: &Store,
     overrides: &Overrides,
+    languages_file: Option<&Path>,
     purpose: Purpose,
 ) -> anyhow::Result<LoadOptions> {
     Ok(LoadOptions {
@@ -65,6 +66,8 @@ pub fn load_options(
         checker: overrides.checker()?,
         raw: overrides.raw,
         allow_missing_data: purpose == Purpose::Generate,
+        languages: Arc::new(salto_languages::Registry::load(languages_file)?),
+        named_by_user: std::env::args_os().skip(1).map(Into::into).collect(),
     })
 }
 
@@ -73,6 +76,7 @@ pub fn open(
     store: &Store,
     argument: &Path,
     overrides: &Overrides,
+    languages_file: Option<&Path>,
     purpose: Purpose,
 ) -> anyhow::Result<Opened> {
     let name = argument.to_string_lossy();
@@ -89,7 +93,7 @@ pub fn open(
             bundled::advice(&name)
         ),
     };
-    let options = load_options(store, overrides, purpose)?;
+    let options = load_options(store, overrides, languages_file, purpose)?;
     let hides_one = bundled.is_none() && salto_testdata::names().any(|known| known == name);
     let mut problem = salto_formats::load(path, &options).map_err(|error| match hides_one {
         true => anyhow!("{error}\n./{name} hides the bundled problem of that name; to use that, rename it or work in another folder"),
@@ -121,6 +125,8 @@ pub struct Session {
     pub bar: Bar,
     /// Whether stored results may stand in for runs.
     pub reuse: bool,
+    /// The table of languages that `--languages` names.
+    pub languages_file: Option<std::path::PathBuf>,
     sandbox: Config,
     queue: Option<Coordinator>,
 }
@@ -150,6 +156,7 @@ impl Session {
             judge: Judge::new(store, options)?,
             bar,
             reuse: !running.no_cache,
+            languages_file: running.languages.clone(),
             sandbox,
             queue: None,
         };
@@ -205,7 +212,13 @@ impl Session {
         overrides: &Overrides,
         purpose: Purpose,
     ) -> anyhow::Result<Opened> {
-        let opened = open(self.judge.store(), argument, overrides, purpose)?;
+        let opened = open(
+            self.judge.store(),
+            argument,
+            overrides,
+            self.languages_file.as_deref(),
+            purpose,
+        )?;
         self.keep_private(
             "the problem",
             argument
@@ -230,7 +243,7 @@ impl Session {
             .problem
             .warnings
             .iter()
-            .for_each(|warning| self.bar.warn(warning));
+            .for_each(|warning| self.bar.warn(&warning.to_string()));
         Ok((opened, suite?))
     }
 

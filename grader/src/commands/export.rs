@@ -42,7 +42,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     problem
         .warnings
         .iter()
-        .for_each(|warning| session.bar.warn(warning));
+        .for_each(|warning| session.bar.warn(&warning.to_string()));
     salto_authoring::supply_data(&session.judge, &mut problem, &session.bar)?;
     let notes = salto_formats::export(&problem, args.format, &args.out)?;
     let (out, format) = (args.out.display().to_string(), args.format.to_string());

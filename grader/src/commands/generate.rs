@@ -63,7 +63,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     problem
         .warnings
         .iter()
-        .for_each(|warning| session.bar.warn(warning));
+        .for_each(|warning| session.bar.warn(&warning.to_string()));
     let purpose = if args.check {
         RunPurpose::Check
     } else {

@@ -102,7 +102,12 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     )?;
 
     let target = args.out.as_ref().unwrap_or(&args.problem);
-    let load = session::load_options(session.judge.store(), &args.overrides, Purpose::Generate)?;
+    let load = session::load_options(
+        session.judge.store(),
+        &args.overrides,
+        session.languages_file.as_deref(),
+        Purpose::Generate,
+    )?;
     // What was found is reported even if it cannot be written.
     let written = if args.write {
         harden::write(&search, &mut hardening, target, &load)

@@ -27,6 +27,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         &session::store()?,
         &args.problem,
         &Overrides::default(),
+        None,
         Purpose::Read,
     )?;
     let bar = Bar::new(false);
@@ -35,7 +36,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         .problem
         .warnings
         .iter()
-        .for_each(|warning| bar.warn(warning));
+        .for_each(|warning| bar.warn(&warning.to_string()));
     let overview = Overview::read(&opened.problem)?;
     if args.json {
         output::json(&json::overview(&overview))?

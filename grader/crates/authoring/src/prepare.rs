@@ -5,7 +5,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use salto_judge::{Coverage, Executor, Job, Judge, ReadySuite};
-use salto_model::{Case, Content, Inference, Problem, Program, Progress, TimeLimit, Verdict};
+use salto_model::{
+    Aggregation, Case, Content, Group, Inference, Member, Problem, Program, Progress, Suite,
+    TimeLimit, Verdict, Warning, WarningKind,
+};
 
 use crate::Error;
 use crate::tools::{Generated, Generators, Reference, RunPurpose};
@@ -115,21 +118,54 @@ fn infer_time_limit(
     if right.is_empty() {
         right.extend(&problem.reference);
     }
-    let slowest = slowest_time(judge, problem, &right, LIMIT_WHILE_TIMING, reuse, progress)?;
+    let slowest = slowest_time(
+        judge,
+        &problem.suite,
+        &right,
+        LIMIT_WHILE_TIMING,
+        reuse,
+        progress,
+    )?;
     // A wrong example may hang on some case, which should not cost minutes.
     let wrong_limit = (inferred(rule, slowest.unwrap_or_default()) * WRONG_EXAMPLES_FACTOR)
         .min(LIMIT_WHILE_TIMING);
-    let slowest = slowest.max(slowest_time(
+    let mut slowest = slowest.max(slowest_time(
         judge,
-        problem,
+        &problem.suite,
         &timed(false),
         wrong_limit,
         reuse,
         progress,
     )?);
+    for example in problem
+        .examples
+        .iter()
+        .filter(|example| !example.sets_time_limit && !example.timed_cases.is_empty())
+    {
+        let members = example
+            .timed_cases
+            .iter()
+            .copied()
+            .map(Member::Case)
+            .collect();
+        let part = Suite {
+            root: Group::new("", members, Aggregation::Sum, None),
+            ..problem.suite.clone()
+        };
+        slowest = slowest.max(slowest_time(
+            judge,
+            &part,
+            &[&example.program],
+            wrong_limit,
+            reuse,
+            progress,
+        )?);
+    }
     if slowest.is_none() {
-        let root = problem.root.display();
-        problem.warnings.push(format!("{root} states no time limit, and no example could be timed here to infer one; set it with --time-limit"));
+        problem.warnings.push(Warning::new(
+            &problem.root,
+            WarningKind::TimeLimitNotInferred,
+        ));
     }
     Ok(inferred(rule, slowest.unwrap_or(Duration::from_secs(1))))
 }
@@ -137,7 +173,7 @@ fn infer_time_limit(
 /// The longest that any of `programs` takes on a case that it finishes within `limit`.
 fn slowest_time(
     judge: &Judge,
-    problem: &Problem,
+    suite: &Suite,
     programs: &[&Program],
     limit: Duration,
     reuse: bool,
@@ -146,7 +182,7 @@ fn slowest_time(
     if programs.is_empty() {
         return Ok(None);
     }
-    let suite = Arc::new(ReadySuite::new(problem.suite.clone(), limit));
+    let suite = Arc::new(ReadySuite::new(suite.clone(), limit));
     let job = |&program: &&Program| Job {
         suite: suite.clone(),
         program: program.clone(),
@@ -159,7 +195,7 @@ fn slowest_time(
         &jobs,
         &Timing {
             progress,
-            name: &problem.suite.name,
+            name: &suite.name,
         },
     )? {
         let judgement = match result {
@@ -170,7 +206,7 @@ fn slowest_time(
         let finished = judgement.cases.iter().filter(|case| match case.verdict {
             Verdict::Tle | Verdict::Je => false,
             // What a submission does after the interactor has rejected it is no part of its run.
-            Verdict::Wa => problem.suite.interactor.is_none(),
+            Verdict::Wa => suite.interactor.is_none(),
             _ => true,
         });
         slowest = slowest.max(

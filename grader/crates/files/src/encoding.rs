@@ -6,7 +6,7 @@ use unicode_normalization::UnicodeNormalization;
 use yore::code_pages::CP850;
 
 /// How many bytes are looked at to tell UTF-16 that has no byte order mark.
-pub(crate) const UTF16_SAMPLE: usize = 256;
+const UTF16_SAMPLE: usize = 256;
 
 /// A text, and how it was stored.
 #[derive(Clone, Debug)]
@@ -102,7 +102,7 @@ pub fn encoding_named(label: &str) -> Result<&'static Encoding, UnknownEncoding>
 }
 
 /// The legacy encoding that `bytes` are most likely in.
-pub(crate) fn detect_legacy(bytes: &[u8]) -> &'static Encoding {
+fn detect_legacy(bytes: &[u8]) -> &'static Encoding {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     // The detector is slow, and needs only the lines that are not ASCII.
     let lines = bytes.split_inclusive(|&byte| byte == b'\n');

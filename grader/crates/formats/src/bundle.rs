@@ -1,12 +1,11 @@
 //! The files of a new package, written all at once and never over anything.
 
 use std::collections::BTreeMap;
-use std::fs::{self, File, OpenOptions, Permissions};
+use std::fs::File;
 use std::io::{self, BufWriter, Read, Write};
-use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
-use salto_files::ReadText;
+use salto_files::{FolderUpdate, ReadText, is_vacant};
 use salto_model::{Content, SourceFile};
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
@@ -14,8 +13,9 @@ use zip::write::SimpleFileOptions;
 use crate::error::{At, Error, Result};
 use crate::sources::has_extension;
 
+/// How a file is written.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Kind {
+pub(crate) enum FileKind {
     Plain,
     Executable,
     /// Cleaned as it is written.
@@ -24,25 +24,21 @@ pub(crate) enum Kind {
 
 #[derive(Default)]
 pub(crate) struct Bundle {
-    files: BTreeMap<PathBuf, (Content, Kind)>,
+    files: BTreeMap<PathBuf, (Content, FileKind)>,
     /// The first path that was added twice.
     clash: Option<PathBuf>,
 }
 
 /// Refuses a path that holds anything. An empty folder will do.
 pub fn check_vacant(path: &Path) -> Result<()> {
-    let is_empty_folder = || fs::read_dir(path).is_ok_and(|mut entries| entries.next().is_none());
-    match fs::symlink_metadata(path) {
-        Ok(found) if !(found.is_dir() && is_empty_folder()) => Err(Error::invalid(
-            path,
-            "already exists, and is left as it is; choose another name",
-        )),
-        _ => Ok(()),
-    }
+    let cause = "already exists, and is left as it is; choose another name";
+    is_vacant(path)
+        .then_some(())
+        .ok_or_else(|| Error::invalid(path, cause))
 }
 
 impl Bundle {
-    pub fn add(&mut self, path: impl Into<PathBuf>, content: Content, kind: Kind) {
+    pub fn add(&mut self, path: impl Into<PathBuf>, content: Content, kind: FileKind) {
         let path = path.into();
         if self.files.insert(path.clone(), (content, kind)).is_some() {
             self.clash.get_or_insert(path);
@@ -50,15 +46,15 @@ impl Bundle {
     }
 
     pub fn add_text(&mut self, path: impl Into<PathBuf>, text: &str) {
-        self.add(path, text.into(), Kind::Plain);
+        self.add(path, text.into(), FileKind::Plain);
     }
 
     pub fn add_files(&mut self, folder: impl AsRef<Path>, files: &[SourceFile]) {
         for file in files {
             let kind = if file.executable {
-                Kind::Executable
+                FileKind::Executable
             } else {
-                Kind::Plain
+                FileKind::Plain
             };
             self.add(folder.as_ref().join(&file.path), file.content.clone(), kind);
         }
@@ -73,48 +69,28 @@ impl Bundle {
             ));
         }
         check_vacant(out)?;
-        let place = out
-            .canonicalize()
-            .or_else(|_| std::path::absolute(out))
-            .at(out)?;
-        let parent = place.parent().unwrap_or(&place);
-        fs::create_dir_all(parent).at(parent)?;
-        let mut builder = tempfile::Builder::new();
-        builder.prefix(".salto-");
         if has_extension(out, &["zip", "kpp"]) {
-            let draft = builder
-                .permissions(Permissions::from_mode(0o666))
-                .tempfile_in(parent)
-                .at(parent)?;
-            self.write_zip(draft.as_file()).at(out)?;
-            return draft
-                .persist_noclobber(&place)
-                .map(drop)
-                .map_err(io::Error::from)
-                .at(out);
+            let place = std::path::absolute(out).at(out)?;
+            let update = FolderUpdate::begin(place.parent().unwrap_or(&place), || ())?;
+            check_vacant(out)?;
+            update.write(place.file_name().unwrap_or_default(), |file| {
+                self.write_zip(file)
+            })?;
+            return Ok(update.commit()?);
         }
-        let draft = builder
-            .permissions(Permissions::from_mode(0o777))
-            .tempdir_in(parent)
-            .at(parent)?;
+        let update = FolderUpdate::begin(out, || ())?;
+        // Another command may have filled it while this one waited for the lock.
+        check_vacant(out)?;
         for (within, (content, kind)) in &self.files {
-            write_file(&draft.path().join(within), content, *kind).at(&out.join(within))?;
+            update.create(within, mode(*kind), |file| {
+                io::copy(&mut open(content, *kind)?, file).map(drop)
+            })?;
         }
-        if !place.exists() {
-            return fs::rename(draft.path(), &place).at(out);
-        }
-        // The empty folder stays the same folder, since a shell may be standing in it.
-        for entry in fs::read_dir(draft.path())
-            .and_then(Iterator::collect::<io::Result<Vec<_>>>)
-            .at(out)?
-        {
-            fs::rename(entry.path(), place.join(entry.file_name())).at(out)?;
-        }
-        Ok(())
+        Ok(update.commit()?)
     }
 
-    fn write_zip(&self, file: &File) -> io::Result<()> {
-        let mut zip = ZipWriter::new(BufWriter::new(file));
+    fn write_zip(&self, file: &mut BufWriter<File>) -> io::Result<()> {
+        let mut zip = ZipWriter::new(file);
         for (within, (content, kind)) in &self.files {
             let options = SimpleFileOptions::default().unix_permissions(mode(*kind) & 0o755);
             zip.start_file(within.to_string_lossy(), options)?;
@@ -124,30 +100,20 @@ impl Bundle {
     }
 }
 
-fn mode(kind: Kind) -> u32 {
-    if kind == Kind::Executable {
+fn mode(kind: FileKind) -> u32 {
+    if kind == FileKind::Executable {
         0o777
     } else {
         0o666
     }
 }
 
-fn open(content: &Content, kind: Kind) -> io::Result<Box<dyn Read>> {
-    Ok(if kind == Kind::Text {
+fn open(content: &Content, kind: FileKind) -> io::Result<Box<dyn Read>> {
+    Ok(if kind == FileKind::Text {
         Box::new(content.open_text()?)
     } else {
         Box::new(content.open()?)
     })
-}
-
-fn write_file(path: &Path, content: &Content, kind: Kind) -> io::Result<()> {
-    fs::create_dir_all(path.parent().unwrap_or(path))?;
-    let mut file = OpenOptions::new()
-        .write(true)
-        .create_new(true)
-        .mode(mode(kind))
-        .open(path)?;
-    io::copy(&mut open(content, kind)?, &mut file).map(drop)
 }
 
 /// A UUID (version 8) that follows from `text`.

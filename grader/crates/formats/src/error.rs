@@ -1,7 +1,10 @@
-//! What can be wrong with a package. Each is the user's to mend, and names its file.
+//! What can go wrong in reading or writing a package.
 
 use std::io;
 use std::path::{Path, PathBuf};
+
+use salto_files::WriteError;
+use salto_model::Blame;
 
 /// Why a problem or a program could not be read or written.
 #[derive(Debug, thiserror::Error)]
@@ -15,10 +18,12 @@ pub enum Error {
         cause: io::Error,
     },
     /// A file breaks its format's rules, or one of salto's size limits.
-    #[error("{}: {cause}", path.display())]
+    #[error("{}: {}{cause}", path.display(), line.map_or(String::new(), |line| format!("line {line}: ")))]
     Invalid {
         /// The file or folder.
         path: PathBuf,
+        /// Counted from 1, where the mistake is on one line.
+        line: Option<usize>,
         /// What is wrong, and how to mend it.
         cause: String,
     },
@@ -30,6 +35,12 @@ pub enum Error {
         /// What it asks for.
         feature: String,
     },
+    /// A new package could not be written.
+    #[error(transparent)]
+    Write(#[from] WriteError),
+    /// An archive could not be unpacked into the store, through no fault of its own.
+    #[error("cannot unpack a package into the store: {0}")]
+    Store(io::Error),
     /// A checktestdata script is malformed, or fails whatever the input.
     #[error("line {line} of the checktestdata script: {cause}")]
     Script {
@@ -40,12 +51,23 @@ pub enum Error {
     },
 }
 
-pub(crate) type Result<T> = std::result::Result<T, Error>;
+impl Blame for Error {
+    fn is_users_mistake(&self) -> bool {
+        match self {
+            Self::Write(error) => error.is_users_mistake(),
+            Self::Store(_) => false,
+            _ => true,
+        }
+    }
+}
+
+pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
 impl Error {
     pub(crate) fn invalid(path: &Path, cause: impl Into<String>) -> Self {
         Self::Invalid {
             path: path.to_owned(),
+            line: None,
             cause: cause.into(),
         }
     }

@@ -1,4 +1,4 @@
-//! The problem model, and a loader per package format.
+//! Reads a problem in any package format, and writes one in the ICPC formats.
 //!
 //! Internal to salto, with no stable API.
 
@@ -13,14 +13,17 @@ mod package;
 mod scaffold;
 mod settings;
 mod sources;
+mod test_files;
+mod unused;
 mod yaml;
 
 pub use bundle::check_vacant;
 pub use ctd::check_ctd;
 pub use error::Error;
-pub use export::{ExportFormat, export};
+pub use export::{ExportFormat, UnknownFormat, export};
 pub use formats::plain::answer_path;
 pub use load::{LoadOptions, find_packages, load};
+pub use salto_files::is_junk as is_litter;
 pub use scaffold::scaffold;
 pub use settings::add_validator;
-pub use sources::{is_litter, read_program, read_tool, read_validator};
+pub use sources::{read_program, read_tool, read_validator};

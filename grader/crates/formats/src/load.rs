@@ -2,20 +2,25 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use salto_model::{Checker, Convention, Problem};
+use salto_files::is_junk;
+use salto_languages::Registry;
+use salto_model::{Checker, CheckerScale, Convention, Problem};
 use walkdir::WalkDir;
 
 use crate::error::{At, Error, Result};
-use crate::formats::{self, plain};
+use crate::formats;
 use crate::package::{Package, Reach};
-use crate::{archive, is_litter, settings};
+use crate::{archive, settings, test_files, unused};
 
 /// What the caller decides about loading.
 #[derive(Clone, Debug)]
 pub struct LoadOptions {
     /// Zips are unpacked here, each into a folder named by its hash.
     pub unpack_dir: PathBuf,
+    /// The languages that salto knows.
+    pub languages: Arc<Registry>,
     /// Replaces the package's way of judging output.
     pub checker: Option<Checker>,
     /// Keep the encoding and line ends of the test files.
@@ -23,15 +28,20 @@ pub struct LoadOptions {
     /// The data is about to be written: the plan overrides what is stored, and an input that
     /// lacks its answer joins the plan.
     pub allow_missing_data: bool,
+    /// Paths that the command uses in some other way, such as a submission. They are not reported
+    /// as unused if they lie within the problem.
+    pub named_by_user: Vec<PathBuf>,
 }
 
 impl Default for LoadOptions {
     fn default() -> Self {
         Self {
             unpack_dir: std::env::temp_dir().join("salto-packages"),
+            languages: Arc::new(Registry::built_in()),
             checker: None,
             raw: false,
             allow_missing_data: false,
+            named_by_user: Vec::new(),
         }
     }
 }
@@ -53,16 +63,23 @@ pub fn load(path: &Path, options: &LoadOptions) -> Result<Problem> {
         archive::unpack(path, &options.unpack_dir)?
     };
     let format = formats::of(&root);
-    let reach = match (is_folder, format) {
+    let reach = match (is_folder, format.is_package()) {
         (false, _) => Reach::Package,
-        (true, Some(_)) => Reach::Repository,
-        (true, None) => Reach::Anywhere,
+        (true, true) => Reach::Repository,
+        (true, false) => Reach::Anywhere,
     };
-    let package = Package::new(root, name, reach, options);
-    let mut problem = format.map_or(plain::load as _, |format| format.load)(&package)?;
+    let mut package = Package::new(root, name, reach, options);
+    package.settings = settings::read(&package)?;
+    if format.is_package() {
+        settings::refuse_scoring(&package)?;
+    }
+    let mut problem = (format.load)(&package)?;
     settings::apply(&package, &mut problem)?;
     if let Some(checker) = &options.checker {
         settings::replace_checker(&mut problem, checker.clone());
+    }
+    if let Some(scale) = package.settings.checker_scale {
+        problem.suite.checker_scale = CheckerScale::OutOf(scale.0);
     }
     let interactor = problem.suite.interactor.as_ref();
     if problem.suite.checker.is_some()
@@ -71,14 +88,13 @@ pub fn load(path: &Path, options: &LoadOptions) -> Result<Problem> {
         let cause = "its interactor alone gives the verdict, so it takes no checker or comparison";
         return Err(Error::invalid(path, cause));
     }
-    if format.is_none() && options.checker.is_none() {
-        plain::warn_of_unused_checker(&package, &problem)?;
-    }
     problem.suite.raw |= options.raw;
     if problem.reference.is_none() {
         let accepted = problem.examples.iter().find(|example| example.accepted);
         problem.reference = accepted.map(|example| example.program.clone());
     }
+    test_files::check(&package, &mut problem)?;
+    unused::report(&package, format, &problem);
     problem.warnings = package.into_warnings();
     Ok(problem)
 }
@@ -95,9 +111,10 @@ pub fn find_packages(below: &Path) -> Vec<PathBuf> {
         }
         let name = entry.file_name().to_string_lossy();
         let is_output = name == "node_modules" || entry.path().join("CACHEDIR.TAG").exists();
-        if entry.depth() > 0 && (is_litter(&name) || is_output) {
+        if entry.depth() > 0 && (is_junk(&name) || is_output) {
             walk.skip_current_dir();
-        } else if formats::of(entry.path()).is_some() || entry.path().join(settings::FILE).is_file()
+        } else if formats::of(entry.path()).is_package()
+            || entry.path().join(settings::FILE).is_file()
         {
             packages.push(entry.into_path());
             walk.skip_current_dir();

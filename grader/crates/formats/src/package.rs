@@ -1,18 +1,20 @@
 //! A package's folder while it is being loaded: its listings, texts, programs and warnings.
 
 use std::cell::{Cell, RefCell};
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use salto_files::ReadText;
-use salto_model::{Content, Program, Source, SourceFile};
+use salto_files::{is_junk, to_text};
+use salto_model::{Content, Program, Source, SourceFile, Warning, WarningKind};
 
+use crate::LoadOptions;
 use crate::error::{At, Error, Result};
+use crate::settings::Settings;
 use crate::sources::{add_headers, source_file};
+use crate::unused::UsedFiles;
 use crate::yaml::Node;
-use crate::{LoadOptions, is_litter};
 
 /// Also bounds the work that links to folders can multiply.
 pub(crate) const MAX_ENTRIES: usize = 500_000;
@@ -35,9 +37,12 @@ pub(crate) struct Package<'a> {
     pub root: PathBuf,
     pub name: String,
     pub options: &'a LoadOptions,
+    /// Its `salto.yaml`.
+    pub settings: Settings,
+    pub used: UsedFiles,
     reach: Reach,
     entries_seen: Cell<usize>,
-    warnings: RefCell<Vec<String>>,
+    warnings: RefCell<Vec<Warning>>,
 }
 
 /// Something in a folder, with links followed.
@@ -49,12 +54,14 @@ pub(crate) struct Entry {
     pub fault: Option<String>,
 }
 
-impl Entry {
-    pub fn content(&self) -> Result<Content> {
-        match &self.fault {
-            Some(fault) => Err(Error::invalid(&self.path, fault)),
-            None => Ok(Content::File(self.path.clone())),
-        }
+/// What a warning can be about: a file, or a value in one.
+pub(crate) trait Place {
+    fn warning(self, kind: WarningKind) -> Warning;
+}
+
+impl<P: AsRef<Path>> Place for P {
+    fn warning(self, kind: WarningKind) -> Warning {
+        Warning::new(self.as_ref(), kind)
     }
 }
 
@@ -64,42 +71,86 @@ impl<'a> Package<'a> {
             root,
             name,
             options,
+            settings: Settings::default(),
+            used: UsedFiles::default(),
             reach,
             entries_seen: Cell::new(0),
             warnings: RefCell::default(),
         }
     }
 
-    pub fn warn(&self, warning: String) {
+    pub fn add_warning(&self, warning: Warning) {
         self.warnings.borrow_mut().push(warning);
     }
 
-    pub fn warn_at(&self, path: &Path, text: impl std::fmt::Display) {
-        self.warn(format!("{}: {text}", path.display()));
+    pub fn warn(&self, place: impl Place, kind: WarningKind) {
+        self.add_warning(place.warning(kind));
+    }
+
+    pub fn skip(&self, place: impl Place, reason: impl Into<String>) {
+        self.warn(place, WarningKind::Skipped(reason.into()));
+    }
+
+    pub fn unsupported(&self, place: impl Place, consequence: impl Into<String>) {
+        self.warn(place, WarningKind::Unsupported(consequence.into()));
+    }
+
+    pub fn irregular(&self, place: impl Place, how: impl Into<String>) {
+        self.warn(place, WarningKind::Irregular(how.into()));
+    }
+
+    /// Turns the error in a part that the problem can do without into a warning.
+    pub fn skip_failed(&self, error: &Error) {
+        match error {
+            Error::Io { path, cause } => self.skip(path, cause.to_string()),
+            Error::Invalid { path, line, cause } => self.add_warning(Warning {
+                line: *line,
+                ..Warning::new(path, WarningKind::Skipped(cause.clone()))
+            }),
+            other => self.irregular(&self.root, other.to_string()),
+        }
     }
 
     pub fn warn_of_unknown_keys(&self, map: &Node, known: &[&str]) -> Result<()> {
-        for unknown in map.unknown_keys(known)? {
-            self.warn(unknown.to_string());
-        }
+        self.warnings.borrow_mut().extend(map.unknown_keys(known)?);
         Ok(())
     }
 
-    /// Each once, with paths shortened to start at the package's name.
-    pub fn into_warnings(self) -> Vec<String> {
-        let (long, short) = (
-            format!("{}/", self.root.display()),
-            format!("{}/", self.name),
-        );
-        let mut seen = HashSet::new();
-        let warnings = self.warnings.into_inner().into_iter();
-        let shortened = warnings.map(|warning| warning.replace(&long, &short));
-        shortened
-            .filter(|warning| seen.insert(warning.clone()))
-            .collect()
+    /// The files and folders that a warning already calls unused.
+    pub fn reported_as_unused(&self) -> Vec<PathBuf> {
+        use WarningKind::{AnswerWithoutInput, Skipped, Unsupported};
+        let warnings = self.warnings.borrow();
+        let unused = (warnings.iter())
+            .filter(|own| matches!(own.kind, Skipped(_) | Unsupported(_) | AnswerWithoutInput));
+        unused.flat_map(|own| own.files.clone()).collect()
     }
 
-    /// What is in `folder`, but for litter, by name. A folder that does not exist is empty.
+    /// The warnings, with those that say the same of several files merged. Paths start at the
+    /// package's name.
+    pub fn into_warnings(self) -> Vec<Warning> {
+        let shorten = |path: &PathBuf| match path.strip_prefix(&self.root) {
+            Ok(within) => Path::new(&self.name).iter().chain(within).collect(),
+            Err(_) => path.clone(),
+        };
+        let (mut merged, mut seen, mut by_kind) = (Vec::new(), HashSet::new(), HashMap::new());
+        for mut warning in self.warnings.take() {
+            warning.files = warning.files.iter().map(shorten).collect();
+            if !seen.insert(warning.clone()) {
+                continue;
+            }
+            let index = match warning.line {
+                Some(_) => merged.len(),
+                None => *by_kind.entry(warning.kind.clone()).or_insert(merged.len()),
+            };
+            match merged.get_mut(index) {
+                Some(Warning { files, .. }) => files.append(&mut warning.files),
+                None => merged.push(warning),
+            }
+        }
+        merged
+    }
+
+    /// What is in `folder`, but for junk, by name. A folder that does not exist is empty.
     pub fn list(&self, folder: &Path) -> Result<Vec<Entry>> {
         if !folder.is_dir() {
             return Ok(Vec::new());
@@ -119,7 +170,7 @@ impl<'a> Package<'a> {
                 ));
             }
             let name = item.file_name().to_string_lossy().into_owned();
-            if is_litter(&name) {
+            if is_junk(&name) {
                 continue;
             }
             let path = item.path();
@@ -154,15 +205,12 @@ impl<'a> Package<'a> {
                 .ancestors()
                 .find(|folder| folder.join(".git").exists())?;
             let within = target.strip_prefix(top).ok()?;
-            Some(!within.iter().any(|part| is_litter(&part.to_string_lossy())))
+            Some(!within.iter().any(|part| is_junk(&part.to_string_lossy())))
         };
         if self.reach == Reach::Anywhere
             || (self.reach == Reach::Repository && in_repository() == Some(true))
         {
-            self.warn(format!(
-                "{}: some of its links lead out of its folder",
-                self.name
-            ));
+            self.warn(&self.root, WarningKind::LinksLeaveFolder);
             return None;
         }
         Some(format!(
@@ -184,7 +232,17 @@ impl<'a> Package<'a> {
         if !path.is_file() {
             return Err(Error::invalid(path, "not a regular file"));
         }
+        self.used.add(path);
         Ok(Content::File(path.to_owned()))
+    }
+
+    /// A file that was listed.
+    pub fn content(&self, entry: &Entry) -> Result<Content> {
+        self.used.add(&entry.path);
+        match &entry.fault {
+            Some(fault) => Err(Error::invalid(&entry.path, fault)),
+            None => Ok(Content::File(entry.path.clone())),
+        }
     }
 
     /// The text of a settings file, if there is one.
@@ -205,7 +263,7 @@ impl<'a> Package<'a> {
         let mut files = Vec::new();
         for entry in self.list(folder)? {
             if let Some(fault) = &entry.fault {
-                self.warn_at(&entry.path, format!("skipped: {fault}"));
+                self.skip(&entry.path, fault);
             } else if entry.is_dir {
                 for file in self.files(&entry.path)? {
                     files.push(SourceFile {
@@ -215,6 +273,7 @@ impl<'a> Package<'a> {
                 }
             } else {
                 let metadata = fs::metadata(&entry.path).at(&entry.path)?;
+                self.used.add(&entry.path);
                 files.push(source_file(entry.name.into(), &entry.path, &metadata));
             }
         }
@@ -225,6 +284,7 @@ impl<'a> Package<'a> {
     pub fn program(&self, path: &Path) -> Result<Program> {
         self.check(path)?;
         if !path.is_dir() {
+            self.used.add(path);
             return crate::read_program(path);
         }
         let files = self.files(path)?;
@@ -235,18 +295,31 @@ impl<'a> Package<'a> {
         Ok(Program::new(name, Source::Files(files)))
     }
 
+    /// Whether a file's name makes it a header, which is no program by itself.
+    pub fn is_header(&self, path: &Path) -> bool {
+        self.options.languages.is_header(&path.to_string_lossy())
+    }
+
+    /// The code of the language that a source file is in.
+    pub fn language_of(&self, path: &Path) -> Option<&str> {
+        let language = self.options.languages.of_file(&path.to_string_lossy());
+        language.map(|language| language.id.as_str())
+    }
+
     /// A checker, validator or generator. A lone source brings the headers that it includes.
     pub fn tool(&self, path: &Path) -> Result<Program> {
         let mut program = self.program(path)?;
-        add_headers(&mut program, path, |header| self.check(header).is_ok())?;
+        add_headers(&mut program, path, |header| {
+            self.is_header(header) && self.file(header).is_ok()
+        })?;
         Ok(program)
     }
 }
 
-/// The clean text of a settings file that stands at `path`.
+/// The text of the settings file at `path`, without the end mark of DOS.
 pub(crate) fn text_of(content: &Content, path: &Path) -> Result<String> {
     let mut bytes = Vec::new();
-    let reader = content.open_text().at(path)?;
+    let reader = content.open().at(path)?;
     reader.take(MAX_TEXT + 1).read_to_end(&mut bytes).at(path)?;
     if bytes.len() as u64 > MAX_TEXT {
         return Err(Error::invalid(
@@ -254,12 +327,5 @@ pub(crate) fn text_of(content: &Content, path: &Path) -> Result<String> {
             format!("too large: over {} MiB", MAX_TEXT >> 20),
         ));
     }
-    String::from_utf8(bytes).map_err(|error| {
-        let before = &error.as_bytes()[..error.utf8_error().valid_up_to()];
-        let line = 1 + memchr::memchr_iter(b'\n', before).count();
-        Error::invalid(
-            path,
-            format!("line {line} is not UTF-8; save the file as UTF-8"),
-        )
-    })
+    Ok(to_text(&bytes).trim_end_matches(['\0', '\x1a']).to_owned())
 }

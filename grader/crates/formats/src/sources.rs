@@ -5,7 +5,8 @@ use std::io::Read;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
-use salto_files::ReadText;
+use salto_files::{ReadText, is_junk};
+use salto_languages::Registry;
 use salto_model::{Content, FilesNote, Program, Source, SourceFile, Validator};
 use walkdir::WalkDir;
 
@@ -15,7 +16,7 @@ use crate::package::MAX_TEXT;
 const MAX_FILES: usize = 10_000;
 
 /// The program in a file or folder, named as that is. Within a folder, links, special files
-/// and litter are left out, and noted.
+/// and junk are left out, and noted.
 pub fn read_program(path: &Path) -> Result<Program> {
     let name = match path.file_name() {
         Some(name) => name.to_owned(),
@@ -41,10 +42,7 @@ pub fn read_program(path: &Path) -> Result<Program> {
         return Err(Error::invalid(path, cause));
     }
     Ok(Program {
-        notes: notes
-            .into_iter()
-            .map(|note| FilesNote::Text(note).into())
-            .collect(),
+        notes: notes.into_iter().map(Into::into).collect(),
         ..Program::new(name.to_string_lossy(), Source::Files(files))
     })
 }
@@ -53,18 +51,11 @@ pub fn read_program(path: &Path) -> Result<Program> {
 /// source brings the headers beside it that it includes, such as `testlib.h`.
 pub fn read_tool(path: &Path) -> Result<Program> {
     let mut program = read_program(path)?;
-    add_headers(&mut program, path, |_| true)?;
+    let languages = Registry::built_in();
+    add_headers(&mut program, path, |header| {
+        languages.is_header(&header.to_string_lossy())
+    })?;
     Ok(program)
-}
-
-/// Whether a name is of something that editors, archivers and version control leave about.
-pub fn is_litter(name: &str) -> bool {
-    const NAMES: [&str; 4] = ["__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"];
-    const ENDINGS: [&str; 6] = ["~", ".bak", ".swp", ".orig", ".rej", ":Zone.Identifier"];
-    name.starts_with('.')
-        || (name.starts_with('#') && name.ends_with('#'))
-        || NAMES.contains(&name)
-        || ENDINGS.iter().any(|ending| name.ends_with(ending))
 }
 
 pub(crate) fn source_file(within: PathBuf, path: &Path, metadata: &Metadata) -> SourceFile {
@@ -75,17 +66,12 @@ pub(crate) fn source_file(within: PathBuf, path: &Path, metadata: &Metadata) -> 
     }
 }
 
-/// Whether a file's name makes it a C or C++ header, which is no program by itself.
-pub(crate) fn is_header(path: &Path) -> bool {
-    has_extension(path, &["h", "hh", "hpp", "hxx"])
-}
-
 pub(crate) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     path.extension()
         .is_some_and(|found| extensions.iter().any(|wanted| found == *wanted))
 }
 
-/// As much of a file as any real source has.
+/// The text of a source file, up to the limit on text files.
 fn start_of(file: &SourceFile) -> std::io::Result<Vec<u8>> {
     let mut text = Vec::new();
     file.content
@@ -106,12 +92,8 @@ pub(crate) fn mentions(program: &Program, signs: &[&str]) -> bool {
     })
 }
 
-/// The headers that a C or C++ file includes, as it spells them.
+/// The files that the `#include` lines of `file` name.
 pub(crate) fn included_headers(file: &SourceFile) -> Result<Vec<String>> {
-    if !is_header(&file.path) && !has_extension(&file.path, &["c", "cc", "cpp", "cxx", "c++", "C"])
-    {
-        return Ok(Vec::new());
-    }
     let text = start_of(file).at(&file.path)?;
     let header = |line: &str| {
         let rest = line
@@ -141,12 +123,7 @@ pub(crate) fn add_headers(
         for name in included_headers(file)? {
             let header = path.with_file_name(&name);
             let is_new = files.iter().all(|file| file.path != Path::new(&name));
-            if is_new
-                && !name.contains('/')
-                && is_header(&header)
-                && header.is_file()
-                && allowed(&header)
-            {
+            if is_new && !name.contains('/') && header.is_file() && allowed(&header) {
                 files.push(source_file(
                     name.into(),
                     &header,
@@ -177,9 +154,9 @@ pub(crate) fn validator_of(program: Program, valid: &[i32]) -> Validator {
     }
 }
 
-fn files_below(folder: &Path, notes: &mut Vec<String>) -> Result<Vec<SourceFile>> {
+fn files_below(folder: &Path, notes: &mut Vec<FilesNote>) -> Result<Vec<SourceFile>> {
     let mut files = Vec::new();
-    let mut litter = Vec::new();
+    let mut junk = Vec::new();
     let mut walk = WalkDir::new(folder)
         .min_depth(1)
         .sort_by_file_name()
@@ -188,32 +165,26 @@ fn files_below(folder: &Path, notes: &mut Vec<String>) -> Result<Vec<SourceFile>
         let entry = entry.map_err(std::io::Error::from).at(folder)?;
         let (path, kind) = (entry.path(), entry.file_type());
         let within = path.strip_prefix(folder).unwrap_or(path);
-        if is_litter(&entry.file_name().to_string_lossy()) {
-            litter.push(within.display().to_string());
+        if is_junk(&entry.file_name().to_string_lossy()) {
+            junk.push(within.display().to_string());
             if kind.is_dir() {
                 walk.skip_current_dir();
             }
         } else if kind.is_file() {
             let metadata = fs::symlink_metadata(path).at(path)?;
             files.push(source_file(within.to_owned(), path, &metadata));
+        } else if kind.is_symlink() {
+            notes.push(FilesNote::SkippedLink(within.display().to_string()));
         } else if !kind.is_dir() {
-            let what = if kind.is_symlink() {
-                "a link"
-            } else {
-                "not a regular file"
-            };
-            notes.push(format!("skipped {}: it is {what}", within.display()));
+            notes.push(FilesNote::SkippedSpecialFile(within.display().to_string()));
         }
-        if files.len() + notes.len() + litter.len() > MAX_FILES {
+        if files.len() + notes.len() + junk.len() > MAX_FILES {
             let cause = format!("more than {MAX_FILES} files, too many for a program");
             return Err(Error::invalid(folder, cause));
         }
     }
-    if !litter.is_empty() {
-        notes.push(format!(
-            "skipped hidden and backup files: {}",
-            litter.join(", ")
-        ));
+    if !junk.is_empty() {
+        notes.push(FilesNote::SkippedJunk(junk));
     }
     Ok(files)
 }

@@ -88,6 +88,12 @@ pub fn input_key(store: &Store, suite: &Suite, case: &Case) -> Result<Hash, Erro
         .collect::<Result<_, Error>>()?;
     Ok(store::key(
         "input",
-        &(digest(&case.input)?, suite.raw, &case.args, files),
+        &(
+            digest(&case.input)?,
+            suite.raw,
+            &suite.encoding,
+            &case.args,
+            files,
+        ),
     ))
 }

@@ -52,6 +52,7 @@ impl<'a> Parts<'a> {
             wrappers: _,
             languages: _,
             raw: _,
+            encoding: _,
         } = suite;
         let mut parts = Self::default();
         cases.iter_mut().for_each(|case| parts.case(case));
@@ -108,6 +109,7 @@ impl<'a> Parts<'a> {
             stop_at_failure: _,
             requires: _,
             counted: _,
+            zero_unless_accepted: _,
         } = group;
         match aggregation {
             Aggregation::Grader { program, args: _ } => self.programs.push(program),

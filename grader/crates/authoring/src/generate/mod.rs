@@ -41,7 +41,7 @@ pub fn generate(
     let is_complete = problem
         .plan
         .as_ref()
-        .is_some_and(|plan| plan.path.ends_with("generators.yaml"));
+        .is_some_and(|plan| plan.lists_every_case);
     let folders: HashSet<_> = planned
         .iter()
         .filter(|_| is_complete)

@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use salto_formats::LoadOptions;
 use salto_model::search::{Addition, Hardening};
-use salto_model::{Case, Lineage, Problem, Verdict};
+use salto_model::{Case, Problem, Verdict};
 
 use super::plan::{self, Given};
 use crate::{Budget, Error, Search};
@@ -195,7 +195,7 @@ fn new_paths(problem: &Problem, sibling: &Case, shape: Option<&str>) -> Option<[
             );
             path.with_file_name(match has_free_stem {
                 true if stem.starts_with(is_digit) => format!("{next}-hardened{shape}.{extension}"),
-                true if problem.lineage == Lineage::Jutge && !sibling.sample => {
+                true if problem.groups_by_name_prefix && !sibling.sample => {
                     format!("{stem}-hardened-{step}.{extension}")
                 }
                 true => format!("hardened-{step}{shape}.{extension}"),

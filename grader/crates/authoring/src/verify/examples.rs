@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use salto_judge::{Coverage, Job, ReadySuite};
 use salto_model::{
-    CaseResult, Check, CheckStatus, Example, Expectation, Judgement, Lineage, Part, Problem,
-    Program, TimeLimit, Verdict, count,
+    CaseResult, Check, CheckStatus, Example, Expectation, Judgement, Part, Problem, Program,
+    TimeLimit, Verdict, count,
 };
 
 use super::claims::{SCORE_TOLERANCE, describe_result, needs_more_cases, violation};
@@ -122,7 +122,7 @@ pub(super) fn check(
                     .is_ok_and(|own| own.verdict == Verdict::Ac && own.failures().next().is_none())
         };
         let may_replace =
-            problem.lineage == Lineage::IcpcLegacy && index < examples.len() && is_partial;
+            problem.suite.root.zero_unless_accepted && index < examples.len() && is_partial;
         (0..examples.len())
             .filter(|_| may_replace)
             .find(passes_every_case)

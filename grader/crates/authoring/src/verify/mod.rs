@@ -34,7 +34,7 @@ impl Verifier<'_> {
         let mut checks: Vec<_> = problem
             .warnings
             .iter()
-            .map(|warning| Part::Package.check("", CheckStatus::Warning, warning))
+            .map(|warning| Part::Package.check("", CheckStatus::Warning, warning.to_string()))
             .collect();
 
         checks.extend(data::check_validity(self, problem));

@@ -57,3 +57,33 @@ fn utf16_is_told_without_its_mark_but_binary_numbers_are_not_taken_for_it() {
         assert_eq!(text(binary), binary);
     }
 }
+
+#[test]
+fn a_dos_end_mark_is_dropped_at_the_end_only() {
+    assert_eq!(text(b"3\r\n\x1a"), b"3\n");
+    assert_eq!(text(b"3\x1a\x1a\r\n"), b"3");
+    assert_eq!(text(b"\xff\xfe3\0\n\0\x1a\0"), b"3\n");
+    assert_eq!(text(b"a\x1a\n\x1ab\n\n"), b"a\x1a\n\x1ab\n\n");
+}
+
+#[test]
+fn only_legacy_text_is_converted_from_the_suites_encoding() {
+    let root = salto_model::Group::new("", Vec::new(), salto_model::Aggregation::Sum, None);
+    let mut suite = salto_model::Suite::new("p", Vec::new(), root);
+    suite.encoding = Some("windows-1252".into());
+    let read = |suite: &_, bytes: &[u8]| {
+        let (content, mut text) = (bytes.to_vec().into(), Vec::new());
+        let mut file = salto_files::open_test_file(suite, &content).unwrap();
+        file.read_to_end(&mut text).map(|_| text).unwrap()
+    };
+    let padding = "1 2\n".repeat(40_000);
+    assert_eq!(
+        read(&suite, &[padding.as_bytes(), b"caf\xe9"].concat()),
+        (padding + "café").as_bytes()
+    );
+    for unchanged in ["café\n".as_bytes(), b"\xe9\0\0\0\r\n\x1a", b"\x01\xe9"] {
+        assert_eq!(read(&suite, unchanged), unchanged);
+    }
+    suite.raw = true;
+    assert_eq!(read(&suite, b"caf\xe9\r\n\x1a"), b"caf\xe9\r\n\x1a");
+}

@@ -8,7 +8,7 @@ use salto_model::{Case, Checker, Comparison, JutgeKind, Tokens};
 use super::layout::Layout;
 use super::scoring::{current_rules, legacy_rules};
 use super::{Export, file_name, list};
-use crate::bundle::Kind;
+use crate::bundle::FileKind;
 use crate::error::Result;
 use crate::yaml::scalar;
 
@@ -86,8 +86,8 @@ pub(super) fn add(
             if is_display_only {
                 export.bundle.add(
                     format!("data/sample/{}", entry.name),
-                    entry.content()?,
-                    Kind::Plain,
+                    export.source.content(&entry)?,
+                    FileKind::Plain,
                 );
             }
         }
@@ -104,9 +104,9 @@ fn document(settings: &Settings) -> String {
 
 fn add_case(export: &mut Export, stem: &str, case: &Case, mut settings: Settings) -> Result<()> {
     let kind = if export.problem.suite.raw {
-        Kind::Plain
+        FileKind::Plain
     } else {
-        Kind::Text
+        FileKind::Text
     };
     export
         .bundle
@@ -121,6 +121,9 @@ fn add_case(export: &mut Export, stem: &str, case: &Case, mut settings: Settings
             "the limits that {} has of its own; set --time-limit and --memory-limit",
             case.name
         )));
+    }
+    if case.exit_status.is_some_and(|status| status != 0) {
+        return Err(export.refuse(format!("the exit status that {} expects", case.name)));
     }
     if export.is_legacy() && !(case.args.is_empty() && case.files.is_empty()) {
         return Err(export.refuse_here(format!(
@@ -159,7 +162,7 @@ fn add_case(export: &mut Export, stem: &str, case: &Case, mut settings: Settings
         {
             export
                 .bundle
-                .add(format!("{stem}.{extension}"), content, Kind::Plain);
+                .add(format!("{stem}.{extension}"), content, FileKind::Plain);
         }
     }
     Ok(())
@@ -201,7 +204,7 @@ fn add_self_tests(export: &mut Export, validators: &[(String, String)]) -> Resul
         if let Some(output) = output {
             export
                 .bundle
-                .add(format!("{stem}.out"), output.clone(), Kind::Plain);
+                .add(format!("{stem}.out"), output.clone(), FileKind::Plain);
         }
     }
     Ok(())

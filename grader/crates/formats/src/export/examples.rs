@@ -37,6 +37,7 @@ pub(super) fn add(export: &mut Export, layout: &Layout) {
             expectations: Vec::new(),
             accepted: true,
             sets_time_limit: true,
+            timed_cases: Vec::new(),
         });
     let (mut rules, mut loosened, mut left_out) = (String::new(), BTreeSet::new(), Vec::new());
     let mut taken = BTreeSet::new();

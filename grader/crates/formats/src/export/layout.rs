@@ -1,6 +1,6 @@
 //! A problem's groups as the folders of `data/`, whose top holds only `sample` and `secret`.
 
-use salto_model::{Aggregation, CaseScore, Group, Lineage, Member, Suite};
+use salto_model::{Aggregation, CaseScore, Group, Member, Suite};
 
 use super::{Export, file_name};
 use crate::error::Result;
@@ -8,7 +8,7 @@ use crate::error::Result;
 pub(super) struct Layout {
     pub data: Folder,
     pub scoring: bool,
-    /// The source's own rule makes a partial score AC, or not, as it likes; it is kept.
+    /// The source's groups say whether a partial score is AC, and their rules are kept.
     pub has_legacy_verdicts: bool,
 }
 
@@ -95,7 +95,7 @@ pub(super) fn arrange(export: &Export) -> Result<Layout> {
         return Ok(Layout {
             data,
             scoring,
-            has_legacy_verdicts: export.problem.lineage == Lineage::IcpcLegacy,
+            has_legacy_verdicts: suite.root.zero_unless_accepted,
         });
     }
 
@@ -111,8 +111,13 @@ pub(super) fn arrange(export: &Export) -> Result<Layout> {
             .collect::<Vec<_>>()
     };
     let root = &suite.root;
-    let is_one_sum =
-        root.children().all(|group| is_even_sum(group, suite)) && is_even_sum(root, suite);
+    let is_one_sum = is_even_sum(root, suite);
+    let is_mixed = |group: &&Group| {
+        matches!(group.aggregation, Aggregation::Sum) && !group.children().all(is_plain_sum)
+    };
+    if let Some(group) = root.children().find(is_mixed).filter(|_| scoring) {
+        return Err(export.refuse(format!("the scored groups within {}", group.name)));
+    }
     let secret = if !scoring {
         Folder::flat(
             "secret",
@@ -194,5 +199,12 @@ fn is_even_sum(group: &Group, suite: &Suite) -> bool {
         .cases()
         .windows(2)
         .all(|pair| suite.cases[pair[0]].score == suite.cases[pair[1]].score);
-    even && matches!(group.aggregation, Aggregation::Sum) && group.requires.is_empty()
+    even && is_plain_sum(group)
+}
+
+/// Whether its score is the sum of those of all the cases below it.
+fn is_plain_sum(group: &Group) -> bool {
+    matches!(group.aggregation, Aggregation::Sum)
+        && group.requires.is_empty()
+        && group.children().all(is_plain_sum)
 }

@@ -55,6 +55,7 @@ pub(super) fn add(export: &mut Export, layout: &Layout, has_checker: bool) -> Re
         settings += &format!("languages: {}\n", list(languages));
     }
     settings.extend(problem.suite.raw.then_some("raw: true\n"));
+    settings.extend((problem.suite.encoding.iter()).map(|name| format!("encoding: {name}\n")));
     if !settings.is_empty() {
         export.bundle.add_text(crate::settings::FILE, &settings);
     }

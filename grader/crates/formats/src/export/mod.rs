@@ -15,12 +15,12 @@ use std::fmt;
 use std::path::Path;
 use std::str::FromStr;
 
-use salto_model::{Lineage, Problem, Source};
+use salto_model::{Problem, Source};
 
-use crate::LoadOptions;
 use crate::bundle::Bundle;
 use crate::error::{Error, Result};
 use crate::package::{Package, Reach};
+use crate::{LoadOptions, formats};
 
 /// A version of the ICPC problem package format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,14 +31,18 @@ pub enum ExportFormat {
     Current,
 }
 
-impl FromStr for ExportFormat {
-    type Err = String;
+/// No version of the format has this name.
+#[derive(Clone, Copy, Debug, thiserror::Error)]
+#[error("the formats are legacy and 2025-09")]
+pub struct UnknownFormat;
 
-    fn from_str(text: &str) -> std::result::Result<Self, String> {
-        let found = [Self::Legacy, Self::Current]
-            .into_iter()
-            .find(|format| format.to_string() == text);
-        found.ok_or_else(|| "the formats are legacy and 2025-09".into())
+impl FromStr for ExportFormat {
+    type Err = UnknownFormat;
+
+    fn from_str(text: &str) -> Result<Self, UnknownFormat> {
+        let mut all = [Self::Legacy, Self::Current].into_iter();
+        all.find(|format| format.to_string() == text)
+            .ok_or(UnknownFormat)
     }
 }
 
@@ -91,6 +95,11 @@ pub fn export(problem: &Problem, format: ExportFormat, out: &Path) -> Result<Vec
     {
         export.note("the built-in reference is left out");
     }
+    if layout.scoring && layout.has_legacy_verdicts && !export.is_legacy() {
+        export.note(
+            "2025-09 keeps the score of a submission that is not accepted; legacy gives it 0",
+        );
+    }
     let name = out.file_stem().unwrap_or_default().to_string_lossy();
     if !name
         .bytes()
@@ -119,7 +128,7 @@ impl Export<'_> {
     }
 
     fn is_from_icpc(&self) -> bool {
-        matches!(self.problem.lineage, Lineage::IcpcLegacy | Lineage::Icpc)
+        formats::of(&self.problem.root).name == formats::icpc::FORMAT.name
     }
 
     fn note(&mut self, text: impl Into<String>) {

@@ -6,13 +6,10 @@ use std::path::Path;
 use salto_model::{Checker, CheckerProgram, Convention, Program, Source, Validator};
 
 use super::{Export, file_name};
-use crate::bundle::Kind;
+use crate::bundle::FileKind;
 use crate::error::Result;
 use crate::sources::has_extension;
 use crate::sources::mentions;
-
-/// Those that `include/default` is written out for, since legacy lacks it.
-const LANGUAGES: [&str; 6] = ["c", "cpp", "java", "python3", "javascript", "rust"];
 
 /// Adds `program` to `folder` as a file or a folder, and returns its name there.
 pub(super) fn add(export: &mut Export, folder: &str, name: &str, program: &Program) -> String {
@@ -21,9 +18,9 @@ pub(super) fn add(export: &mut Export, folder: &str, name: &str, program: &Progr
             let (name, kind) = (
                 file_name(name),
                 if only.executable {
-                    Kind::Executable
+                    FileKind::Executable
                 } else {
-                    Kind::Plain
+                    FileKind::Plain
                 },
             );
             export
@@ -165,7 +162,7 @@ pub(super) fn add_validators(export: &mut Export) -> Result<Vec<(String, String)
                 export.bundle.add(
                     format!("input_validators/{file}"),
                     script.clone(),
-                    Kind::Text,
+                    FileKind::Text,
                 );
                 file
             }
@@ -208,9 +205,12 @@ pub(super) fn add_includes(export: &mut Export) -> Result<()> {
         return Err(export.refuse("a driver that is appended to the submission"));
     }
     for (language, files) in &suite.includes {
+        // Legacy has no `include/default`, so its files are copied for every language.
         let spelled_out = language == "default" && export.is_legacy();
-        let others = LANGUAGES
-            .into_iter()
+        let options = export.source.options;
+        let others = (options.languages.iter())
+            .filter(|other| other.can_run())
+            .map(|other| other.id.as_str())
             .filter(|other| spelled_out && !suite.includes.contains_key(*other));
         for language in others.chain((!spelled_out).then_some(language.as_str())) {
             export
@@ -283,7 +283,7 @@ impl Adapter {
             export.bundle.add(
                 format!("{}/{name}", self.folder),
                 text.into_bytes().into(),
-                Kind::Executable,
+                FileKind::Executable,
             );
         }
     }

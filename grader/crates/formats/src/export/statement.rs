@@ -6,7 +6,7 @@ use salto_files::ReadText;
 use salto_model::Content;
 
 use super::{Export, latex};
-use crate::bundle::Kind;
+use crate::bundle::FileKind;
 use crate::error::{At, Result};
 use crate::formats::icpc::Constants;
 use crate::sources::has_extension;
@@ -60,7 +60,7 @@ pub(super) fn add(export: &mut Export, old: &Node) -> Result<Vec<String>> {
             _ => {
                 export
                     .bundle
-                    .add(folder.join(path), content.clone(), Kind::Plain);
+                    .add(folder.join(path), content.clone(), FileKind::Plain);
                 continue;
             }
         };
@@ -71,7 +71,7 @@ pub(super) fn add(export: &mut Export, old: &Node) -> Result<Vec<String>> {
             export.bundle.add(
                 folder.join(format!("problem.{language}.{kind}")),
                 content.clone(),
-                Kind::Plain,
+                FileKind::Plain,
             );
         } else if !files
             .iter()

@@ -1,17 +1,22 @@
-//! YAML as a tree whose nodes know their file and line.
+//! Reading and writing YAML.
 //!
-//! Scalars keep their text, since `007` and `1.0` are arguments and test data here, not numbers.
+//! A file with a fixed shape, such as `salto.yaml`, is [`parse`]d into a struct. Those of other
+//! tools have free-form keys, inherit key by key, and may hold keys that deserve only a warning;
+//! they are read as a [`Node`], whose scalars keep their spelling.
 
 mod read;
+pub(crate) mod scalars;
 mod write;
 
 use std::fmt::Display;
 use std::path::Path;
 use std::rc::Rc;
 
-use salto_model::suggest;
+use salto_model::{Warning, WarningKind, suggest};
 
 use crate::error::{Error, Result};
+use crate::package::Place;
+pub(crate) use read::parse;
 pub(crate) use write::scalar;
 
 /// A value, and where it was written.
@@ -48,12 +53,11 @@ impl Node {
     }
 
     pub fn error(&self, cause: impl Display) -> Error {
-        Error::invalid(&self.file, format!("line {}: {cause}", self.line))
-    }
-
-    /// A warning about this value.
-    pub fn remark(&self, text: impl Display) -> String {
-        self.error(text).to_string()
+        Error::Invalid {
+            path: self.file.to_path_buf(),
+            line: Some(self.line),
+            cause: cause.to_string(),
+        }
     }
 
     pub fn unsupported(&self, feature: impl Into<String>) -> Error {
@@ -80,36 +84,33 @@ impl Node {
         }
     }
 
-    fn parsed<T: std::str::FromStr>(&self) -> Option<T> {
-        self.text().ok()?.trim().parse().ok()
+    /// What `parse` makes of this scalar.
+    pub fn read<T, E: Display>(&self, parse: impl Fn(&str) -> Result<T, E>) -> Result<T> {
+        let text = self.text()?;
+        parse(text.trim()).map_err(|cause| self.error(scalars::refusal(text, cause)))
     }
 
     pub fn number(&self) -> Result<f64> {
-        let number = self.parsed().filter(|number: &f64| number.is_finite());
-        number.ok_or_else(|| self.expected("a number"))
+        self.read(scalars::number)
     }
 
-    /// A limit or a factor. The bound keeps every product of two within a `Duration`.
-    pub fn positive(&self) -> Result<f64> {
-        let number = self.parsed().filter(|number| (1e-6..=1e7).contains(number));
-        number.ok_or_else(|| self.expected("a number above 0 and at most 10000000, with no unit"))
+    pub fn text_of(&self, key: &str) -> Result<Option<&str>> {
+        self.get(key).map(Self::text).transpose()
     }
 
-    pub fn whole<T: std::str::FromStr>(&self) -> Result<T> {
-        self.parsed().ok_or_else(|| self.expected("a whole number"))
+    pub fn flag_of(&self, key: &str) -> Result<Option<bool>> {
+        self.get(key)
+            .map(|node| node.read(scalars::flag))
+            .transpose()
     }
 
-    pub fn flag(&self) -> Result<bool> {
-        match self
-            .text()
-            .unwrap_or_default()
-            .to_ascii_lowercase()
-            .as_str()
-        {
-            "true" | "yes" | "on" | "1" => Ok(true),
-            "false" | "no" | "off" | "0" => Ok(false),
-            _ => Err(self.expected("true or false")),
-        }
+    pub fn words_of(&self, key: &str) -> Result<Vec<String>> {
+        self.get(key).map_or(Ok(Vec::new()), Self::words)
+    }
+
+    /// The words of `key`, which must all be `known`.
+    pub fn choices_of(&self, key: &str, known: &[&str]) -> Result<Vec<String>> {
+        choices(self.get(key), known)
     }
 
     /// The items of a list. Any other value is a list of itself.
@@ -150,26 +151,48 @@ impl Node {
         Some(value).filter(|value| !value.is_null())
     }
 
-    /// An error for each key that is not among `known`.
-    pub fn unknown_keys(&self, known: &[&str]) -> Result<Vec<Error>> {
-        let unknown = self
-            .entries()?
-            .iter()
-            .filter(|(key, _)| !known.contains(&key.as_str()));
-        let name = |(key, value): &(String, Self)| {
-            value.error(format!(
-                "unknown key `{}`; {}",
-                key.escape_debug(),
-                suggest(key, known)
-            ))
+    /// A warning for each key that is not among `known`.
+    pub fn unknown_keys(&self, known: &[&str]) -> Result<Vec<Warning>> {
+        let entries = self.entries()?.iter();
+        let unknown = entries.filter(|(key, _)| !known.contains(&key.as_str()));
+        let warning = |(key, value): &(String, Self)| {
+            value.warning(WarningKind::UnknownKey {
+                key: key.clone(),
+                suggestion: suggest(key, known),
+            })
         };
-        Ok(unknown.map(name).collect())
+        Ok(unknown.map(warning).collect())
     }
 
     pub fn refuse_unknown_keys(&self, known: &[&str]) -> Result<()> {
-        self.unknown_keys(known)?
-            .into_iter()
-            .next()
-            .map_or(Ok(()), Err)
+        match self.unknown_keys(known)?.first() {
+            Some(unknown) => Err(Error::Invalid {
+                path: self.file.to_path_buf(),
+                line: unknown.line,
+                cause: unknown.kind.to_string(),
+            }),
+            None => Ok(()),
+        }
+    }
+}
+
+impl Place for &Node {
+    fn warning(self, kind: WarningKind) -> Warning {
+        Warning {
+            line: Some(self.line),
+            ..Warning::new(&*self.file, kind)
+        }
+    }
+}
+
+/// The words of `node`, which must all be `known`.
+pub(crate) fn choices(node: Option<&Node>, known: &[&str]) -> Result<Vec<String>> {
+    let Some(node) = node else {
+        return Ok(Vec::new());
+    };
+    let words = node.words()?;
+    match words.iter().find(|word| !known.contains(&word.as_str())) {
+        Some(word) => Err(node.error(format!("unknown value `{word}`; {}", suggest(word, known)))),
+        None => Ok(words),
     }
 }

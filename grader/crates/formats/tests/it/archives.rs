@@ -50,7 +50,7 @@ fn is_refused(archive: Vec<u8>, words: &str) {
 }
 
 #[test]
-fn a_wrapping_folder_mac_litter_and_inner_links_are_fine() {
+fn a_wrapping_folder_mac_junk_and_inner_links_are_fine() {
     let members = [
         ("sum/problem.yaml", ""),
         ("sum/.timelimit", "3"),
@@ -74,7 +74,7 @@ fn a_wrapping_folder_mac_litter_and_inner_links_are_fine() {
 
 #[test]
 fn nothing_lands_or_leads_outside() {
-    is_refused(zip(&[("../1.in", "")]), "outside");
+    is_refused(zip(&[("../1.in", "")]), "leaves the archive");
     is_refused(zip(&[("up", "->../..")]), "leads out");
     is_refused(zip(&[("up", "->.."), ("up/1.in", "")]), "cannot unpack");
 }

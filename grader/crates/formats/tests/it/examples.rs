@@ -78,7 +78,7 @@ fn rules_and_submissions_that_match_nothing_are_named() {
         .with("submissions/other/a.py", "")
         .with("submissions/submissions.yaml", "gone.py: {score: 1}");
     fixture.warns(&["gone.py", "matches no submission"]);
-    fixture.warns(&["skipped other/"]);
+    fixture.warns(&["other/a.py", "not used"]);
     fixture
         .with("submissions/submissions.yaml", "other: {permited: [AC]}")
         .is_refused(&["`permitted`"]);

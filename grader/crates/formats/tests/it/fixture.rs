@@ -26,7 +26,7 @@ impl Fixture {
             Self::new(&[("problem.yaml", problem_yaml)]),
             |fixture, case| {
                 fixture
-                    .with(&format!("data/{case}.in"), case)
+                    .with(&format!("data/{case}.in"), format!("{case}\n"))
                     .with(&format!("data/{case}.ans"), case)
             },
         )
@@ -67,7 +67,7 @@ impl Fixture {
 
     #[track_caller]
     pub fn warns(&self, words: &[&str]) {
-        let warnings = self.load().warnings;
+        let warnings = Vec::from_iter(self.load().warnings.iter().map(ToString::to_string));
         assert!(
             warnings
                 .iter()

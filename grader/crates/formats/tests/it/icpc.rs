@@ -20,7 +20,7 @@ fn a_pass_fail_problem_is_all_or_nothing_with_its_samples() {
             "=AllOrNothing/100[sample=AllOrNothing/0[0] secret=AllOrNothing/100[1 2]]"
         );
         assert_eq!(problem.suite.limits.time, TimeLimit::Inferred);
-        assert_eq!(problem.warnings, [""; 0]);
+        assert_eq!(problem.warnings, []);
     }
 }
 

@@ -10,3 +10,4 @@ mod plain;
 mod plans;
 mod polygon;
 mod settings;
+mod test_files;

@@ -37,23 +37,28 @@ fn every_usual_pairing_is_found() {
         ("test/sample-1.in", "test/sample-1.out", "test/sample-1"),
     ];
     for (input, answer, name) in pairings {
-        let litter = [
+        let junk = [
             ("._x.in", ""),
             ("x.in~", ""),
+            ("README.md", ""),
             ("notes.txt", ""),
             ("input.cpp", ""),
             ("a.out", ""),
         ];
-        let fixture = Fixture::new(&litter)
-            .with(input, "question")
+        let fixture = Fixture::new(&junk)
+            .with(input, "question\n")
             .with(answer, "reply");
         let problem = fixture.load();
         assert_eq!(names(&problem), [name]);
         let case = &problem.suite.cases[0];
-        assert_eq!(case.input.read().unwrap(), b"question", "{input}");
+        assert_eq!(case.input.read().unwrap(), b"question\n", "{input}");
         assert_eq!(case.answer.read().unwrap(), b"reply", "{input}");
         assert_eq!(case.sample, name.contains("sample"));
-        assert_eq!(problem.warnings, [""; 0]);
+        let warnings = Vec::from_iter(problem.warnings.iter().map(ToString::to_string));
+        assert_eq!(
+            warnings,
+            ["task/a.out, task/input.cpp, task/notes.txt: not used"]
+        );
 
         std::fs::remove_file(fixture.root().join(answer)).unwrap();
         let made = answer_path(&fixture.root().join(input));
@@ -148,4 +153,73 @@ fn a_folder_of_packages_is_searched_and_is_no_problem_itself() {
         ["a", "b/c", "d"].map(|name| fixture.root().join(name))
     );
     fixture.is_refused(&["holds one"]);
+}
+
+fn with_cases(cases: &[&str]) -> Fixture {
+    cases.iter().fold(Fixture::new(&[]), |all, case| {
+        all.with(&format!("{case}.in"), "")
+            .with(&format!("{case}.out"), "1")
+    })
+}
+
+#[test]
+fn stated_points_add_up_to_the_maximum_and_award_is_inherited() {
+    let scored = |yaml| {
+        outline(
+            &with_cases(&["1", "a/1", "a/2", "b/1"])
+                .with("salto.yaml", yaml)
+                .load()
+                .suite
+                .root,
+        )
+    };
+    assert_eq!(
+        scored("groups: {a: {points: 5}}"),
+        "=Sum/7[0 a=Sum/5[1 2] b=Sum/1[3]]"
+    );
+    assert_eq!(
+        scored("award: all-or-nothing\ngroups: {a: {points: 5}, b: {points: 4, award: per-case}}"),
+        "=Sum/10[0 a=AllOrNothing/5[1 2] b=Sum/4[3]]"
+    );
+    assert_eq!(
+        scored("groups: {a: {award: all-or-nothing}}"),
+        "=Sum/100[0 a=AllOrNothing/50[1 2] b=Sum/25[3]]"
+    );
+    assert_eq!(
+        scored("award: all-or-nothing"),
+        "=AllOrNothing/100[0 a=Sum/50[1 2] b=Sum/25[3]]"
+    );
+    with_cases(&["easy/1"])
+        .with("salto.yaml", "groups: {eazy: {points: 5}}")
+        .is_refused(&["`eazy` has no tests", "`easy`"]);
+    Fixture::icpc("", &["secret/1"])
+        .with("salto.yaml", "award: per-case")
+        .is_refused(&["plain folders"]);
+}
+
+#[test]
+fn the_files_beside_a_case_or_a_group_are_read() {
+    let fixture = with_cases(&["easy/1", "easy/2", "hard/1"])
+        .with("easy/test_group.yaml", "max_score: 10\nargs: [usual]")
+        .with("hard/test_group.yaml", "max_score: 90")
+        .with("easy/1.yaml", "args: [007, 1.0, no]")
+        .with("easy/1.files/3.in", "")
+        .with("easy/1.rc", "2\r\n")
+        .with("easy/1.run", "./tool\n")
+        .with("include/c/course.h", "");
+    let problem = fixture.load();
+    let (suite, first) = (&problem.suite, &problem.suite.cases[0]);
+    assert_eq!(
+        outline(&suite.root),
+        "=Sum/100[easy=Sum/10[0 1] hard=Sum/90[2]]"
+    );
+    assert_eq!(suite.cases[1].score, CaseScore::UpTo { max: 5.0 });
+    assert_eq!(first.args, ["007", "1.0", "no"]);
+    assert_eq!(suite.cases[1].args, ["usual"]);
+    assert_eq!((first.files.len(), first.exit_status), (1, Some(2)));
+    assert_eq!(suite.includes["c"].len(), 1);
+    assert_eq!(problem.warnings, []);
+    fixture
+        .with("easy/2.run", "./tool | sort")
+        .warns(&["2.run", "not run"]);
 }

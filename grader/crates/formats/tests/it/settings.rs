@@ -56,7 +56,7 @@ fn settings_saved_on_windows_read_the_same() {
         .flat_map(u16::to_le_bytes)
         .collect();
     assert_eq!(folder(utf16).load().title, "Café");
-    folder(b"raw: no\nname: Caf\xe9\n").is_refused(&["salto.yaml", "line 2", "UTF-8"]);
+    assert_eq!(folder(b"name: Un caf\xe9\r\n\x1a").load().title, "Un café");
 }
 
 #[test]
@@ -66,8 +66,14 @@ fn a_mistake_is_named_with_its_line() {
         "line 2",
         "did you mean `time_limit`",
     ]);
-    folder("time_limit: 2s").is_refused(&["`2s`", "no unit"]);
-    folder("time_limit: -1").is_refused(&["above 0"]);
+    folder("raw: no\ntime_limit: 2ms\nname: x").is_refused(&["line 2", "`2ms`", "seconds"]);
+    folder("raw: no\nname: [a]").is_refused(&["line 2", "expected a single value"]);
+    folder("raw: no\n\ngroups: [a]").is_refused(&["line 3", "`key: value` lines"]);
+    folder("groups:\n  a:\n    pionts: 1").is_refused(&["line 3", "did you mean `points`"]);
+    folder("raw: no\naward: all-or-noting")
+        .is_refused(&["line 2", "did you mean `all-or-nothing`"]);
+    folder("checker:\n  program: c.py\n  conventoin: cms")
+        .is_refused(&["line 3", "did you mean `convention`"]);
     folder("time_limit: 1\ntime_limit: 2").is_refused(&["line 2", "twice"]);
     folder("compare: line").is_refused(&["did you mean `lines`"]);
     folder("reference: gone.py").is_refused(&["line 1", "gone.py"]);
@@ -141,7 +147,7 @@ fn a_comparison_reads_back_from_its_own_words() {
 }
 
 #[test]
-fn a_programs_folder_loses_its_links_and_litter_with_a_note() {
+fn a_programs_folder_loses_its_links_and_junk_with_a_note() {
     let fixture = Fixture::new(&[
         ("src/main.c", ""),
         (".DS_Store", ""),
@@ -202,4 +208,46 @@ fn a_checker_that_would_be_ignored_is_named() {
     package
         .with("domjudge-problem.ini", "special_compare='float'")
         .is_refused(&["special_compare"]);
+}
+
+#[test]
+fn limits_have_the_bounds_of_the_flags() {
+    for line in [
+        "time_limit: -1",
+        "time_limit: 0.0001",
+        "time_limit: 86401",
+        "time_limit: nan",
+        "memory_limit: 0.5",
+        "output_limit: 1048577",
+        "time_limit: 86400\ntime_factors: {c: 2}",
+    ] {
+        folder(line).is_refused(&["salto.yaml", "line"]);
+    }
+    let limits = folder("time_limit: 2s\nmemory_limit: 1.5")
+        .load()
+        .suite
+        .limits;
+    assert_eq!(limits.time, TimeLimit::Fixed(Duration::from_secs(2)));
+    assert_eq!(limits.memory, ByteSize::kib(1536));
+}
+
+#[test]
+fn a_spec_needs_no_tests_until_they_are_judged() {
+    let yaml =
+        "input: a b\nconstraints: [a < b, b < 9]\ngroups:\n  A: {constraints: a < 3}\n  B:\n";
+    let fixture = Fixture::new(&[("salto.yaml", yaml)]);
+    fixture.is_refused(&["salto gen"]);
+    let options = salto_formats::LoadOptions {
+        allow_missing_data: true,
+        ..Default::default()
+    };
+    let spec = salto_formats::load(&fixture.root(), &options)
+        .unwrap()
+        .spec
+        .unwrap();
+    assert_eq!((&*spec.input, &*spec.constraints), ("a b", "a < b\nb < 9"));
+    assert_eq!(
+        spec.groups,
+        [("A".into(), "a < 3".into()), ("B".into(), String::new())]
+    );
 }

@@ -29,6 +29,14 @@ pub(super) fn combine(
     group: &Group,
     grades: &[Grade],
 ) -> Result<Grade, Error> {
+    let mut grade = aggregate(runner, group, grades)?;
+    if group.zero_unless_accepted && grade.verdict != Verdict::Ac {
+        grade.score = 0.0;
+    }
+    Ok(grade)
+}
+
+fn aggregate(runner: &dyn Runner, group: &Group, grades: &[Grade]) -> Result<Grade, Error> {
     if grades.iter().any(|grade| grade.verdict == Verdict::Je) {
         return Ok(Grade {
             verdict: Verdict::Je,

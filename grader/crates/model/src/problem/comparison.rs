@@ -17,12 +17,34 @@ const OPTIONS: [&str; 6] = [
 ];
 const USUAL_TOLERANCE: f64 = 1e-6;
 
+/// Why some words name no comparison, tolerance or convention.
+#[derive(Clone, Debug, PartialEq, Eq, derive_more::Display)]
+#[allow(missing_docs, reason = "the messages say it")]
+pub enum ComparisonError {
+    #[display("no comparison is named; {}", suggest("", &MODES))]
+    Empty,
+    #[display("unknown comparison `{_0}`; {}", suggest(_0, &[&MODES[..], &OPTIONS].concat()))]
+    UnknownWord(String),
+    #[display("choose one of `{_0}` and `{_1}`")]
+    TwoModes(String, String),
+    #[display("`same-spacing` goes with `tokens` only")]
+    SpacingWithoutTokens,
+    #[display("`exact` takes no options")]
+    OptionsWithExact,
+    #[display("`{_0}` is not a tolerance; write a number such as 1e-6")]
+    BadTolerance(String),
+    #[display("unknown convention `{_0}`; {}", suggest(_0, &CONVENTIONS.map(|(name, _)| name)))]
+    UnknownConvention(String),
+}
+
+impl std::error::Error for ComparisonError {}
+
 /// A mode (`tokens` unless another is named) and options, split by commas or spaces:
 /// `lines`, `float=1e-6`, `any-order,ignore-case`, `relative=1e-9,exact-integers`.
 impl FromStr for Comparison {
-    type Err = String;
+    type Err = ComparisonError;
 
-    fn from_str(text: &str) -> Result<Self, String> {
+    fn from_str(text: &str) -> Result<Self, ComparisonError> {
         let text = text.to_ascii_lowercase().replace('_', "-");
         let (mut mode, mut tokens, mut tolerance) = (None, Tokens::default(), Tolerance::default());
         let mut words = text
@@ -30,13 +52,13 @@ impl FromStr for Comparison {
             .filter(|word| !word.is_empty())
             .peekable();
         if words.peek().is_none() {
-            return Err(format!("no comparison is named; {}", suggest("", &MODES)));
+            return Err(ComparisonError::Empty);
         }
         while let Some(word) = words.next() {
             match word {
                 _ if MODES.contains(&word) => {
                     if let Some(other) = mode.replace(word) {
-                        return Err(format!("choose one of `{other}` and `{word}`"));
+                        return Err(ComparisonError::TwoModes(other.into(), word.into()));
                     }
                 }
                 "ignore-case" => tokens.ignore_case = true,
@@ -53,35 +75,29 @@ impl FromStr for Comparison {
                         tolerance.relative = Some(bound);
                     }
                 }
-                _ => {
-                    let choices = [&MODES[..], &OPTIONS].concat();
-                    return Err(format!(
-                        "unknown comparison `{word}`; {}",
-                        suggest(word, &choices)
-                    ));
-                }
+                _ => return Err(ComparisonError::UnknownWord(word.into())),
             }
         }
         tokens.tolerance = tolerance.absolute.or(tolerance.relative).map(|_| tolerance);
         match mode.unwrap_or("tokens") {
             "tokens" => Ok(Self::Tokens(tokens)),
-            _ if tokens.same_spacing => Err("`same-spacing` goes with `tokens` only".into()),
+            _ if tokens.same_spacing => Err(ComparisonError::SpacingWithoutTokens),
             "lines" => Ok(Self::Lines(tokens)),
             "any-order" => Ok(Self::AnyOrder(tokens)),
             "prompts" => Ok(Self::Prompts(tokens)),
             _ if tokens == Tokens::default() => Ok(Self::Exact),
-            _ => Err("`exact` takes no options".into()),
+            _ => Err(ComparisonError::OptionsWithExact),
         }
     }
 }
 
 /// Reads a tolerance such as `1e-6`.
-pub fn parse_tolerance(text: &str) -> Result<f64, String> {
+pub fn parse_tolerance(text: &str) -> Result<f64, ComparisonError> {
     let bound = text
         .parse()
         .ok()
         .filter(|bound: &f64| bound.is_finite() && *bound >= 0.0);
-    bound.ok_or_else(|| format!("`{text}` is not a tolerance; write a number such as 1e-6"))
+    bound.ok_or_else(|| ComparisonError::BadTolerance(text.into()))
 }
 
 /// As [`FromStr`] reads it. Jutge's checkers, which only its packages can choose, go by their names.
@@ -132,16 +148,13 @@ const CONVENTIONS: [(&str, Convention); 5] = [
 ];
 
 impl FromStr for Convention {
-    type Err = String;
+    type Err = ComparisonError;
 
-    fn from_str(text: &str) -> Result<Self, String> {
+    fn from_str(text: &str) -> Result<Self, ComparisonError> {
         let found = CONVENTIONS.iter().find(|(name, _)| *name == text);
-        found.map(|(_, convention)| *convention).ok_or_else(|| {
-            format!(
-                "unknown convention `{text}`; {}",
-                suggest(text, &CONVENTIONS.map(|(name, _)| name))
-            )
-        })
+        found
+            .map(|(_, convention)| *convention)
+            .ok_or_else(|| ComparisonError::UnknownConvention(text.into()))
     }
 }
 

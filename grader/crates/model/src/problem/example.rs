@@ -13,6 +13,9 @@ pub struct Example {
     pub accepted: bool,
     /// Whether its time counts when the time limit is inferred.
     pub sets_time_limit: bool,
+    /// Where it does not, the indices of the cases on which its time counts all the same: it may be
+    /// too slow on others, but not on these.
+    pub timed_cases: Vec<usize>,
 }
 
 /// One claim about an example's result.

@@ -23,6 +23,8 @@ pub struct Group {
     pub requires: Vec<String>,
     /// Whether its parent's verdict and score take it into account.
     pub counted: bool,
+    /// Whether it scores 0 unless its own verdict is AC.
+    pub zero_unless_accepted: bool,
 }
 
 /// A part of a group.
@@ -91,6 +93,7 @@ impl Group {
             max_score,
             requires: Vec::new(),
             counted: true,
+            zero_unless_accepted: false,
         }
     }
 

@@ -7,6 +7,44 @@ use serde::{Deserialize, Serialize};
 
 use crate::ByteSize;
 
+/// The longest time limit that a flag or a problem may set.
+pub const MAX_TIME_LIMIT: Duration = Duration::from_secs(86_400);
+/// The largest memory or output limit that a flag or a problem may set.
+pub const MAX_SIZE_LIMIT: ByteSize = ByteSize::mib(1 << 20);
+
+/// A limit is no number, or is out of bounds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, derive_more::Display)]
+pub enum LimitError {
+    /// A time.
+    #[display("expected seconds from 0.001 to {}, such as 2 or 0.5", MAX_TIME_LIMIT.as_secs())]
+    Seconds,
+    /// A size.
+    #[display("expected a number of MiB from 1 to {}, such as 256", MAX_SIZE_LIMIT.as_mib())]
+    Mebibytes,
+}
+
+impl std::error::Error for LimitError {}
+
+/// Reads a time limit such as `2`, `0.5` or `2s`.
+pub fn parse_seconds(text: &str) -> Result<Duration, LimitError> {
+    match text.strip_suffix('s').unwrap_or(text).parse() {
+        Ok(seconds @ 0.001..) if seconds <= MAX_TIME_LIMIT.as_secs_f64() => {
+            Ok(Duration::from_secs_f64(seconds))
+        }
+        _ => Err(LimitError::Seconds),
+    }
+}
+
+/// Reads a memory or output limit in MiB.
+pub fn parse_mebibytes(text: &str) -> Result<ByteSize, LimitError> {
+    match text.parse::<f64>() {
+        Ok(count @ 1.0..) if count <= MAX_SIZE_LIMIT.as_mib() as f64 => {
+            Ok(ByteSize((count * ByteSize::mib(1).0 as f64) as u64))
+        }
+        _ => Err(LimitError::Mebibytes),
+    }
+}
+
 /// A problem's limits.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Limits {

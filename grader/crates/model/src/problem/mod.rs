@@ -8,6 +8,7 @@ mod group;
 mod limits;
 mod plan;
 mod program;
+mod warning;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -20,12 +21,16 @@ pub use checker::{
     Checker, CheckerProgram, CheckerScale, Comparison, Convention, Interactor, JutgeKind, Tokens,
     Tolerance,
 };
-pub use comparison::parse_tolerance;
+pub use comparison::{ComparisonError, parse_tolerance};
 pub use example::{Example, Expectation, Validator};
 pub use group::{Aggregation, Group, Member, VerdictRule};
-pub use limits::{Inference, Limits, TimeLimit};
+pub use limits::{
+    Inference, LimitError, Limits, MAX_SIZE_LIMIT, MAX_TIME_LIMIT, TimeLimit, parse_mebibytes,
+    parse_seconds,
+};
 pub use plan::{Plan, PlannedCase, Recipe};
 pub use program::{Program, Source, SourceFile};
+pub use warning::{Warning, WarningKind};
 
 use crate::Content;
 
@@ -36,8 +41,8 @@ pub struct Problem {
     pub root: PathBuf,
     /// The format, in words: `ICPC 2025-09`, `plain folder`.
     pub format: String,
-    /// Whose conventions it follows.
-    pub lineage: Lineage,
+    /// Whether a case's group follows from the start of its name, rather than from its folder.
+    pub groups_by_name_prefix: bool,
     /// The name for people.
     pub title: String,
     /// The statement, in English where there is a choice.
@@ -56,21 +61,21 @@ pub struct Problem {
     pub reference: Option<Program>,
     /// How the cases are made.
     pub plan: Option<Plan>,
-    /// What the user should hear about the package, each naming its file.
-    pub warnings: Vec<String>,
+    /// What a legal input looks like, where `salto.yaml` says.
+    pub spec: Option<SpecText>,
+    /// What the user should hear about its files.
+    pub warnings: Vec<Warning>,
 }
 
-/// The conventions of a format that matter beyond judging: to verifying, exporting or adding a case.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Lineage {
-    /// An ICPC package with the groups of `legacy`, where a partial score may be AC or not.
-    IcpcLegacy,
-    /// Any other ICPC package.
-    Icpc,
-    /// A Jutge problem, whose groups go by the start of a case's name.
-    Jutge,
-    /// None that matter.
-    Other,
+/// An input spec as it is written, not yet parsed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SpecText {
+    /// The layout of an input.
+    pub input: String,
+    /// What holds for every input.
+    pub constraints: String,
+    /// Every group that `salto.yaml` declares, in order of name, with the constraints that it adds.
+    pub groups: Vec<(String, String)>,
 }
 
 /// The part of a problem that decides a verdict. It can travel to another machine.
@@ -102,9 +107,12 @@ pub struct Suite {
     pub languages: Option<Vec<String>>,
     /// Keep the encoding and line ends of the test files. Otherwise text is cleaned as it is read.
     pub raw: bool,
+    /// The encoding of those test files that are text but not Unicode. They are read as UTF-8;
+    /// without it their bytes pass unchanged.
+    pub encoding: Option<String>,
 }
 
-/// A driver that shares one file with the submission, as Jutge's do.
+/// A driver that shares one source file with the submission.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Wrapper {
     /// Comes before the submission's text.
@@ -130,6 +138,7 @@ impl Suite {
             wrappers: BTreeMap::new(),
             languages: None,
             raw: false,
+            encoding: None,
         }
     }
 
@@ -184,7 +193,7 @@ impl Problem {
         Self {
             root,
             format: format.into(),
-            lineage: Lineage::Other,
+            groups_by_name_prefix: false,
             title: suite.name.clone(),
             statement: None,
             suite,
@@ -194,6 +203,7 @@ impl Problem {
             examples: Vec::new(),
             reference: None,
             plan: None,
+            spec: None,
             warnings: Vec::new(),
         }
     }

@@ -12,6 +12,8 @@ use crate::{Case, Content, Program};
 pub struct Plan {
     /// The file that it was read from.
     pub path: PathBuf,
+    /// Whether it is meant to list every case in its folders, so that any other is left over.
+    pub lists_every_case: bool,
     /// The seed that the stored data was made with.
     pub seed: u64,
     /// The generators, by the name that recipes call them.
@@ -78,6 +80,7 @@ impl Plan {
     pub fn new(path: PathBuf) -> Self {
         Self {
             path,
+            lists_every_case: false,
             seed: 0,
             generators: BTreeMap::new(),
             cases: Vec::new(),

@@ -3,10 +3,9 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use salto_files::ReadText;
 use salto_model::{
-    Case, CaseScore, Comparison, Content, KnownOutput, Member, Tokens, Tolerance, Validator,
-    parse_tolerance, suggest,
+    Case, CaseScore, Comparison, ComparisonError, Content, KnownOutput, Member, Tokens, Tolerance,
+    Validator, WarningKind, parse_tolerance, suggest,
 };
 
 use super::data::{Folder, Inherited, Item, join};
@@ -14,7 +13,7 @@ use super::metadata::{Metadata, Version};
 use crate::error::{Error, Result};
 use crate::load::no_answer;
 use crate::package::Package;
-use crate::yaml::Node;
+use crate::yaml::{Node, scalars};
 
 /// What any group's or case's settings may hold.
 const KEYS: [&str; 11] = [
@@ -80,10 +79,8 @@ impl<'a> Cases<'a> {
                     .contains_key(&format!("{}{extension}", answer.trim_end_matches("ans")))
             };
             if !has("in") && !has("interaction") && !has("in.statement") {
-                self.package.warn_at(
-                    &folder.path.join(answer),
-                    "an answer with no input, so it is not a test",
-                );
+                self.package
+                    .warn(folder.path.join(answer), WarningKind::AnswerWithoutInput);
             }
         }
         let Some(name) = folder.group_file() else {
@@ -96,8 +93,8 @@ impl<'a> Cases<'a> {
         };
         if name != own && self.metadata.version != Version::Draft {
             let version = &self.metadata.version_name;
-            self.package.warn_at(
-                &self.package.root.join("data"),
+            self.package.irregular(
+                self.package.root.join("data"),
                 format!("format {version} calls {name} {own}"),
             );
         }
@@ -118,9 +115,9 @@ impl<'a> Cases<'a> {
             match item {
                 Item::Folder(folder) if JUDGED.contains(&name) => folders.push((name, folder)),
                 Item::Folder(folder) if tests_the_package || !folder.has_cases() => {}
-                _ => self.package.warn_at(
-                    &data.path.join(name),
-                    "not used: only cases in data/sample and data/secret are judged",
+                _ => self.package.skip(
+                    data.path.join(name),
+                    "only cases in data/sample and data/secret are judged",
                 ),
             }
         }
@@ -172,7 +169,7 @@ impl<'a> Cases<'a> {
         let mut case = Case::new(join(group, stem), input, answer);
         let full_feedback = settings
             .get(&["full_feedback"])
-            .map(Node::flag)
+            .map(|node| node.read(scalars::flag))
             .transpose()?;
         case.sample = group.split('/').next() == Some("sample") || full_feedback == Some(true);
         case.args = settings
@@ -183,14 +180,7 @@ impl<'a> Cases<'a> {
         }
         case.hint = match settings.get(&["hint"]) {
             Some(hint) => Some(hint.text()?.into()),
-            None => match folder.file(&format!("{stem}.hint"))? {
-                // Advice in some legacy encoding is no reason to refuse the package.
-                Some(hint) if hint.size() <= crate::package::MAX_TEXT => hint
-                    .read_text()
-                    .ok()
-                    .map(|text| String::from_utf8_lossy(&text).into_owned()),
-                _ => None,
-            },
+            None => folder.text(&format!("{stem}.hint"))?,
         };
         let flags = settings.flags(&["output_validator_args", "output_validator_flags"]);
         let sources = [
@@ -201,9 +191,9 @@ impl<'a> Cases<'a> {
             case.checker_args.extend(node.words()?);
         }
         if !self.has_checker {
-            let blame = |cause| match sources.into_iter().flatten().last() {
+            let blame = |cause: FlagError| match sources.into_iter().flatten().last() {
                 Some(node) => node.error(cause),
-                None => Error::invalid(&folder.path, cause),
+                None => Error::invalid(&folder.path, cause.to_string()),
             };
             case.comparison = Some(default_validator(&case.checker_args).map_err(blame)?);
         }
@@ -263,7 +253,7 @@ impl<'a> Cases<'a> {
                         }),
                         (Some(_), None) => self
                             .package
-                            .warn_at(&data.path.join(case.name), "not used: it has no .out file"),
+                            .skip(data.path.join(case.name), "it has no .out file"),
                     },
                 )?;
             }
@@ -316,8 +306,19 @@ impl<'a> Cases<'a> {
     }
 }
 
+/// A mistake in the default output validator's arguments.
+#[derive(Debug, thiserror::Error)]
+enum FlagError {
+    #[error("the default output validator has no flag `{0}`; {advice}", advice = suggest(.0, &FLAGS))]
+    Unknown(String),
+    #[error("`{0}` needs a number after it")]
+    NoNumber(String),
+    #[error(transparent)]
+    Tolerance(#[from] ComparisonError),
+}
+
 /// What the default output validator does with these arguments. A later one overrides an earlier.
-fn default_validator(args: &[String]) -> std::result::Result<Comparison, String> {
+fn default_validator(args: &[String]) -> Result<Comparison, FlagError> {
     let mut tokens = Tokens {
         ignore_case: true,
         ..Tokens::default()
@@ -330,7 +331,7 @@ fn default_validator(args: &[String]) -> std::result::Result<Comparison, String>
             _ if FLAGS.contains(&flag) => {
                 let bound = parse_tolerance(
                     args.next()
-                        .ok_or_else(|| format!("`{flag}` needs a number after it"))?,
+                        .ok_or_else(|| FlagError::NoNumber(flag.into()))?,
                 )?;
                 let Tolerance {
                     absolute, relative, ..
@@ -345,12 +346,7 @@ fn default_validator(args: &[String]) -> std::result::Result<Comparison, String>
                     *relative = Some(bound);
                 }
             }
-            _ => {
-                return Err(format!(
-                    "the default output validator has no flag `{flag}`; {}",
-                    suggest(flag, &FLAGS)
-                ));
-            }
+            _ => return Err(FlagError::Unknown(flag.into())),
         }
     }
     Ok(Comparison::Tokens(tokens))

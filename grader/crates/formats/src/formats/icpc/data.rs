@@ -8,6 +8,7 @@ use salto_model::Content;
 use super::constants::Constants;
 use crate::error::{Error, Result};
 use crate::package::{Package, text_of};
+use crate::unused::UsedFiles;
 use crate::yaml::Node;
 
 /// The names of a group's settings file, in the current format and in legacy.
@@ -18,6 +19,7 @@ pub(super) struct Folder {
     pub path: PathBuf,
     pub files: BTreeMap<String, File>,
     pub folders: BTreeMap<String, Folder>,
+    used: UsedFiles,
 }
 
 pub(super) enum File {
@@ -26,7 +28,7 @@ pub(super) enum File {
     Broken(String),
     /// The plan makes it when it is needed.
     Planned,
-    /// The plan spells it out.
+    /// The plan gives its text.
     Stated(Content),
 }
 
@@ -40,6 +42,7 @@ impl Folder {
     pub fn read(package: &Package, path: &Path) -> Result<Self> {
         let mut folder = Self {
             path: path.to_owned(),
+            used: package.used.clone(),
             ..Self::default()
         };
         for entry in package.list(path)? {
@@ -56,15 +59,27 @@ impl Folder {
         Ok(folder)
     }
 
+    /// Drops the files and folders whose names the format does not allow, with a warning.
+    pub fn remove_invalid_names(&mut self, package: &Package) {
+        let is_kept = |name: &str| has_valid_name(package, &self.path.join(name));
+        self.files.retain(|name, _| is_kept(name));
+        self.folders.retain(|name, _| is_kept(name));
+        let groups = self.folders.iter_mut();
+        for (_, inner) in groups.filter(|(name, _)| !name.ends_with(".files")) {
+            inner.remove_invalid_names(package);
+        }
+    }
+
     /// The folder at `within`, which is added if it is not there.
     pub fn descend(&mut self, within: &str) -> &mut Self {
         within
             .split('/')
             .filter(|part| !part.is_empty())
             .fold(self, |folder, part| {
-                let path = folder.path.join(part);
+                let (path, used) = (folder.path.join(part), folder.used.clone());
                 folder.folders.entry(part.into()).or_insert_with(|| Self {
                     path,
+                    used,
                     ..Self::default()
                 })
             })
@@ -96,6 +111,9 @@ impl Folder {
     }
 
     pub fn file(&self, name: &str) -> Result<Option<Content>> {
+        if self.files.contains_key(name) {
+            self.used.add(&self.path.join(name));
+        }
         match self.files.get(name) {
             None => Ok(None),
             Some(File::Stored | File::Planned) => Ok(Some(Content::File(self.path.join(name)))),
@@ -151,6 +169,19 @@ impl Inherited {
             .find(|(key, _)| names.contains(&key.as_str()))
             .map(|(_, value)| value)
     }
+}
+
+/// Whether the format allows the last part of `path`. If not, it counts as absent and is reported.
+pub(super) fn has_valid_name(package: &Package, path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let is_allowed = |c: char| c.is_ascii_alphanumeric() || "_.-".contains(c);
+    let is_valid = !name.starts_with('-') && name.trim_end_matches("++").chars().all(is_allowed);
+    if !is_valid {
+        let rule = "the format skips a name that starts with `-`, or has other characters than \
+                    a-z, A-Z, 0-9, `_`, `.` and `-`";
+        package.skip(path, rule);
+    }
+    is_valid
 }
 
 pub(super) fn join(group: &str, name: &str) -> String {

@@ -1,5 +1,6 @@
 //! `submissions/`: each program, and what its folder and the rules expect of it.
 
+use std::collections::BTreeSet;
 use std::io::Read;
 
 use salto_files::ReadText;
@@ -7,9 +8,10 @@ use salto_model::{CaseScore, Example, Expectation, Problem, Program, Suite};
 
 use super::constants::Constants;
 use super::rules::{self, Claims, Rule, widen};
-use crate::error::{At, Result};
+use crate::error::{At, Error, Result};
 use crate::package::Package;
-use crate::sources::{has_extension, is_header};
+use crate::sources::has_extension;
+use crate::yaml::scalars;
 use salto_model::Verdict::{self, Ac, Ce, Mle, Ole, Rte, Tle, Wa};
 
 /// Each folder with the verdicts that it permits, one of which it requires unless that is AC.
@@ -26,8 +28,10 @@ const FOLDERS: [(&str, &[Verdict]); 10] = [
     ("memory_limit_exceeded", &[Mle]),
     ("compiler_error", &[Ce]),
 ];
-/// DOMjudge's way for a source to state its own verdicts, which must come this early in it.
-const MARKER: &str = "@EXPECTED_RESULTS@:";
+const UNFILED: &str = "neither in a verdict's folder nor in submissions.yaml";
+/// DOMjudge's comments by which a source states its own result, and how early they must come.
+const RESULTS_MARKER: &str = "@EXPECTED_RESULTS@:";
+const SCORE_MARKER: &str = "@EXPECTED_SCORE@:";
 const MARKER_WITHIN: u64 = 64 << 10;
 
 /// Sets the examples, and makes the `model_solution` the reference. Under `legacy` a folder names
@@ -39,23 +43,22 @@ pub(super) fn add(
     legacy: bool,
 ) -> Result<()> {
     let rules = rules::read(package, &problem.suite)?;
-    let mut unfiled = Vec::new();
     let mut used = vec![false; rules.len()];
     for folder in package.list(&package.root.join("submissions"))? {
         if !folder.is_dir && folder.name != "submissions.yaml" {
-            unfiled.push(folder.name.clone());
+            package.skip(&folder.path, UNFILED);
         }
         for entry in package.list(&folder.path)? {
-            if is_header(&entry.path)
+            if package.is_header(&entry.path)
                 || has_extension(&entry.path, &["md", "txt", "class", "o", "pyc", "exe"])
             {
-                package.warn_at(&entry.path, "skipped: not a submission");
+                package.skip(&entry.path, "not a submission");
                 continue;
             }
             let mut program = match package.program(&entry.path) {
                 Ok(program) => constants.fill_program(program)?,
                 Err(cause) => {
-                    package.warn(format!("{cause}; skipped"));
+                    package.skip_failed(&cause);
                     continue;
                 }
             };
@@ -68,43 +71,36 @@ pub(super) fn add(
             {
                 *used = true;
                 matching.push(rule);
-                let text = |key| {
-                    rule.node
-                        .get(key)
-                        .map(|node| node.text().map(String::from))
-                        .transpose()
-                };
+                let text = |key| Ok::<_, Error>(rule.node.text_of(key)?.map(String::from));
                 program.language = text("language")?.or(program.language);
                 program.entry_point = text("entrypoint")?.or(program.entry_point);
-                is_model |= rule
-                    .node
-                    .get("model_solution")
-                    .map_or(Ok(false), |node| node.flag())?;
+                is_model |= rule.node.flag_of("model_solution")? == Some(true);
             }
             if is_model && problem.reference.is_none() {
                 problem.reference = Some(program.clone());
             }
-            let example = example(program, &folder.name, &matching, &problem.suite, legacy)?;
+            let mut example = example(program, &folder.name, &matching, &problem.suite, legacy)?;
+            if let Some(text) = marked(&example.program, SCORE_MARKER)? {
+                match scalars::number(text.split([' ', '*']).next().unwrap_or_default()) {
+                    Ok(score) => example.expectations.push(Expectation::Score {
+                        group: String::new(),
+                        range: score..=score,
+                    }),
+                    Err(cause) => package.unsupported(
+                        &entry.path,
+                        format!("its score is not checked: after {SCORE_MARKER} {cause}"),
+                    ),
+                }
+            }
             if example.expectations.is_empty() && matching.is_empty() {
-                unfiled.push(format!("{}/", folder.name));
+                package.skip(&entry.path, UNFILED);
             } else {
                 problem.examples.push(example);
             }
         }
     }
-    if !unfiled.is_empty() {
-        unfiled.dedup();
-        let text = format!(
-            "skipped {}: not in a verdict's folder, nor in submissions.yaml",
-            unfiled.join(", ")
-        );
-        package.warn_at(&package.root.join("submissions"), text);
-    }
     for (rule, _) in rules.iter().zip(used).filter(|(_, used)| !used) {
-        package.warn(
-            rule.node
-                .remark(format!("`{}` matches no submission", rule.key)),
-        );
+        package.irregular(&rule.node, format!("`{}` matches no submission", rule.key));
     }
     Ok(())
 }
@@ -122,7 +118,9 @@ fn example(
             .find(|(name, _)| *name == folder)
             .map(|(_, verdicts)| widen(verdicts))
     };
-    let filed = marked_verdicts(&program)?.or_else(of_folder);
+    let filed = marked(&program, RESULTS_MARKER)?
+        .and_then(|line| verdicts_in(&line))
+        .or_else(of_folder);
     // A rule keyed by the folder's own name replaces its defaults, key by key.
     let mut base = rules
         .iter()
@@ -183,7 +181,21 @@ fn example(
         .iter()
         .rev()
         .find_map(|claims| claims.use_for_time_limit);
+    let bounds_time = |part: &&Claims| {
+        let is_never_slow = part
+            .permitted
+            .as_ref()
+            .is_some_and(|own| !own.contains(&Tle));
+        part.use_for_time_limit
+            .unwrap_or(is_never_slow && stated.is_none())
+    };
+    let parts = rules
+        .iter()
+        .flat_map(|rule| &rule.parts)
+        .filter(bounds_time);
+    let timed_cases = parts.flat_map(|part| part.cases.iter().flatten().copied());
     Ok(Example {
+        timed_cases: timed_cases.collect::<BTreeSet<_>>().into_iter().collect(),
         program,
         expectations,
         accepted,
@@ -191,36 +203,30 @@ fn example(
     })
 }
 
-fn marked_verdicts(program: &Program) -> Result<Option<Vec<Verdict>>> {
+/// The rest of the first line of `program` that holds `marker`.
+fn marked(program: &Program, marker: &str) -> Result<Option<String>> {
     for file in program.files() {
-        let mut start = Vec::new();
-        file.content
-            .open_text()
-            .and_then(|text| text.take(MARKER_WITHIN).read_to_end(&mut start))
+        let (text, mut start) = (file.content.open_text(), Vec::new());
+        text.and_then(|text| text.take(MARKER_WITHIN).read_to_end(&mut start))
             .at(&file.path)?;
-        let Some(at) = memchr::memmem::find(&start, MARKER.as_bytes()) else {
-            continue;
-        };
-        let rest = String::from_utf8_lossy(&start[at + MARKER.len()..]);
-        let line = rest
-            .lines()
-            .next()
-            .unwrap_or_default()
-            .to_ascii_uppercase()
-            .replace('_', "-");
-        let verdict = |word: &str| match word {
-            "ACCEPTED" | "CORRECT" => Some(Ac),
-            "WRONG-ANSWER" | "NO-OUTPUT" | "PRESENTATION-ERROR" => Some(Wa),
-            "TIME-LIMIT-EXCEEDED" | "TIMELIMIT" => Some(Tle),
-            "RUN-TIME-ERROR" | "RUN-ERROR" => Some(Rte),
-            "OUTPUT-LIMIT" => Some(Ole),
-            "COMPILER-ERROR" => Some(Ce),
-            _ => None,
-        };
-        let verdicts: Vec<_> = line.split([',', ' ']).filter_map(verdict).collect();
-        if !verdicts.is_empty() {
-            return Ok(Some(widen(&verdicts)));
+        if let Some((_, rest)) = String::from_utf8_lossy(&start).split_once(marker) {
+            return Ok(rest.lines().next().map(|line| line.trim().into()));
         }
     }
     Ok(None)
+}
+
+/// The verdicts in a list of DOMjudge's names for them, unless there are none.
+fn verdicts_in(line: &str) -> Option<Vec<Verdict>> {
+    let verdict = |word: &str| match word.to_ascii_uppercase().replace('_', "-").as_str() {
+        "ACCEPTED" | "CORRECT" => Some(Ac),
+        "WRONG-ANSWER" | "NO-OUTPUT" | "PRESENTATION-ERROR" => Some(Wa),
+        "TIME-LIMIT-EXCEEDED" | "TIMELIMIT" => Some(Tle),
+        "RUN-TIME-ERROR" | "RUN-ERROR" => Some(Rte),
+        "OUTPUT-LIMIT" => Some(Ole),
+        "COMPILER-ERROR" => Some(Ce),
+        _ => None,
+    };
+    let verdicts: Vec<_> = line.split([',', ' ']).filter_map(verdict).collect();
+    (!verdicts.is_empty()).then(|| widen(&verdicts))
 }

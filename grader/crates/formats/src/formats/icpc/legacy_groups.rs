@@ -1,12 +1,13 @@
 //! Groups by the legacy rules, as problemtools applies them: every folder is one, with a grader.
 
-use salto_model::{Aggregation, CaseScore, Group, Member, VerdictRule};
+use salto_model::{Aggregation, CaseScore, Group, Member, VerdictRule, WarningKind};
 
 use super::cases::Cases;
 use super::data::{Folder, Inherited, Item, join};
-use super::metadata::{Metadata, choices};
+use super::metadata::Metadata;
 use crate::error::Result;
 use crate::yaml::Node;
+use crate::yaml::choices;
 use salto_model::Verdict::{Mle, Ole, Pe, Rte, Tle, Wa};
 
 const KEYS: [&str; 6] = [
@@ -47,6 +48,7 @@ pub(super) fn root(data: &Folder, cases: &mut Cases) -> Result<Group> {
             Some(100.0),
         );
     }
+    root.zero_unless_accepted = true;
     Ok(root)
 }
 
@@ -85,9 +87,7 @@ fn group(folder: &Folder, name: &str, inherited: &Inherited, cases: &mut Cases) 
                     cases,
                 )?));
             }
-            Item::Folder(inner) => cases
-                .package
-                .warn_at(&inner.path, "this group has no tests"),
+            Item::Folder(inner) => cases.package.warn(&inner.path, WarningKind::EmptyGroup),
         }
     }
     group.stop_at_failure =
@@ -154,7 +154,7 @@ fn default_grader(group: &mut Group, flags: Option<&Node>, cases: &Cases) -> Res
             }
             _ => cases
                 .package
-                .warn(flags.remark(format!("the default grader has no flag `{flag}`"))),
+                .skip(flags, format!("the default grader has no flag `{flag}`")),
         }
     }
     if any {

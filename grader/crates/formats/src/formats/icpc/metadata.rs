@@ -2,13 +2,13 @@
 
 use std::time::Duration;
 
-use salto_model::{ByteSize, Limits, TimeLimit, suggest};
+use salto_model::{ByteSize, Limits, TimeLimit, parse_mebibytes, parse_seconds};
 
 use super::constants::Constants;
 use crate::error::Result;
 use crate::package::Package;
-use crate::settings::{languages, mebibytes, seconds};
-use crate::yaml::Node;
+use crate::settings::languages;
+use crate::yaml::{Node, choices, scalars};
 
 /// Those of all versions, since real packages mix them.
 const KEYS: [&str; 21] = [
@@ -69,7 +69,7 @@ pub(super) struct Metadata {
     pub custom_validation: Option<bool>,
     /// Legacy's `validation: custom score`.
     pub checker_scores: bool,
-    /// A draft has no word for that, so its checker reports a score or not as it likes.
+    /// A draft cannot state that, so a score from its checker is optional.
     pub checker_may_score: bool,
     /// Legacy's `objective: min`.
     pub lower_is_better: bool,
@@ -128,12 +128,18 @@ impl Metadata {
             .and_then(|grading| grading.get("objective"));
         let lower_is_better = choices(objective, &["min", "max"])? == ["min"];
         if let Some(node) = objective.filter(|_| lower_is_better) {
-            package.warn(node.remark("`objective: min` is not supported: scores are as the package gives them, with no maximum"));
+            package.unsupported(
+                node,
+                "under `objective: min`, scores are as the package gives them, with no maximum",
+            );
         }
         if let Some(node) = yaml.get("allow_file_writing")
-            && node.flag()?
+            && node.read(scalars::flag)?
         {
-            package.warn(node.remark("a submission may write files, but showing them to the output validator is not supported"));
+            package.unsupported(
+                node,
+                "a submission may write files, but the output validator does not see them",
+            );
         }
         let passes = yaml
             .get("limits")
@@ -145,7 +151,9 @@ impl Metadata {
             scoring: says("scoring"),
             interactive,
             passes: if multi_pass {
-                passes.map_or(Ok(2), Node::whole)?.max(2)
+                passes
+                    .map_or(Ok(2), |node| node.read(scalars::whole))?
+                    .max(2)
             } else {
                 1
             },
@@ -155,23 +163,16 @@ impl Metadata {
             lower_is_better,
             validator_flags: yaml.get("validator_flags").cloned(),
             limits: limits(package, &yaml, version)?,
-            languages: yaml.get("languages").map_or(Ok(None), languages)?,
+            languages: match yaml.get("languages") {
+                Some(node) => {
+                    languages(package, &node.words()?).map_err(|cause| node.error(cause))?
+                }
+                None => None,
+            },
             constants: yaml
                 .get("constants")
                 .map_or(Ok(Constants::default()), Constants::read)?,
         })
-    }
-}
-
-/// The words of `node`, which must all be `known`.
-pub(super) fn choices(node: Option<&Node>, known: &[&str]) -> Result<Vec<String>> {
-    let Some(node) = node else {
-        return Ok(Vec::new());
-    };
-    let words = node.words()?;
-    match words.iter().find(|word| !known.contains(&word.as_str())) {
-        Some(word) => Err(node.error(format!("unknown value `{word}`; {}", suggest(word, known)))),
-        None => Ok(words),
     }
 }
 
@@ -215,22 +216,24 @@ fn limits(package: &Package, yaml: &Node, version: Version) -> Result<Limits> {
     }
     for (key, value) in entries.into_iter().filter(|(_, value)| !value.is_null()) {
         match key.as_str() {
-            "time_limit" => limits.time = TimeLimit::Fixed(seconds(value)?),
-            "ac_to_time_limit" | "time_multiplier" => limits.inference.factor = value.positive()?,
+            "time_limit" => limits.time = TimeLimit::Fixed(value.read(parse_seconds)?),
+            "ac_to_time_limit" | "time_multiplier" => {
+                limits.inference.factor = value.read(scalars::factor)?
+            }
             "time_limit_to_tle" | "time_safety_margin" => {
-                limits.inference.margin = value.positive()?
+                limits.inference.margin = value.read(scalars::factor)?
             }
             "time_resolution" => {
-                limits.inference.resolution = seconds(value)?;
+                limits.inference.resolution = value.read(parse_seconds)?;
                 limits.inference.least = limits.inference.resolution;
             }
-            "memory" => limits.memory = mebibytes(value)?,
-            "output" => limits.output = mebibytes(value)?,
-            "code" => limits.code = Some(ByteSize(mebibytes(value)?.as_kib())),
-            "compilation_time" => limits.compile_time = seconds(value)?,
-            "compilation_memory" => limits.compile_memory = mebibytes(value)?,
-            "validation_time" => limits.tool_time = seconds(value)?,
-            "validation_memory" => limits.tool_memory = mebibytes(value)?,
+            "memory" => limits.memory = value.read(parse_mebibytes)?,
+            "output" => limits.output = value.read(parse_mebibytes)?,
+            "code" => limits.code = Some(ByteSize::kib(value.read(scalars::whole)?)),
+            "compilation_time" => limits.compile_time = value.read(parse_seconds)?,
+            "compilation_memory" => limits.compile_memory = value.read(parse_mebibytes)?,
+            "validation_time" => limits.tool_time = value.read(parse_seconds)?,
+            "validation_memory" => limits.tool_memory = value.read(parse_mebibytes)?,
             _ => {}
         }
     }
@@ -245,7 +248,7 @@ fn limits(package: &Package, yaml: &Node, version: Version) -> Result<Limits> {
 fn domjudge_time_limit(package: &Package) -> Result<Option<Duration>> {
     let path = package.root.join(".timelimit");
     if let Some(text) = package.text(&path)? {
-        return seconds(&Node::parse(&text, &path)?).map(Some);
+        return Node::parse(&text, &path)?.read(parse_seconds).map(Some);
     }
     let path = package.root.join("domjudge-problem.ini");
     let text = package.text(&path)?.unwrap_or_default();
@@ -254,7 +257,8 @@ fn domjudge_time_limit(package: &Package) -> Result<Option<Duration>> {
             && key.trim() == "timelimit"
         {
             // Padded, so that an error names the right line.
-            return seconds(&Node::parse(&("\n".repeat(index) + value.trim()), &path)?).map(Some);
+            let node = Node::parse(&("\n".repeat(index) + value.trim()), &path)?;
+            return node.read(parse_seconds).map(Some);
         }
     }
     Ok(None)

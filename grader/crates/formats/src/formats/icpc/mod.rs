@@ -14,21 +14,32 @@ mod rules;
 mod scored_groups;
 
 use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::Format;
 use crate::error::{Error, Result};
-use crate::package::Package;
-use crate::sources::{has_extension, is_header};
+use crate::package::{Entry, Package};
+use crate::sources::has_extension;
 use cases::Cases;
 pub(crate) use constants::Constants;
-use data::Folder;
+use data::{Folder, has_valid_name};
 use metadata::{Metadata, Version};
 use salto_model::{
-    Checker, CheckerProgram, Convention, Lineage, Problem, Program, SourceFile, Suite, Validator,
+    Checker, CheckerProgram, Convention, Problem, Program, SourceFile, Suite, Validator,
 };
 
-pub(super) const FORMAT: Format = Format { recognises, load };
+pub(crate) const FORMAT: Format = Format {
+    name: "ICPC",
+    recognises,
+    load,
+    documentation: &[
+        "{statement,problem_statement,solution,problem_slide,attachments}/**",
+        "data/**/*.{desc,interaction,statement,download,png,jpg,jpeg,svg,pdf}",
+        "data/sample/*.out",
+    ],
+};
 
 /// Parts of a package that salto has no use for, with what that means.
 const UNUSED: [(&str, &str); 4] = [
@@ -55,11 +66,12 @@ fn load(package: &Package) -> Result<Problem> {
         |own: &CheckerProgram| crate::sources::mentions(&own.program, &["score.txt"]);
     metadata.checker_may_score =
         metadata.version == Version::Draft && metadata.scoring && checkers.iter().any(gives_scores);
-    if checkers.is_empty() && !crate::settings::choose_the_judge(package)? {
+    if checkers.is_empty() && !crate::settings::override_checker(package) {
         metadata::refuse_special_scripts(package)?;
     }
     let mut data = Folder::read(package, &package.root.join("data"))?;
-    let draft = plan::read(package, &metadata, &mut data)?;
+    let plan = plan::read(package, &metadata, &mut data)?;
+    data.remove_invalid_names(package);
 
     let mut cases = Cases::new(package, &metadata, &validators, !checkers.is_empty());
     let legacy = match metadata.version {
@@ -83,7 +95,7 @@ fn load(package: &Package) -> Result<Problem> {
                 "no tests here, so nothing can be scored",
             ));
         }
-        package.warn_at(&secret, "no tests here, so only the samples are judged");
+        package.irregular(&secret, "no tests here, so only the samples are judged");
     }
 
     let mut suite = Suite::new(&package.name, cases, root);
@@ -91,7 +103,7 @@ fn load(package: &Package) -> Result<Problem> {
     suite.passes = metadata.passes;
     suite.checker_sees_sources = metadata.version == Version::Current;
     suite.languages = metadata.languages.clone();
-    suite.includes = includes(package, &metadata)?;
+    suite.includes = includes(package, &metadata.constants)?;
     suite.checker = match (metadata.interactive, checkers.is_empty()) {
         (true, _) => {
             suite.interactor = checkers.into_iter().next();
@@ -102,11 +114,6 @@ fn load(package: &Package) -> Result<Problem> {
     };
     let mut problem = Problem {
         title: metadata.title.clone(),
-        lineage: if legacy {
-            Lineage::IcpcLegacy
-        } else {
-            Lineage::Icpc
-        },
         statement: statement(package, &metadata)?,
         validators,
         invalid_inputs,
@@ -117,14 +124,14 @@ fn load(package: &Package) -> Result<Problem> {
             suite,
         )
     };
-    // Drafts were checked with tools that read the folders in either way, and this asks the least.
+    // Tools disagree on what a draft's folders claim. The overall verdict is the weaker claim.
     let by_verdict = legacy || (metadata.version == Version::Draft && !metadata.scoring);
     examples::add(package, &mut problem, &metadata.constants, by_verdict)?;
-    draft.finish(package, &mut problem)?;
+    plan.finish(package, &mut problem)?;
     for (name, consequence) in UNUSED {
         let path = package.root.join(name);
         if !package.list(&path)?.is_empty() {
-            package.warn_at(&path, format!("not supported: {consequence}"));
+            package.unsupported(&path, consequence);
         }
     }
     Ok(problem)
@@ -156,10 +163,10 @@ fn either_folder(
         return Ok(own_path);
     }
     if !package.list(&own_path)?.is_empty() {
-        package.warn_at(&other_path, format!("not used, since there is also {own}/"));
+        package.skip(&other_path, format!("there is also {own}/"));
         return Ok(own_path);
     }
-    package.warn_at(
+    package.irregular(
         &other_path,
         format!("format {} calls this folder {own}/", metadata.version_name),
     );
@@ -184,13 +191,27 @@ fn statement(package: &Package, metadata: &Metadata) -> Result<Option<PathBuf>> 
     Ok(ranked.min().map(|(.., path)| path))
 }
 
-/// The programs that lie side by side in `folder`.
+/// Whether `entry` could be run: a folder with files, a source, a script or an executable.
+fn is_program(package: &Package, entry: &Entry) -> Result<bool> {
+    if entry.is_dir {
+        return Ok(!package.list(&entry.path)?.is_empty());
+    }
+    let is_executable = || {
+        let mut start = [0; 4];
+        let read = File::open(&entry.path).and_then(|mut file| file.read_exact(&mut start));
+        read.is_ok() && matches!(&start, [b'#', b'!', ..] | b"\x7fELF")
+    };
+    Ok(entry.fault.is_some()
+        || package.language_of(&entry.path).is_some()
+        || has_extension(&entry.path, &["ctd", "viva"])
+        || is_executable())
+}
+
+/// The programs that lie side by side in `folder`. Other files are left to be reported as unused.
 fn tools(package: &Package, metadata: &Metadata, folder: &Path) -> Result<Vec<Program>> {
     let mut programs = Vec::new();
     for entry in package.list(folder)? {
-        let is_empty = entry.is_dir && package.list(&entry.path)?.is_empty();
-        let is_prose = has_extension(&entry.path, &["md", "txt"]) || entry.name == "README";
-        if !is_empty && !is_prose && !is_header(&entry.path) {
+        if is_program(package, &entry)? && has_valid_name(package, &entry.path) {
             programs.push(
                 metadata
                     .constants
@@ -205,7 +226,7 @@ fn validators(package: &Package, metadata: &Metadata) -> Result<Vec<Validator>> 
     let old = package.root.join("input_format_validators");
     let mut programs = tools(package, metadata, &old)?;
     if !programs.is_empty() && metadata.version != Version::Legacy {
-        package.warn_at(
+        package.irregular(
             &old,
             format!(
                 "format {} calls this folder input_validators/",
@@ -224,7 +245,7 @@ fn validators(package: &Package, metadata: &Metadata) -> Result<Vec<Validator>> 
             .iter()
             .find(|file| has_extension(&file.path, &["viva"]));
         if let Some(path) = viva.and_then(|file| file.content.path()) {
-            package.warn_at(path, "not supported: VIVA validators are not run");
+            package.unsupported(path, "VIVA validators are not run");
         }
         viva.is_none()
     });
@@ -239,20 +260,25 @@ fn checkers(package: &Package, metadata: &Metadata) -> Result<Vec<CheckerProgram
     let entries = package.list(&folder)?;
     if metadata.custom_validation == Some(false) {
         if !entries.is_empty() {
-            package.warn_at(
-                &folder,
-                "not used, since problem.yaml does not say `validation: custom`",
-            );
+            package.skip(&folder, "problem.yaml does not say `validation: custom`");
         }
         return Ok(Vec::new());
     }
     // The drafts put the program's folder inside `output_validator/`.
-    let programs =
-        if folder.ends_with("output_validator") && entries.iter().any(|entry| !entry.is_dir) {
-            vec![metadata.constants.fill_program(package.program(&folder)?)?]
-        } else {
-            tools(package, metadata, &folder)?
-        };
+    let is_source = |entry: &Entry| !entry.is_dir && is_program(package, entry).unwrap_or(true);
+    let programs = if folder.ends_with("output_validator") && entries.iter().any(is_source) {
+        vec![metadata.constants.fill_program(package.program(&folder)?)?]
+    } else {
+        tools(package, metadata, &folder)?
+    };
+    // Falling back to the default validator would change the marks.
+    let is_unknown = |entry: &&Entry| {
+        !entry.is_dir && !has_extension(&entry.path, &["md", "txt"]) && entry.name != "README"
+    };
+    if let (Some(entry), []) = (entries.iter().find(is_unknown), &programs[..]) {
+        let cause = "the output validator is in no language that salto knows";
+        return Err(Error::invalid(&entry.path, cause));
+    }
     let talks = metadata.interactive || metadata.passes > 1;
     if programs.is_empty() && (talks || metadata.custom_validation == Some(true)) {
         return Err(Error::invalid(
@@ -275,17 +301,21 @@ fn checkers(package: &Package, metadata: &Metadata) -> Result<Vec<CheckerProgram
         .collect())
 }
 
-fn includes(package: &Package, metadata: &Metadata) -> Result<BTreeMap<String, Vec<SourceFile>>> {
+/// The files of `include/`, by language.
+pub(super) fn includes(
+    package: &Package,
+    constants: &Constants,
+) -> Result<BTreeMap<String, Vec<SourceFile>>> {
     let mut includes = BTreeMap::new();
     for entry in package.list(&package.root.join("include"))? {
         if entry.is_dir {
             let mut files = package.files(&entry.path)?;
-            metadata.constants.fill_files(&mut files)?;
+            constants.fill_files(&mut files)?;
             includes.insert(entry.name, files);
         } else {
-            package.warn_at(
+            package.skip(
                 &entry.path,
-                "not used: included files go in a folder named for their language",
+                "included files go in a folder named for their language",
             );
         }
     }

@@ -3,10 +3,10 @@
 use globset::{GlobBuilder, GlobMatcher};
 use salto_model::{Expectation, Group, Suite, suggest};
 
-use super::metadata::choices;
 use crate::error::Result;
 use crate::package::Package;
-use crate::yaml::Node;
+use crate::yaml::choices;
+use crate::yaml::{Node, scalars};
 use salto_model::Verdict::{self, Ac, Mle, Ole, Pe, Rte, Tle, Wa};
 
 const CLAIM_KEYS: [&str; 5] = [
@@ -32,7 +32,7 @@ pub(super) struct Rule {
 #[derive(Clone, Default)]
 pub(super) struct Claims {
     /// `None` for all of them.
-    cases: Option<Vec<usize>>,
+    pub cases: Option<Vec<usize>>,
     /// The groups that a score is claimed for; the submission's own is the empty name.
     groups: Vec<String>,
     pub permitted: Option<Vec<Verdict>>,
@@ -81,7 +81,7 @@ pub(super) fn read(package: &Package, suite: &Suite) -> Result<Vec<Rule>> {
                 .filter(|index| pattern.covers(&suite.cases[*index].name))
                 .collect();
             if cases.is_empty() {
-                package.warn(part.remark(format!("`{glob}` matches no group or case")));
+                package.irregular(part, format!("`{glob}` matches no group or case"));
                 continue;
             }
             let mut claims = Claims {
@@ -90,9 +90,10 @@ pub(super) fn read(package: &Package, suite: &Suite) -> Result<Vec<Rule>> {
             };
             matching_groups(&suite.root, &pattern, &mut claims.groups);
             if claims.score.is_some() && claims.groups.is_empty() {
-                package.warn(part.remark(format!(
-                    "not supported: the score of `{glob}`, which is no group, is not checked"
-                )));
+                package.unsupported(
+                    part,
+                    format!("the score of `{glob}`, which is no group, is not checked"),
+                );
             }
             parts.push(claims);
         }
@@ -119,7 +120,7 @@ fn matching_groups(group: &Group, pattern: &Pattern, names: &mut Vec<String>) {
 impl Claims {
     fn read(node: &Node) -> Result<Self> {
         const CODES: [Verdict; 7] = [Ac, Wa, Tle, Rte, Mle, Ole, Pe];
-        let verdicts = |key| -> Result<_> {
+        let verdicts = |key| -> Result<Option<Vec<Verdict>>> {
             let words = choices(node.get(key), &CODES.map(Verdict::code))?;
             let named: Vec<_> = CODES
                 .into_iter()
@@ -132,19 +133,22 @@ impl Claims {
             [low, high] if low.number()? <= high.number()? => Ok(low.number()?..=high.number()?),
             _ => Err(score.expected("a score, or `[lowest, highest]`")),
         };
-        let sets_limit = |node: &Node| match node.text()? {
-            "lower" => Ok(Some(true)),
-            "upper" => Ok(Some(false)),
-            _ => Ok(if node.flag()? { None } else { Some(false) }),
+        let sets_limit = |node: &Node| -> Result<_> {
+            match node.text()? {
+                "lower" => Ok(Some(true)),
+                "upper" => Ok(Some(false)),
+                _ => Ok(if node.read(scalars::flag)? {
+                    None
+                } else {
+                    Some(false)
+                }),
+            }
         };
         Ok(Self {
             permitted: verdicts("permitted")?,
             required: verdicts("required")?,
             score: node.get("score").map(range).transpose()?,
-            message: node
-                .get("message")
-                .map(|message| message.text().map(Into::into))
-                .transpose()?,
+            message: node.text_of("message")?.map(Into::into),
             use_for_time_limit: node
                 .get("use_for_time_limit")
                 .map_or(Ok(None), sets_limit)?,

@@ -1,12 +1,12 @@
 //! Groups by the rules of `2025-09`: `max_score`, `score_aggregation` and `require_pass`.
 
-use salto_model::{Aggregation, CaseScore, Group, Member};
+use salto_model::{Aggregation, CaseScore, Group, Member, WarningKind};
 
 use super::cases::Cases;
 use super::data::{Folder, Inherited, Item, join};
-use super::metadata::choices;
 use crate::error::{Error, Result};
 use crate::yaml::Node;
+use crate::yaml::choices;
 
 /// `scoring` is the drafts' map of the first three.
 const KEYS: [&str; 5] = [
@@ -115,9 +115,7 @@ impl Builder<'_, '_> {
             } else {
                 "problem.yaml does not say `type: scoring`"
             };
-            self.cases
-                .package
-                .warn(node.remark(format!("not used: {reason}")));
+            self.cases.package.skip(node, reason);
         }
         self.fill(&mut group, folder, name, &inherited.with(own.as_ref()))?;
         // Until the plan has been written, what is stored may still be grouped in an older way.
@@ -168,7 +166,7 @@ impl Builder<'_, '_> {
                 Item::Folder(inner) => self
                     .cases
                     .package
-                    .warn_at(&inner.path, "this group has no tests"),
+                    .warn(&inner.path, WarningKind::EmptyGroup),
             }
         }
         Ok(())
@@ -204,7 +202,7 @@ impl Builder<'_, '_> {
             if total > max + 1e-9 {
                 return Err(Error::invalid(&folder.path, mismatch));
             } else if total < max - 1e-9 {
-                self.cases.package.warn_at(&folder.path, mismatch);
+                self.cases.package.irregular(&folder.path, mismatch);
             }
         }
         Ok(())

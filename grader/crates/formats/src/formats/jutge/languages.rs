@@ -130,10 +130,13 @@ pub(super) fn drivers(
 
 pub(super) fn compilers(package: &Package, handler: &Node, suite: &mut Suite) -> Result<()> {
     if let Some(node) = handler.get("pylibs") {
-        package.warn(node.remark(format!(
-            "salto installs no libraries; Python needs {}",
-            node.words()?.join(", ")
-        )));
+        package.unsupported(
+            node,
+            format!(
+                "salto installs no libraries; Python needs {}",
+                node.words()?.join(", ")
+            ),
+        );
     }
     let Some(node) = handler.get("compilers") else {
         return Ok(());
@@ -178,10 +181,7 @@ pub(super) fn solutions(
         }) {
             Some(rank) => others.push((Some(LANGUAGES[rank].code) != golden, rank, entry)),
             None if has_extension(&entry.path, &["exe", "o", "class", "pyc"]) => {}
-            None => package.warn(format!(
-                "{}: solutions in languages that salto does not know are left out",
-                package.name
-            )),
+            None => package.skip(&entry.path, "salto does not know its language"),
         }
     }
     others.sort_by_key(|(is_other, rank, _)| (*is_other, *rank));
@@ -195,6 +195,7 @@ pub(super) fn solutions(
             expectations,
             accepted: true,
             sets_time_limit: place == 0,
+            timed_cases: Vec::new(),
         });
     }
     problem.reference = problem
@@ -212,9 +213,10 @@ pub(super) fn solutions(
         .iter()
         .find_map(|key| handler.get(key).filter(|node| node.items().len() > 1))
     {
-        package.warn(node.remark(
-            "not supported: slower languages get 5 or 10 times the first value, not their own",
-        ));
+        package.unsupported(
+            node,
+            "slower languages get 5 or 10 times the first value, not their own",
+        );
     }
     let limits = &mut problem.suite.limits;
     limits.time_factors = LANGUAGES

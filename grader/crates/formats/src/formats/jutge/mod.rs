@@ -3,7 +3,6 @@
 mod languages;
 
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use super::Format;
 use crate::error::{Error, Result};
@@ -14,14 +13,19 @@ use crate::yaml::Node;
 use languages::{compilers, drivers, solutions};
 use salto_model::Verdict::{Mle, Ole, Pe, Rte, Tle, Wa};
 use salto_model::{
-    Aggregation, ByteSize, Case, CaseScore, Checker, CheckerProgram, Comparison, Content,
-    Convention, Group, JutgeKind, Lineage, Member, Plan, PlannedCase, Problem, Recipe, Suite,
-    VerdictRule,
+    Aggregation, Case, CaseScore, Checker, CheckerProgram, Comparison, Content, Convention, Group,
+    JutgeKind, Member, Plan, PlannedCase, Problem, Recipe, Suite, VerdictRule, parse_mebibytes,
+    parse_seconds,
 };
 
 pub(super) const FORMAT: Format = Format {
+    name: "Jutge",
     recognises: |folder| home(folder).is_some(),
     load,
+    documentation: &[
+        "**/{problem.*,award.*,tags.yml}",
+        "**/*.{png,jpg,eps,ps,pdf,svg}",
+    ],
 };
 
 const HANDLER: &str = "handler.yml";
@@ -75,8 +79,8 @@ fn load(package: &Package) -> Result<Problem> {
     suite.checker = Some(checker(package, &home, &handler)?);
     drivers(package, &home, &handler, &mut suite)?;
     compilers(package, &handler, &mut suite)?;
-    let mut problem = Problem::new(package.root.clone(), "Jutge", suite);
-    problem.lineage = Lineage::Jutge;
+    let mut problem = Problem::new(package.root.clone(), FORMAT.name, suite);
+    problem.groups_by_name_prefix = true;
     describe(package, &entries, &mut problem)?;
     solutions(package, &entries, &handler, &mut problem)?;
 
@@ -115,7 +119,7 @@ fn cases(package: &Package, home: &Path, entries: &[Entry]) -> Result<Vec<Case>>
             } else {
                 Content::File(answer)
             };
-            let mut case = Case::new(name, entry.content()?, answer);
+            let mut case = Case::new(name, package.content(entry)?, answer);
             case.sample = name.starts_with("sample") || name.starts_with("public");
             case.score = CaseScore::Unscored;
             apply_options(package, &entry.path.with_extension("ops"), &mut case)?;
@@ -125,9 +129,9 @@ fn cases(package: &Package, home: &Path, entries: &[Entry]) -> Result<Vec<Case>>
             .strip_suffix(".ops")
             .is_some_and(|name| !home.join(format!("{name}.inp")).exists())
         {
-            package.warn_at(
+            package.unsupported(
                 &entry.path,
-                "not supported: options apply to a test by its name alone, whatever the compiler",
+                "options apply to a test by its name alone, whatever the compiler",
             );
         }
     }
@@ -144,21 +148,14 @@ fn cases(package: &Package, home: &Path, entries: &[Entry]) -> Result<Vec<Case>>
 fn apply_options(package: &Package, path: &Path, case: &mut Case) -> Result<()> {
     for option in package.text(path)?.unwrap_or_default().split_whitespace() {
         let (name, values) = option.split_once('=').unwrap_or((option, ""));
-        let first = || {
-            let value = values
-                .split(':')
-                .next()
-                .and_then(|value| value.parse().ok());
-            value
-                .filter(|value: &f64| (1e-3..=1e7).contains(value))
-                .ok_or_else(|| Error::invalid(path, format!("`{option}` needs a number above 0")))
-        };
+        let first = values.split(':').next().unwrap_or_default();
+        let refuse = |cause| Error::invalid(path, format!("`{option}`: {cause}"));
         match name {
-            "--maxtime" => case.time_limit = Some(Duration::from_secs_f64(first()?)),
-            "--maxmem" => case.memory_limit = Some(ByteSize::mib(first()?.ceil() as u64)),
+            "--maxtime" => case.time_limit = Some(parse_seconds(first).map_err(refuse)?),
+            "--maxmem" => case.memory_limit = Some(parse_mebibytes(first).map_err(refuse)?),
             // The output limit grows with the answer anyway.
             "--maxoutput" => {}
-            _ => package.warn_at(path, format!("not supported: `{name}` has no effect")),
+            _ => package.unsupported(path, format!("`{name}` has no effect")),
         }
     }
     Ok(())
@@ -254,7 +251,7 @@ fn checker(package: &Package, home: &Path, handler: &Node) -> Result<Checker> {
         },
         "epsilon" => JutgeKind::Epsilon {
             epsilon: needed("epsilon")?.number()?,
-            relative: handler.get("relative").map_or(Ok(false), Node::flag)?,
+            relative: handler.flag_of("relative")?.unwrap_or(false),
         },
         "external" => {
             let program = package.tool(&home.join(needed("external_program")?.text()?))?;
@@ -265,9 +262,7 @@ fn checker(package: &Package, home: &Path, handler: &Node) -> Result<Checker> {
         }
         _ => return Err(handler.unsupported(format!("Jutge's checker `{name}`"))),
     };
-    let presentation_error = handler
-        .get("presentation_error")
-        .map_or(Ok(true), Node::flag)?;
+    let presentation_error = handler.flag_of("presentation_error")?.unwrap_or(true);
     Ok(Checker::Compare(Comparison::Jutge {
         kind,
         presentation_error,

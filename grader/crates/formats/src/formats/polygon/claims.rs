@@ -31,26 +31,20 @@ impl Reader<'_> {
             let (tag, source) = (solution.attribute("tag")?, solution.child("source")?);
             let Some((_, failures, must_fail)) = TAGS.iter().find(|(known, ..)| *known == tag)
             else {
-                self.package.warn(
-                    solution
-                        .error(format!("skipped: the tag `{tag}` promises no verdict"))
-                        .to_string(),
-                );
+                self.package
+                    .skip(solution, format!("the tag `{tag}` promises no verdict"));
                 continue;
             };
             let program = match self.program(source) {
                 Err(error) if tag != "main" => {
-                    self.package.warn(format!("a solution is skipped: {error}"));
+                    self.package.skip_failed(&error);
                     continue;
                 }
                 program => program?,
             };
             if let Some(extra) = solution.first("extra-tags/extra-tag") {
-                self.package.warn(
-                    extra
-                        .error("tags for single groups are not checked")
-                        .to_string(),
-                );
+                self.package
+                    .unsupported(extra, "tags for single groups are not checked");
             }
             let mut expectations = vec![Expectation::Permitted {
                 cases: all(),
@@ -76,6 +70,7 @@ impl Reader<'_> {
                 expectations,
                 accepted,
                 sets_time_limit: accepted,
+                timed_cases: Vec::new(),
             });
         }
         Ok(())
@@ -96,12 +91,8 @@ impl Reader<'_> {
                         .file(&testset::path(self, set, kind, index + 1)?)
                 };
                 let Ok(input) = file("input-path-pattern") else {
-                    self.package.warn(
-                        set.error(format!(
-                            "not used: some of the {owner}'s own tests are missing"
-                        ))
-                        .to_string(),
-                    );
+                    self.package
+                        .skip(set, format!("some of the {owner}'s own tests are missing"));
                     continue;
                 };
                 let mut case =

@@ -11,17 +11,24 @@ use super::Format;
 use crate::error::Result;
 use crate::load::no_answer;
 use crate::package::Package;
-use crate::sources::{has_extension, is_header, mentions};
+use crate::sources::mentions;
 use salto_model::{
-    ByteSize, Checker, CheckerProgram, Comparison, Convention, Problem, Program, Source, Suite,
-    TimeLimit,
+    ByteSize, Checker, CheckerProgram, Comparison, Convention, MAX_SIZE_LIMIT, MAX_TIME_LIMIT,
+    Problem, Program, Source, Suite, TimeLimit,
 };
 use testset::Points;
 use xml::Element;
 
 pub(super) const FORMAT: Format = Format {
+    name: "Polygon",
     recognises: |folder| folder.join(FILE).is_file(),
     load,
+    // Polygon also ships its build scripts, its binaries, and the programs that made the tests.
+    documentation: &[
+        "{statements,statement-sections,documents,scripts}/**",
+        "{doall.*,wipe.*,check.*,tags,files/*}",
+        "**/*.{exe,desc}",
+    ],
 };
 
 const FILE: &str = "problem.xml";
@@ -98,20 +105,23 @@ fn load(package: &Package) -> Result<Problem> {
     }
     let root = testset::groups(tests, &mut cases, points)?;
     let mut suite = Suite::new(top.get("short-name").unwrap_or(&package.name), cases, root);
-    let limit = |name| {
-        tests
-            .child(name)
-            .and_then(|limit| limit.parse(limit.text(), |value: &u64| (1..1 << 44).contains(value)))
+    let limit = |name, bounds: std::ops::RangeInclusive<u64>| {
+        let element = tests.child(name)?;
+        element.parse(element.text(), |value| bounds.contains(value))
     };
-    suite.limits.time = TimeLimit::Fixed(Duration::from_millis(limit("time-limit")?));
-    suite.limits.memory = ByteSize(limit("memory-limit")?);
+    let milliseconds = limit("time-limit", 1..=MAX_TIME_LIMIT.as_millis() as u64)?;
+    suite.limits.time = TimeLimit::Fixed(Duration::from_millis(milliseconds));
+    suite.limits.memory = ByteSize(limit(
+        "memory-limit",
+        ByteSize::mib(1).0..=MAX_SIZE_LIMIT.0,
+    )?);
     suite.limits.output = ByteSize::mib(64);
     (suite.checker, suite.interactor) = (Some(checker), interactor);
     reader.graders(&mut suite)?;
 
     let mut problem = Problem {
         validators,
-        ..Problem::new(package.root.clone(), "Polygon", suite)
+        ..Problem::new(package.root.clone(), FORMAT.name, suite)
     };
     reader.describe(&mut problem)?;
     reader.solutions(&mut problem, gives_parts)?;
@@ -161,11 +171,8 @@ impl<'a> Reader<'a> {
             .copied()
             .map_or_else(|| judging.child("testset"), Ok)?;
         for other in sets.iter().filter(|set| set.node != main.node) {
-            self.package.warn(
-                other
-                    .error("not used: only the main test set is judged")
-                    .to_string(),
-            );
+            self.package
+                .skip(*other, "only the main test set is judged");
         }
         Ok(main)
     }
@@ -190,13 +197,14 @@ impl<'a> Reader<'a> {
             return Ok(program);
         };
         let main = files[0].path.clone();
-        let is_python = has_extension(&main, &["py"]);
+        let language = self.package.language_of(&main);
+        let is_python = language == Some("python3");
         for resource in self.top.all("files/resources/file") {
             let path = self.path(resource, resource.attribute("path")?)?;
             let is_wanted = if is_python {
-                has_extension(&path, &["py"])
+                self.package.language_of(&path) == language
             } else {
-                is_header(&path) && has_extension(&main, &["cpp", "cc", "c"])
+                self.package.is_header(&path) && matches!(language, Some("c" | "cpp"))
             };
             if is_wanted && path.is_file() {
                 files.extend_from_slice(self.package.program(&path)?.files());
@@ -241,7 +249,7 @@ impl<'a> Reader<'a> {
                 let text = format!(
                     "its source or testlib.h is missing, so output is compared by `{comparison}`"
                 );
-                self.package.warn(checker.error(text).to_string());
+                self.package.irregular(checker, text);
                 Ok(Checker::Compare(comparison))
             }
             _ => Ok(Checker::Programs(vec![self.testlib(

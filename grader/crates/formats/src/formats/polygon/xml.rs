@@ -5,8 +5,10 @@ use std::path::Path;
 use std::str::FromStr;
 
 use roxmltree::{Document, Node};
+use salto_model::{Warning, WarningKind};
 
 use crate::error::{Error, Result};
+use crate::package::Place;
 
 /// The parser recurses once per level.
 const MAX_DEPTH: usize = 64;
@@ -90,22 +92,32 @@ impl<'a> Element<'a> {
         value.ok_or_else(|| self.error(format!("`{text}` is not a number that fits here")))
     }
 
+    fn line(self) -> Option<usize> {
+        let position = self.node.document().text_pos_at(self.node.range().start);
+        Some(position.row as usize)
+    }
+
     pub fn error(self, cause: impl Display) -> Error {
-        let line = self
-            .node
-            .document()
-            .text_pos_at(self.node.range().start)
-            .row;
-        Error::invalid(
-            self.file,
-            format!("line {line}, <{}>: {cause}", self.node.tag_name().name()),
-        )
+        Error::Invalid {
+            path: self.file.into(),
+            line: self.line(),
+            cause: format!("<{}>: {cause}", self.node.tag_name().name()),
+        }
     }
 
     pub fn unsupported(self, feature: impl Into<String>) -> Error {
         Error::Unsupported {
             path: self.file.into(),
             feature: feature.into(),
+        }
+    }
+}
+
+impl Place for Element<'_> {
+    fn warning(self, kind: WarningKind) -> Warning {
+        Warning {
+            line: self.line(),
+            ..Warning::new(self.file, kind)
         }
     }
 }

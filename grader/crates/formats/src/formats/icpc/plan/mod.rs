@@ -13,32 +13,39 @@ use crate::package::Package;
 use crate::settings;
 use crate::yaml::Node;
 use recipe::{Generators, Recipes};
-use salto_model::{Content, Plan, PlannedCase, Problem, Recipe};
+use salto_model::{Content, Plan, PlannedCase, Problem, Program, Recipe};
 
 /// A plan whose cases are not yet tied to the suite's.
-pub(super) struct Draft {
+pub(super) struct PendingPlan {
     plan: Plan,
     exists: bool,
     solution: Option<Node>,
-    cases: HashMap<String, DraftCase>,
+    cases: HashMap<String, PendingCase>,
     /// Cases that have no stored answer.
     unanswered: HashSet<String>,
 }
 
-struct DraftCase {
+struct PendingCase {
     recipe: Recipe,
     answer: Option<Content>,
     solution: Option<Node>,
 }
 
 /// Reads the plan, if there is one, and adds to `data` all that it will make.
-pub(super) fn read(package: &Package, metadata: &Metadata, data: &mut Folder) -> Result<Draft> {
+pub(super) fn read(
+    package: &Package,
+    metadata: &Metadata,
+    data: &mut Folder,
+) -> Result<PendingPlan> {
     let path = package.root.join("generators/generators.yaml");
     let yaml = package.yaml(&path)?;
     let outline = outline::read(package, &yaml)?;
     let mut generators = Generators::new(package, &yaml, &metadata.constants);
-    let mut draft = Draft {
-        plan: Plan::new(path),
+    let mut pending = PendingPlan {
+        plan: Plan {
+            lists_every_case: true,
+            ..Plan::new(path)
+        },
         exists: !yaml.is_null(),
         solution: yaml.get("solution").cloned(),
         cases: HashMap::new(),
@@ -68,9 +75,9 @@ pub(super) fn read(package: &Package, metadata: &Metadata, data: &mut Folder) ->
                     lost_answer.get_or_insert_with(|| name.clone());
                 }
                 let answer = given.remove("ans");
-                draft.cases.insert(
+                pending.cases.insert(
                     name.clone(),
-                    DraftCase {
+                    PendingCase {
                         recipe,
                         answer,
                         solution: entry.solution.clone(),
@@ -79,11 +86,7 @@ pub(super) fn read(package: &Package, metadata: &Metadata, data: &mut Folder) ->
             }
             Some(Recipe::Given(content)) => drop(given.insert("in", content)),
             Some(Recipe::Generate { .. }) => {
-                package.warn(
-                    entry
-                        .node
-                        .remark("not supported: generators are run for sample and secret only"),
-                );
+                package.unsupported(&entry.node, "generators are run for sample and secret only");
                 continue;
             }
             None => {}
@@ -100,28 +103,33 @@ pub(super) fn read(package: &Package, metadata: &Metadata, data: &mut Folder) ->
             return Err(Error::invalid(&data.path.join(name + ".in"), cause));
         }
         if unstored > 0 {
-            package.warn_at(
-                &draft.plan.path,
+            package.irregular(
+                &pending.plan.path,
                 format!("{unstored} of its cases are not stored; `salto gen` writes them"),
             );
         }
     }
     for (within, content) in files {
         let (folder, name) = within.rsplit_once('/').unwrap_or(("", &within));
+        package.used.add(&data.path.join(&within));
         let stored = &mut data.descend(folder).files;
         if rewriting || !stored.contains_key(name) {
             stored.insert(name.into(), File::Stated(content.clone()));
         }
-        draft
+        pending
             .plan
             .files
             .push((Path::new("data").join(&within), content));
     }
-    draft.plan.generators = generators.into_programs();
+    pending.plan.generators = generators.into_programs();
     if rewriting {
-        find_unanswered(data, "", &mut draft.unanswered);
+        find_unanswered(data, "", &mut pending.unanswered);
     }
-    Ok(draft)
+    Ok(pending)
+}
+
+fn solution_at(package: &Package, problem: &Problem, path: &Node) -> Result<Program> {
+    settings::reference(package, problem, path.text()?).map_err(|cause| path.error(cause))
 }
 
 fn find_unanswered(folder: &Folder, name: &str, found: &mut HashSet<String>) {
@@ -139,15 +147,15 @@ fn find_unanswered(folder: &Folder, name: &str, found: &mut HashSet<String>) {
     }
 }
 
-impl Draft {
+impl PendingPlan {
     /// Gives `problem` the plan, and the plan's solution as its reference.
     pub fn finish(mut self, package: &Package, problem: &mut Problem) -> Result<()> {
         if let Some(node) = &self.solution {
-            problem.reference = Some(settings::reference(package, problem, node)?);
+            problem.reference = Some(solution_at(package, problem, node)?);
         }
         let mut solutions = HashMap::new();
         for case in &problem.suite.cases {
-            if let Some(DraftCase {
+            if let Some(PendingCase {
                 recipe,
                 answer,
                 solution,
@@ -160,10 +168,7 @@ impl Draft {
                 if let Some(node) = solution {
                     let path = node.text()?;
                     if !solutions.contains_key(path) {
-                        solutions.insert(
-                            path.to_owned(),
-                            settings::reference(package, problem, &node)?,
-                        );
+                        solutions.insert(path.to_owned(), solution_at(package, problem, &node)?);
                     }
                     planned.solution = solutions.get(path).cloned();
                 }

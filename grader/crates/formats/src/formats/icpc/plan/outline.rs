@@ -8,9 +8,9 @@ use salto_model::Content;
 use super::super::data::{GROUP_FILES, join};
 use super::recipe::{CASE_KEYS, EXTENSIONS};
 use crate::error::Result;
-use crate::is_litter;
 use crate::package::Package;
-use crate::yaml::Node;
+use crate::yaml::{Node, scalars};
+use salto_files::is_junk;
 
 const MAX_CASES: usize = 100_000;
 const FOLDER_KEYS: [&str; 7] = [
@@ -40,14 +40,14 @@ const ROOT_KEYS: [&str; 6] = [
 
 #[derive(Default)]
 pub(super) struct Outline {
-    pub cases: Vec<Entry>,
+    pub cases: Vec<ListedCase>,
     /// Group settings, by path within `data/`.
     pub files: Vec<(String, Content)>,
 }
 
 /// A case, named but not yet read.
 #[derive(Clone)]
-pub(super) struct Entry {
+pub(super) struct ListedCase {
     pub folder: String,
     pub name: String,
     pub node: Node,
@@ -58,7 +58,7 @@ pub(super) struct Entry {
     pub solution: Option<Node>,
 }
 
-/// What a folder hands down.
+/// The settings that a folder passes on to what it holds.
 #[derive(Clone, Default)]
 struct Scope {
     salt: String,
@@ -143,7 +143,7 @@ fn counts(case: &Node) -> Result<Vec<Option<i64>>> {
         return count
             .items()
             .iter()
-            .map(|item| item.whole().map(Some))
+            .map(|item| item.read(scalars::whole).map(Some))
             .collect();
     }
     let text = count.text()?;
@@ -180,7 +180,7 @@ impl Reader<'_> {
             self.package
                 .warn_of_unknown_keys(node, &[&FOLDER_KEYS[..], &ROOT_KEYS].concat())?;
         } else {
-            // A slip in a case's only key makes it look like a folder.
+            // A case whose only key is misspelt looks like a folder, so its keys are suggested too.
             node.refuse_unknown_keys(
                 &[&FOLDER_KEYS[..], &["type", "generate", "copy", "in"]].concat(),
             )?;
@@ -196,7 +196,7 @@ impl Reader<'_> {
                     .push((join(path, key), text.as_str().into()));
             } else if matches!(key.as_str(), "retries" | "visualizer") {
                 self.package
-                    .warn(value.remark(format!("not supported: `{key}` has no effect")));
+                    .unsupported(value, format!("`{key}` has no effect"));
             }
         }
         let included = self.included(node)?;
@@ -210,7 +210,7 @@ impl Reader<'_> {
             .len();
         let mut folders = 0;
         for (key, child) in children {
-            if key.contains(['/', '\0']) || is_litter(key) || (key.is_empty() && !numbered) {
+            if key.contains(['/', '\0']) || is_junk(key) || (key.is_empty() && !numbered) {
                 return Err(child.error(format!("`{key}` cannot be the name of a case or group")));
             }
             let name = |number: usize, width: usize| match (numbered, key) {
@@ -236,7 +236,7 @@ impl Reader<'_> {
                     let mut name = name(self.numbered, self.width);
                     name.extend(count.map(|count| format!("-{count:0padding$}")));
                     let (salt, solution) = (salt.clone(), solution.clone());
-                    if !self.add(Entry {
+                    if !self.add(ListedCase {
                         folder: path.into(),
                         name,
                         node: child.clone(),
@@ -255,7 +255,7 @@ impl Reader<'_> {
                 .or_insert(Some(range));
         }
         for index in included.into_iter().flatten() {
-            self.add(Entry {
+            self.add(ListedCase {
                 folder: path.into(),
                 ..self.outline.cases[index].clone()
             })?;
@@ -284,7 +284,7 @@ impl Reader<'_> {
     }
 
     /// False if the name is taken.
-    fn add(&mut self, entry: Entry) -> Result<bool> {
+    fn add(&mut self, entry: ListedCase) -> Result<bool> {
         if self.outline.cases.len() == MAX_CASES {
             return Err(entry
                 .node

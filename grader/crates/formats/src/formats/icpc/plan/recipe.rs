@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use salto_model::{Content, Program, Recipe, Source};
 
 use super::super::constants::Constants;
-use super::outline::Entry;
+use super::outline::ListedCase;
 use crate::error::Result;
 use crate::package::Package;
 use crate::settings;
@@ -38,7 +38,7 @@ pub(super) struct Recipes {
 pub(super) fn read(
     package: &Package,
     generators: &mut Generators,
-    entry: &Entry,
+    entry: &ListedCase,
 ) -> Result<Recipes> {
     let node = &entry.node;
     let (mut command, mut copy) = (node.get("generate"), node.get("copy"));
@@ -65,9 +65,9 @@ pub(super) fn read(
         .into_iter()
         .filter(|key| node.get(key).is_some())
     {
-        package.warn_at(
-            &generators.folder.join("generators.yaml"),
-            format!("not supported: `{key}` has no effect"),
+        package.unsupported(
+            generators.folder.join("generators.yaml"),
+            format!("`{key}` has no effect"),
         );
     }
 
@@ -159,7 +159,7 @@ impl<'a> Generators<'a> {
         )
     }
 
-    fn recipe(&mut self, node: &Node, entry: &Entry) -> Result<Recipe> {
+    fn recipe(&mut self, node: &Node, entry: &ListedCase) -> Result<Recipe> {
         let mut command = self.constants.fill_text(node.text()?);
         let mut salt = entry.salt.clone();
         if let Some(count) = entry.count {

@@ -1,0 +1,198 @@
+//! A plain folder of inputs and answers, paired by name.
+
+mod groups;
+mod naming;
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use salto_model::{Case, Content, Plan, PlannedCase, Problem, Recipe, Suite, WarningKind};
+
+use super::{Format, icpc};
+use crate::error::{Error, Result};
+use crate::load::no_answer;
+use crate::package::{Entry, Package};
+use crate::settings;
+use crate::yaml::scalars;
+pub use naming::answer_path;
+pub(crate) use naming::looks_like_a_test;
+use naming::{Naming, Role, classify, folder_role};
+
+pub(crate) const FORMAT: Format = Format {
+    name: "plain folder",
+    recognises: |_| true,
+    load,
+    documentation: &[],
+};
+
+/// Folders that are not searched for tests.
+const OTHER_FOLDERS: [&str; 3] = ["submissions", "node_modules", "target"];
+const CASE_KEYS: [&str; 4] = ["args", "hint", "description", "full_feedback"];
+
+/// The files of one case.
+#[derive(Default)]
+struct Pair {
+    /// With the name that it gives the case.
+    input: Option<(String, Entry)>,
+    answers: Vec<(Role, Entry)>,
+}
+
+type Pairs = BTreeMap<(String, Naming), Pair>;
+
+fn load(package: &Package) -> Result<Problem> {
+    let mut pairs = Pairs::new();
+    gather(package, &package.root, "", None, &mut pairs)?;
+    let mut cases = Vec::new();
+    for pair in pairs.into_values() {
+        cases.extend(case(package, pair)?);
+    }
+    let has_spec = package.settings.input.is_some();
+    if cases.is_empty() && !(has_spec && package.options.allow_missing_data) {
+        let cause = match has_spec {
+            true => "no tests here yet; `salto gen` writes them",
+            false => {
+                "no tests here: expected pairs such as 1.in with 1.out or 1.ans, \
+                      or a package's problem.yaml, problem.xml or handler.yml"
+            }
+        };
+        return Err(Error::invalid(&package.root, cause));
+    }
+    cases.sort_by(|a, b| a.name.cmp(&b.name));
+    if let Some([a, b]) = cases.array_windows().find(|[a, b]| a.name == b.name) {
+        let [a, b] = [a, b].map(|case| case.input.path().unwrap_or(&package.root));
+        return Err(same_case(a, b));
+    }
+    let root = groups::root(package, &mut cases)?;
+
+    let unanswered = (cases.iter()).filter(|case| !case.answer.exists());
+    let planned = |case: &Case| PlannedCase::new(case.clone(), Recipe::Given(case.input.clone()));
+    let plan = Plan {
+        cases: unanswered.map(planned).collect(),
+        ..Plan::new(package.root.join(settings::FILE))
+    };
+    let mut suite = Suite::new(&package.name, cases, root);
+    if !suite
+        .cases
+        .iter()
+        .any(|case| case.name.starts_with("include/"))
+    {
+        suite.includes = icpc::includes(package, &Default::default())?;
+    }
+    let mut problem = Problem::new(package.root.clone(), FORMAT.name, suite);
+    problem.plan = Some(plan).filter(|plan| !plan.cases.is_empty());
+    icpc::add_examples_to_plain_folder(package, &mut problem)?;
+    Ok(problem)
+}
+
+fn case(package: &Package, mut pair: Pair) -> Result<Option<Case>> {
+    pair.answers.sort_by_key(|(role, _)| *role);
+    let mut answers = pair.answers.iter().map(|(_, entry)| entry);
+    let Some((name, input)) = pair.input else {
+        for answer in answers.filter(|answer| answer.name != "a.out") {
+            package.warn(&answer.path, WarningKind::AnswerWithoutInput);
+        }
+        return Ok(None);
+    };
+    let answer = match answers.next() {
+        Some(used) => {
+            for other in answers {
+                package.skip(&other.path, format!("the answer is {}", used.name));
+            }
+            package.content(used)?
+        }
+        None if package.options.allow_missing_data => Content::File(answer_path(&input.path)),
+        None => {
+            let expected = answer_path(&input.path);
+            let within = expected.strip_prefix(&package.root).unwrap_or(&expected);
+            return Err(no_answer(&input.path, &within.to_string_lossy()));
+        }
+    };
+    let mut case = Case::new(name, package.content(&input)?, answer);
+    case.sample = (case.name.split('/')).any(|part| part.to_lowercase().starts_with("sample"));
+    let stem = case.name.rsplit('/').next().unwrap_or_default();
+    add_companions(package, &input.path.with_file_name(stem), &mut case)?;
+    Ok(Some(case))
+}
+
+/// Reads the files that share the input's `stem`: `1.yaml`, `1.files/` and so on.
+fn add_companions(package: &Package, stem: &Path, case: &mut Case) -> Result<()> {
+    let beside = |extension| stem.with_added_extension(extension);
+    case.files = package.files(&beside("files"))?;
+    if !beside("yaml").ends_with(settings::FILE) {
+        let yaml = package.yaml(&beside("yaml"))?;
+        package.warn_of_unknown_keys(&yaml, &CASE_KEYS)?;
+        case.args = yaml.words_of("args")?;
+        case.hint = yaml.text_of("hint")?.map(Into::into);
+        case.sample |= yaml.flag_of("full_feedback")? == Some(true);
+    }
+    if beside("rc").is_file() {
+        case.exit_status = Some(package.yaml(&beside("rc"))?.read(scalars::exit_status)?);
+    }
+    // `./tool` alone is how salto runs a submission anyway.
+    let is_bare = |command: &str| {
+        let name = command.trim().strip_prefix("./");
+        name.is_some_and(|name| {
+            name.chars()
+                .all(|c| c.is_alphanumeric() || "_-.".contains(c))
+        })
+    };
+    if package
+        .text(&beside("run"))?
+        .is_some_and(|command| !is_bare(&command))
+    {
+        let consequence = "the command is not run; the submission gets the .in file as its input, \
+                           and the `args` of the .yaml file";
+        package.unsupported(beside("run"), consequence);
+    }
+    if beside("err").is_file() {
+        package.unsupported(beside("err"), "standard error is not compared");
+    }
+    Ok(())
+}
+
+/// Finds the test files in and below `folder`. `role` is that of an enclosing `input/` or
+/// `output/`, which is left out of `prefix`.
+fn gather(
+    package: &Package,
+    folder: &Path,
+    prefix: &str,
+    role: Option<Role>,
+    pairs: &mut Pairs,
+) -> Result<()> {
+    let entries = package.list(folder)?;
+    let has_inputs_folder =
+        (entries.iter()).any(|entry| entry.is_dir && folder_role(&entry.name) == Some(Role::Input));
+    for entry in entries {
+        if entry.is_dir {
+            if super::of(&entry.path).is_package() {
+                let cause = format!(
+                    "not a problem, but holds one; name {}",
+                    entry.path.display()
+                );
+                return Err(Error::invalid(&package.root, cause));
+            }
+            let inner = format!("{prefix}{}/", entry.name);
+            let holds_other_files =
+                OTHER_FOLDERS.contains(&entry.name.as_str()) || entry.name.ends_with(".files");
+            match folder_role(&entry.name).filter(|_| has_inputs_folder) {
+                Some(role) => gather(package, &entry.path, prefix, Some(role), pairs)?,
+                None if holds_other_files => {}
+                None => gather(package, &entry.path, &inner, role, pairs)?,
+            }
+        } else if let Some((role, naming, key, name)) = classify(&entry.path, &entry.name, role) {
+            let pair = pairs.entry((format!("{prefix}{key}"), naming)).or_default();
+            let name = format!("{prefix}{name}");
+            match (role, &pair.input) {
+                (Role::Answer(_), _) => pair.answers.push((role, entry)),
+                (Role::Input, Some((_, other))) => return Err(same_case(&entry.path, &other.path)),
+                (Role::Input, None) => pair.input = Some((name, entry)),
+            }
+        }
+    }
+    Ok(())
+}
+
+fn same_case(input: &Path, other: &Path) -> Error {
+    let cause = format!("names the same case as {}; rename one", other.display());
+    Error::invalid(input, cause)
+}
