@@ -247,6 +247,21 @@ impl Session {
         Ok((opened, suite?))
     }
 
+    /// Like [`Self::ready`], for `stress` and `harden`, whose reference may be too slow for some cases.
+    pub fn ready_for_search(
+        &self,
+        argument: &Path,
+        overrides: &Overrides,
+    ) -> anyhow::Result<(Opened, Arc<ReadySuite>)> {
+        let mut opened = self.open(argument, overrides, Purpose::Read)?;
+        let suite =
+            salto_authoring::prepare_for_search(&self.judge, &mut opened.problem, &self.bar);
+        for warning in &opened.problem.warnings {
+            self.bar.warn(&warning.to_string());
+        }
+        Ok((opened, suite?))
+    }
+
     /// The submission at `path`, named as the user named it.
     pub fn submission(&self, path: &Path) -> anyhow::Result<Program> {
         let program = salto_formats::read_program(path)?;

@@ -37,6 +37,9 @@ pub struct Args {
     /// Remove the cases that lie among planned ones but are not in the plan
     #[arg(long, conflicts_with = "check")]
     prune: bool,
+    /// Also write data.sha256, which lets `verify` guard the reference when the data is not committed
+    #[arg(long, conflicts_with = "check")]
+    hashes: bool,
     /// Name every case that differs
     #[arg(short, long)]
     verbose: bool,
@@ -69,7 +72,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     } else {
         RunPurpose::Generate
     };
-    let generation = salto_authoring::generate(
+    let mut generation = salto_authoring::generate(
         &session.judge,
         &problem,
         args.seed,
@@ -77,6 +80,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         session.reuse,
         &session.bar,
     )?;
+    salto_authoring::update_baseline(&problem, &mut generation, args.hashes)?;
     let any = |is: fn(&Change) -> bool| generation.cases.iter().any(|case| is(&case.change));
 
     let (status, written, outcome) = if args.check {

@@ -61,7 +61,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     if args.mutants == 0 && args.against.is_none() {
         bail!("with --mutants 0 there is nothing to measure the suite with; add --against DIR");
     }
-    let (opened, suite) = session.ready(&args.problem, &args.overrides)?;
+    let (opened, suite) = session.ready_for_search(&args.problem, &args.overrides)?;
     if args.write && opened.is_copy && args.out.is_none() {
         bail!(
             "{} cannot be changed where it is; add --out DIR to write a copy",

@@ -44,7 +44,7 @@ pub struct Args {
 pub fn run(args: Args) -> anyhow::Result<Status> {
     let session = Session::new(&args.running, false)?;
     let program = session.submission(&args.submission)?;
-    let (opened, suite) = session.ready(&args.problem, &args.overrides)?;
+    let (opened, suite) = session.ready_for_search(&args.problem, &args.overrides)?;
     let search = Search::new(&session.judge, &opened.problem, suite, args.seed)?;
     let interrupted = interrupt::flag()?;
     if let Some(out) = &args.out {

@@ -132,18 +132,58 @@ fn an_illegal_input_stops_all_writing() {
 }
 
 #[test]
-fn a_killed_gen_leaves_the_old_data_whole() {
+fn a_gen_that_is_killed_while_it_writes_leaves_the_old_data_and_the_next_cleans_up() {
     let workspace = generated();
     let before = workspace.read("p/data/secret/small.in");
+    // Large inputs make the write last long enough to be hit.
     workspace.write(
         "p/generators/pair.sh",
-        "#!/bin/sh\n[ $2 = 900 ] && sleep 20\necho 1 $2\n",
+        "#!/bin/sh\necho 1 $2\nyes '' | head -c 8000000\n",
     );
-    let mut salto = workspace.command(&["gen", "p"]).spawn().unwrap();
-    std::thread::sleep(std::time::Duration::from_millis(700));
-    salto.kill().unwrap();
-    assert_eq!(salto.wait().unwrap().code(), None);
-    assert_eq!(workspace.read("p/data/secret/small.in"), before);
+    let work = workspace.path("p/.salto-writing");
+    let was_hit = (0..20).any(|_| {
+        workspace.write("p/data/secret/small.in", &before);
+        let mut salto = workspace.command(&["gen", "p"]).spawn().unwrap();
+        while !work.join("new/data/secret").exists() && salto.try_wait().unwrap().is_none() {
+            std::thread::sleep(std::time::Duration::from_micros(200));
+        }
+        salto.kill().unwrap();
+        salto.wait().unwrap();
+        work.exists() && workspace.read("p/data/secret/small.in") == before
+    });
+    assert!(
+        was_hit,
+        "gen was never killed between the start of its write and its commit"
+    );
+    workspace.salto(&["gen", "p"]).exits(0);
+    assert!(
+        workspace
+            .read("p/data/secret/small.in")
+            .starts_with("1 7\n")
+            && !work.exists()
+    );
+}
+
+#[test]
+fn the_references_prompts_stay_out_of_the_answers() {
+    let workspace = Workspace::new();
+    workspace
+        .write("t/1.in", "4\n")
+        .write("t/salto.yaml", "compare: prompts\nreference: model\n")
+        .write(
+            "t/model",
+            "#!/bin/sh\nprintf 'Number: '; read n; echo $((2 * n))\n",
+        )
+        .write(
+            "other",
+            "#!/bin/sh\nprintf 'Give a number: '; read n; echo $((2 * n))\n",
+        )
+        .salto(&["gen", "t"])
+        .exits(0);
+    assert_eq!(workspace.read("t/1.ans"), "8\n");
+    workspace
+        .salto(&["judge", "t", "other", "t/model"])
+        .exits(0);
 }
 
 #[test]

@@ -221,3 +221,76 @@ fn an_example_that_declares_only_its_verdict_is_run_until_that_is_settled() {
     };
     assert_eq!((cases_run(&[]), cases_run(&["--all"])), (1, 2));
 }
+
+#[test]
+fn a_file_of_hashes_guards_the_reference_in_place_of_the_data() {
+    let workspace = generated();
+    let remove_data = || std::fs::remove_dir_all(workspace.path("p/data/secret")).unwrap();
+    remove_data();
+    workspace
+        .salto(&["verify", "p"])
+        .exits(0)
+        .says("nothing guards the reference on 3 cases");
+    workspace.salto(&["gen", "p", "--hashes"]).exits(0);
+    remove_data();
+    workspace
+        .salto(&["verify", "p"])
+        .exits(0)
+        .says("3 generated answers as recorded in data.sha256")
+        .never_says("warning");
+    workspace.write(
+        "p/submissions/accepted/sum.sh",
+        workspace.read("p/submissions/wrong_answer/absolute.sh"),
+    );
+    workspace
+        .salto(&["verify", "p"])
+        .exits(1)
+        .says("answers: secret/negative")
+        .never_says("answers: secret/small");
+    workspace
+        .salto(&["gen", "p"])
+        .exits(1)
+        .says("--update-answers");
+}
+
+#[test]
+fn a_time_limit_is_suggested_from_the_reference_alone() {
+    Workspace::new()
+        .sum()
+        .write("s", SUM_SH)
+        .salto(&["verify", "sum", "--reference", "s", "--time-limit", "9"])
+        .exits(0)
+        .says("suggested: 1 s")
+        .says("the limit is 9 s");
+}
+
+#[test]
+fn the_next_accepted_example_stands_in_for_a_reference_in_a_missing_language() {
+    let workspace = generated();
+    workspace
+        .write("p/submissions/accepted/a.cob", "STOP RUN.\n")
+        .write("p/data/secret/large.ans", "1\n");
+    workspace
+        .salto(&["verify", "p"])
+        .exits(1)
+        .says("the reference accepted/sum.sh gets WA");
+    workspace.salto(&["gen", "p", "--update-answers"]).exits(0);
+}
+
+#[test]
+fn an_unexpected_verdict_is_named_with_a_case_that_gets_it() {
+    Workspace::new()
+        .write("p/problem.yaml", "type: scoring")
+        .write("p/.timelimit", "5")
+        .write("p/data/testdata.yaml", "on_reject: continue")
+        .cases("p/data/sample", &[("1", "1 1\n", "2\n")])
+        .cases("p/data/secret", &[("1", "5 1\n", "6\n")])
+        .write("p/submissions/accepted/sum.sh", SUM_SH)
+        .write(
+            "p/submissions/wrong_answer/both.sh",
+            "#!/bin/sh\nread a b\n[ $a = 5 ] && exit 3\necho 0\n",
+        )
+        .salto(&["verify", "p"])
+        .exits(1)
+        .says("RTE (first on secret/1)");
+}

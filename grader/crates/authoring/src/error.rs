@@ -109,9 +109,17 @@ pub enum Error {
     /// A run ended in a judge error, with this message.
     #[error("{0}")]
     JudgeError(String),
-    /// A file would have to be written through a symbolic link.
-    #[error("{} is a link, and salto does not write through one; make it a folder, or add --out DIR", .0.display())]
-    LinkInTheWay(PathBuf),
+    /// A line of the file of hashes cannot be read.
+    #[error("{}:{line}: expected a SHA-256 hash and a path; restore the file, or delete it and run `salto gen --hashes`", path.display())]
+    BadBaseline {
+        /// The file.
+        path: PathBuf,
+        /// Counted from 1.
+        line: usize,
+    },
+    /// A folder could not be updated.
+    #[error(transparent)]
+    Write(#[from] salto_files::WriteError),
     /// `--out` names a folder of the package itself.
     #[error("{} is within the package; --out needs a folder outside it", .0.display())]
     OutInsidePackage(PathBuf),
@@ -159,6 +167,7 @@ impl Blame for Error {
     fn is_users_mistake(&self) -> bool {
         match self {
             Self::Judge(error) => error.is_users_mistake(),
+            Self::Write(error) => error.is_users_mistake(),
             Self::ValidatorOverran { .. } | Self::JudgeError(_) => false,
             Self::NoReference(_)
             | Self::DoesNotCompile { .. }
@@ -173,7 +182,7 @@ impl Blame for Error {
             | Self::GeneratorFailed { .. }
             | Self::ScriptTooLarge { .. }
             | Self::BadScript { .. }
-            | Self::LinkInTheWay(_)
+            | Self::BadBaseline { .. }
             | Self::OutInsidePackage(_)
             | Self::OutsidePackage(_)
             | Self::WouldBeLost(_)

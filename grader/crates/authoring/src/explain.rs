@@ -8,7 +8,6 @@ use std::time::Duration;
 
 use blake3::{Hash, Hasher};
 use salto_files::store;
-use salto_languages::Role;
 use salto_model::{Case, Counterexample, Judgement, Program, Progress, Verdict};
 
 use crate::input::text::tokens;
@@ -95,9 +94,7 @@ impl Explainer<'_> {
         judgement: &Judgement,
     ) -> Result<Option<Counterexample>, Error> {
         let (search, store) = (self.search, self.search.judge.store());
-        let built = search
-            .judge
-            .build(&search.suite, program, Role::Submission)?;
+        let built = search.judge.counted_build(&search.suite, program)?;
         let key = store::key(
             "explanation",
             &(search.key, built.key, judgement.time_limit),

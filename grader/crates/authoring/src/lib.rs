@@ -3,6 +3,7 @@
 //!
 //! Internal to salto, with no stable API.
 
+mod baseline;
 mod error;
 mod explain;
 mod generate;
@@ -18,11 +19,12 @@ mod verify;
 
 use rand::SeedableRng;
 
+pub use baseline::update_baseline;
 pub use error::{Error, Rejection};
 pub use explain::explain;
 pub use generate::{generate, write_copy, write_in_place};
 pub use input::{Format, Variation};
-pub use prepare::{prepare, supply_data};
+pub use prepare::{prepare, prepare_for_search, supply_data};
 pub use search::{Budget, Search};
 pub use shrink::{Oracle, Shrinker};
 pub use stress::stress;

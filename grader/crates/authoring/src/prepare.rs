@@ -6,17 +6,20 @@ use std::time::Duration;
 
 use salto_judge::{Coverage, Executor, Job, Judge, ReadySuite};
 use salto_model::{
-    Aggregation, Case, Content, Group, Inference, Member, Problem, Program, Progress, Suite,
-    TimeLimit, Verdict, Warning, WarningKind,
+    Aggregation, Content, Expectation, Group, Inference, Member, Problem, Program, Progress, Suite,
+    TimeLimit, Verdict, Warning, WarningKind, count,
 };
 
-use crate::Error;
+use crate::search::REFERENCE_TIME_FACTOR;
 use crate::tools::{Generated, Generators, Reference, RunPurpose};
+use crate::{Error, Rejection};
 
 /// The time limit under which the examples are timed.
 const LIMIT_WHILE_TIMING: Duration = Duration::from_secs(40);
 /// The others are timed under this many times the limit that the accepted ones give.
 const WRONG_EXAMPLES_FACTOR: u32 = 4;
+/// What the reference gets for a case in a search, while the time limit is still to be inferred.
+const REFERENCE_LIMIT_IF_UNKNOWN: Duration = Duration::from_secs(5);
 
 /// The suite of `problem`, ready for jobs. Data that is missing is generated into the store, and
 /// `problem` is pointed to it.
@@ -34,15 +37,61 @@ pub fn prepare(
     Ok(Arc::new(ReadySuite::new(problem.suite.clone(), time_limit)))
 }
 
+/// Like [`prepare`], but the reference may be a brute force: a case without a stored answer is left
+/// out if the reference does not solve it in the time that a search allows.
+pub fn prepare_for_search(
+    judge: &Judge,
+    problem: &mut Problem,
+    progress: &dyn Progress,
+) -> Result<Arc<ReadySuite>, Error> {
+    let limit = match problem.suite.limits.time {
+        TimeLimit::Fixed(limit) => limit * REFERENCE_TIME_FACTOR,
+        TimeLimit::Inferred => REFERENCE_LIMIT_IF_UNKNOWN,
+    };
+    let too_slow = generate_missing(judge, problem, limit, progress)?;
+    if let Some((first, _)) = too_slow.first() {
+        let name = &problem.suite.cases[*first].name;
+        progress.warn(&format!(
+            "skipped {} that the reference is too slow to answer, first {name}",
+            count(too_slow.len(), "case")
+        ));
+        remove_cases(
+            problem,
+            &too_slow.iter().map(|(index, _)| *index).collect::<Vec<_>>(),
+        );
+    }
+    prepare(judge, problem, true, progress)
+}
+
 /// Generates into the store the data that `problem` lacks, and points its cases to that.
 pub fn supply_data(
     judge: &Judge,
     problem: &mut Problem,
     progress: &dyn Progress,
 ) -> Result<(), Error> {
+    let too_slow = generate_missing(judge, problem, problem.suite.limits.tool_time, progress)?;
+    too_slow
+        .into_iter()
+        .next()
+        .map_or(Ok(()), |(index, rejection)| {
+            Err(Error::NoAnswer {
+                case: problem.suite.cases[index].name.clone(),
+                rejection,
+            })
+        })
+}
+
+/// Does the work of [`supply_data`], giving the reference `limit` for each case. Returns the cases
+/// for which that is too little, by ascending index.
+fn generate_missing(
+    judge: &Judge,
+    problem: &mut Problem,
+    limit: Duration,
+    progress: &dyn Progress,
+) -> Result<Vec<(usize, Rejection)>, Error> {
     // Without a plan, the loader has seen to it that nothing is missing.
     let Some(plan) = &problem.plan else {
-        return Ok(());
+        return Ok(Vec::new());
     };
     let lacking: Vec<_> = problem
         .suite
@@ -52,7 +101,7 @@ pub fn supply_data(
         .filter(|(_, case)| !case.input.exists() || !case.answer.exists())
         .collect();
     if lacking.is_empty() {
-        return Ok(());
+        return Ok(Vec::new());
     }
     progress.start(
         &format!("generating the missing data of {}", problem.suite.name),
@@ -81,24 +130,69 @@ pub fn supply_data(
             case.answer = match given {
                 Some(answer) => answer,
                 None if !problem.suite.has_answers() => Content::from(""),
-                None => reference
-                    .solve_cached(&case, solution, problem.suite.limits.tool_time, true)?
-                    .map_err(|rejection| Error::NoAnswer {
-                        case: case.name.clone(),
-                        rejection,
-                    })?,
+                None => match reference.solve_cached(&case, solution, limit, true)? {
+                    Ok(answer) => answer,
+                    Err(rejection @ Rejection::ReferenceTooSlow { .. }) => {
+                        return Ok((index, Err(rejection)));
+                    }
+                    Err(rejection) => {
+                        return Err(Error::NoAnswer {
+                            case: case.name,
+                            rejection,
+                        });
+                    }
+                },
             };
         }
         progress.advance(1);
-        Ok((index, case))
+        Ok((index, Ok(case)))
     });
-    for (index, case) in supplied
-        .into_iter()
-        .collect::<Result<Vec<(usize, Case)>, Error>>()?
-    {
-        problem.suite.cases[index] = case;
+    let mut too_slow = Vec::new();
+    for (index, case) in supplied.into_iter().collect::<Result<Vec<_>, Error>>()? {
+        match case {
+            Ok(case) => problem.suite.cases[index] = case,
+            Err(rejection) => too_slow.push((index, rejection)),
+        }
     }
-    Ok(())
+    Ok(too_slow)
+}
+
+/// Removes the cases at the ascending indices `removed`, and renumbers all that refers to the others.
+fn remove_cases(problem: &mut Problem, removed: &[usize]) {
+    fn renumber_group(group: &mut Group, renumber: &dyn Fn(&mut usize) -> bool) {
+        group.members.retain_mut(|member| match member {
+            Member::Case(index) => renumber(index),
+            Member::Group(group) => {
+                renumber_group(group, renumber);
+                true
+            }
+        });
+    }
+    let renumber = |index: &mut usize| {
+        removed
+            .binary_search(index)
+            .map_err(|earlier| *index -= earlier)
+            .is_err()
+    };
+    for &index in removed.iter().rev() {
+        problem.suite.cases.remove(index);
+    }
+    renumber_group(&mut problem.suite.root, &renumber);
+    for example in &mut problem.examples {
+        example.timed_cases.retain_mut(&renumber);
+    }
+    for claim in problem
+        .examples
+        .iter_mut()
+        .flat_map(|example| &mut example.expectations)
+    {
+        if let Expectation::Permitted { cases, .. }
+        | Expectation::Required { cases, .. }
+        | Expectation::Message { cases, .. } = claim
+        {
+            cases.retain_mut(&renumber);
+        }
+    }
 }
 
 fn infer_time_limit(
@@ -218,7 +312,8 @@ fn slowest_time(
     Ok(slowest)
 }
 
-fn inferred(rule: Inference, slowest: Duration) -> Duration {
+/// The time limit that `rule` gives if the slowest accepted run takes `slowest`.
+pub(crate) fn inferred(rule: Inference, slowest: Duration) -> Duration {
     let step = rule.resolution.max(Duration::from_millis(1)).as_secs_f64();
     let seconds =
         ((slowest.as_secs_f64() * rule.factor + rule.extra.as_secs_f64()) / step).ceil() * step;

@@ -6,6 +6,9 @@ use serde::Serialize;
 
 use crate::Content;
 
+/// The file in a problem's folder that holds the hashes of its data, as `sha256sum` writes them.
+pub const HASHES_FILE: &str = "data.sha256";
+
 /// How a generated case differs from the stored one.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case", tag = "status", content = "reason")]

@@ -24,7 +24,7 @@ pub use blame::Blame;
 pub use content::Content;
 pub use end::End;
 pub use function::*;
-pub use generation::{Change, GeneratedCase, Generation};
+pub use generation::{Change, GeneratedCase, Generation, HASHES_FILE};
 pub use hint::Hint;
 pub use judgement::*;
 pub use note::*;

@@ -134,3 +134,65 @@ fn hardening_adds_no_case_that_would_change_the_full_score() {
         .says("would add to its points")
         .says("no case could be added");
 }
+
+#[test]
+fn a_case_that_a_brute_force_cannot_answer_is_skipped() {
+    let plan = "data: {secret: {data: {large: {in: '900000 1'}, small: {in: '-5 1'}}}}";
+    let slow = "#!/bin/sh\nread a b\ni=0\nwhile [ $a -gt 1000 ] && [ $i -lt 50000000 ]; do i=$((i + 1)); done\necho $((a + b))\n";
+    sums()
+        .write(
+            "p/problem.yaml",
+            "problem_format_version: 2025-09\nlimits: {time_limit: 0.2, time_resolution: 0.1}\n",
+        )
+        .write("p/generators/generators.yaml", plan)
+        .write("p/submissions/accepted/right", SUM_SH)
+        .write("slow", slow)
+        .salto(&["stress", "p", "unsigned", "--reference", "slow"])
+        .exits(1)
+        .says("skipped 1 case that the reference is too slow to answer, first secret/large")
+        .says("WA");
+}
+
+#[test]
+fn a_partial_score_below_the_references_is_a_failure() {
+    let checker = "#!/bin/sh\nread sum\n[ \"$sum\" = \"$(cat $2)\" ] && share=1 || share=0.5\necho $share > $3/score_multiplier.txt\nexit 42\n";
+    let workspace = sums();
+    workspace
+        .write("p/problem.yaml", format!("{PACKAGE}type: scoring"))
+        .cases(
+            "p/data/secret",
+            &[("1", "1 2\n", "3\n"), ("2", "-7 2\n", "-5\n")],
+        )
+        .write("p/output_validator/check", checker)
+        .write("p/submissions/accepted/right", SUM_SH);
+    workspace
+        .salto(&["stress", "p", "unsigned"])
+        .exits(1)
+        .says("and the reference scores");
+    workspace
+        .salto(&["stress", "p", "right", "--seconds", "0.5"])
+        .exits(0);
+}
+
+#[test]
+fn a_stored_search_is_not_replayed_after_the_cases_change() {
+    let workspace = sums();
+    workspace.cases("t", &[("1", "1 2\n", "3\n")]).write(
+        "class/a",
+        "#!/bin/sh\nread a b\n[ $b = 3 ] || echo $((a + b))\n",
+    );
+    let harden = [
+        "harden",
+        "t",
+        "--against",
+        "class",
+        "--mutants",
+        "0",
+        "--reference",
+        "right",
+    ];
+    workspace.salto(&harden).exits(0);
+    // The submission passes this case too, but it widens the range of the new inputs.
+    workspace.cases("t", &[("2", "1 4\n", "5\n")]);
+    workspace.salto(&harden).exits(1).says("1 3");
+}

@@ -9,7 +9,6 @@ mod redundant;
 mod write;
 
 use salto_judge::{Built, Coverage, Job};
-use salto_languages::Role;
 use salto_model::search::{Hardening, MutantStatus, Submission};
 use salto_model::{Judgement, Program, Progress, Until, Verdict};
 
@@ -137,9 +136,7 @@ fn passing_submissions(
     )) {
         match judged {
             Ok(judgement) if judgement.is_perfect() => {
-                let built = search
-                    .judge
-                    .build(&search.suite, program, Role::Submission)?;
+                let built = search.judge.counted_build(&search.suite, program)?;
                 passing.push((
                     Submission {
                         name: program.name.clone(),

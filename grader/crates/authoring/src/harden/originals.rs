@@ -50,6 +50,7 @@ pub(super) fn choose(
         .iter()
         .filter(|example| example.accepted)
         .map(|example| &example.program);
+    let registry = search.judge.builder().registry();
     let mut chosen: Vec<(&Program, Language)> = Vec::new();
     for program in accepted.chain(&search.problem.reference) {
         let request = salto_languages::Request {
@@ -62,7 +63,7 @@ pub(super) fn choose(
             .builder()
             .language(&request)
             .ok()
-            .and_then(|code| Language::from_code(&code))
+            .and_then(|code| Language::of(registry.by_code(&code)?.syntax))
             && chosen
                 .iter()
                 .all(|(other, _)| other.source != program.source)
@@ -109,6 +110,13 @@ pub(super) fn choose(
             .cases
             .iter()
             .for_each(|case| times[case.index] = case.cpu);
+        let known = judgement
+            .language
+            .as_deref()
+            .and_then(|code| registry.by_code(code));
+        let is_source = |file: &salto_model::SourceFile| {
+            known.is_some_and(|known| known.owns(&file.path.to_string_lossy()))
+        };
         let mut texts = BTreeMap::new();
         let Source::Files(files) = &program.source else {
             continue;
@@ -116,7 +124,7 @@ pub(super) fn choose(
         for (index, file) in files
             .iter()
             .enumerate()
-            .filter(|(_, file)| files.len() == 1 || language.owns(&file.path))
+            .filter(|(_, file)| files.len() == 1 || is_source(file))
         {
             let text = file.content.read_text()?;
             if text.len() <= LARGEST_SOURCE {

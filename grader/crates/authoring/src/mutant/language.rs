@@ -1,10 +1,8 @@
 //! The languages that can be mutated, and the little that differs between them.
 
-use std::path::Path;
+use salto_languages::Syntax;
 
-use tree_sitter::{Parser, Tree};
-
-/// A language with a grammar.
+/// A syntax that there are mutation rules for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Language {
     /// C.
@@ -22,34 +20,17 @@ pub enum Language {
 }
 
 impl Language {
-    /// By the code that a build reports.
-    pub fn from_code(code: &str) -> Option<Self> {
-        Some(match code {
-            "c" => Self::C,
-            "cpp" => Self::Cpp,
-            "java" => Self::Java,
-            "javascript" => Self::JavaScript,
-            "python3" | "python2" => Self::Python,
-            "rust" => Self::Rust,
-            _ => return None,
-        })
-    }
-
-    /// Whether one of a program's files is source, and not data or a build script.
-    pub(crate) fn owns(self, path: &Path) -> bool {
-        let extensions: &[&str] = match self {
-            Self::C => &["c", "h"],
-            Self::Cpp => &["cpp", "cc", "cxx", "c++", "c", "h", "hpp"],
-            Self::Java => &["java"],
-            Self::JavaScript => &["js", "mjs", "cjs"],
-            Self::Python => &["py", "py2", "py3"],
-            Self::Rust => &["rs"],
-        };
-        path.extension().is_some_and(|own| {
-            extensions
-                .iter()
-                .any(|known| own.eq_ignore_ascii_case(known))
-        })
+    /// The language whose source has this syntax, if it can be mutated.
+    pub(crate) fn of(syntax: Syntax) -> Option<Self> {
+        let all = [
+            Self::C,
+            Self::Cpp,
+            Self::Java,
+            Self::JavaScript,
+            Self::Python,
+            Self::Rust,
+        ];
+        all.into_iter().find(|language| language.syntax() == syntax)
     }
 
     /// Its share of the mutants: the cheaper one is to build and run, the more it gets.
@@ -62,18 +43,15 @@ impl Language {
         }
     }
 
-    pub(super) fn parse(self, source: &str) -> Option<Tree> {
-        let grammar = match self {
-            Self::C => tree_sitter_c::LANGUAGE,
-            Self::Cpp => tree_sitter_cpp::LANGUAGE,
-            Self::Java => tree_sitter_java::LANGUAGE,
-            Self::JavaScript => tree_sitter_javascript::LANGUAGE,
-            Self::Python => tree_sitter_python::LANGUAGE,
-            Self::Rust => tree_sitter_rust::LANGUAGE,
-        };
-        let mut parser = Parser::new();
-        parser.set_language(&grammar.into()).ok()?;
-        parser.parse(source, None)
+    pub(super) fn syntax(self) -> Syntax {
+        match self {
+            Self::C => Syntax::C,
+            Self::Cpp => Syntax::Cpp,
+            Self::Java => Syntax::Java,
+            Self::JavaScript => Syntax::Javascript,
+            Self::Python => Syntax::Python,
+            Self::Rust => Syntax::Rust,
+        }
     }
 
     /// A condition that is always `value`, in a form that the compiler does not object to.

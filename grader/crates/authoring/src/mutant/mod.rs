@@ -22,7 +22,7 @@ pub struct Mutation {
 
 /// Every mutation of `source`, in the order of the text. Some will not compile.
 pub fn mutations(language: Language, source: &str) -> Vec<Mutation> {
-    let Some(tree) = language.parse(source) else {
+    let Some(tree) = language.syntax().parse(source.as_bytes()) else {
         return Vec::new();
     };
     let mut rules = rules::Rules::new(language, source);

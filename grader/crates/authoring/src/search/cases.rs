@@ -186,7 +186,7 @@ impl<'a> CaseFactory<'a> {
             *lock(&self.wasted) * 3 > self.created.elapsed() * self.judge.jobs() as u32;
         let limit = if is_wasteful { limit / 10 } else { limit };
         match self.reference.solve(case, limit)? {
-            Ok(answer) => Ok(Ok(answer.to_vec()?.into())),
+            Ok(answer) => Ok(Ok(answer)),
             Err(rejection) => {
                 if let Rejection::ReferenceTooSlow { .. } = rejection {
                     *lock(&self.wasted) += limit;
@@ -270,8 +270,19 @@ pub(crate) fn with_input(model: &Case, input: Content) -> Case {
 
 /// Whether the two cases run a program and check its output in the same way.
 pub(crate) fn is_judged_alike(a: &Case, b: &Case) -> bool {
-    (&a.args, &a.files, &a.checker_args, &a.comparison)
-        == (&b.args, &b.files, &b.checker_args, &b.comparison)
+    (
+        a.exit_status,
+        &a.args,
+        &a.files,
+        &a.checker_args,
+        &a.comparison,
+    ) == (
+        b.exit_status,
+        &b.args,
+        &b.files,
+        &b.checker_args,
+        &b.comparison,
+    )
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

@@ -13,13 +13,13 @@ use std::time::{Duration, Instant};
 use blake3::Hash;
 use salto_files::store;
 use salto_judge::{Built, Coverage, Job, Judge, ReadySuite};
-use salto_languages::Role;
 use salto_model::{Content, Counterexample, Problem, Program, Until, Verdict};
 
+use crate::tools::reference_program;
 use crate::{Error, Format};
 
 pub use budget::Budget;
-pub(crate) use cases::{CaseFactory, is_judged_alike, with_input};
+pub(crate) use cases::{CaseFactory, REFERENCE_TIME_FACTOR, is_judged_alike, with_input};
 pub(crate) use subject::{Failure, ShrinkOptions, Subject};
 pub(crate) use supply::{InputSupply, NewCase};
 
@@ -60,9 +60,7 @@ impl<'a> Search<'a> {
         suite: Arc<ReadySuite>,
         seed: u64,
     ) -> Result<Self, Error> {
-        let program = problem
-            .reference
-            .as_ref()
+        let program = reference_program(judge, problem)
             .ok_or_else(|| Error::NoReference(problem.root.clone()))?;
         let reference = compile(
             judge,
@@ -163,11 +161,11 @@ impl StoredInputs {
 /// Builds `program`. A compile error is an `Err` that calls it `name`.
 pub(crate) fn compile(
     judge: &Judge,
-    suite: &ReadySuite,
+    suite: &Arc<ReadySuite>,
     program: &Program,
     name: &str,
 ) -> Result<Built, Error> {
-    let built = judge.build(suite, program, Role::Submission)?;
+    let built = judge.counted_build(suite, program)?;
     match built.build.executable {
         Some(_) => Ok(built),
         None => Err(Error::DoesNotCompile {

@@ -18,8 +18,6 @@ const TIMEOUT_MARGIN: f64 = 1.25;
 const LEAST_TIME_FOR_RESTARTS: Duration = Duration::from_secs(2);
 /// Scores are sums of fractions, so they are compared with this tolerance.
 const SCORE_TOLERANCE: f64 = 1e-6;
-/// Programs in these languages start in a millisecond, which makes many more runs affordable.
-const CHEAP_LANGUAGES: [&str; 4] = ["c", "cpp", "rust", "executable"];
 
 /// An input, and how a program fails on it.
 #[derive(Clone, Debug)]
@@ -221,7 +219,14 @@ impl<'s> Subject<'s> {
         options: ShrinkOptions,
     ) -> Result<Failure, Error> {
         let input = self.search.read(&failure.case.input)?;
-        let is_cheap = CHEAP_LANGUAGES.contains(&self.built.build.language.as_str());
+        // Machine code starts in a millisecond, which makes many more runs affordable.
+        let language = self
+            .search
+            .judge
+            .builder()
+            .registry()
+            .by_code(&self.built.build.language);
+        let is_cheap = language.is_none_or(|language| language.is_native());
         let shrinker = Shrinker {
             format: &self.search.format,
             validated: self.search.is_validated(),

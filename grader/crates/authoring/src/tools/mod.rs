@@ -1,6 +1,7 @@
 //! Runs a problem's own programs: its validators, its generators and its reference.
 
 mod generators;
+mod prompts;
 mod reference;
 mod validators;
 
@@ -14,7 +15,7 @@ use crate::Error;
 
 pub use generators::RunPurpose;
 pub(crate) use generators::{Generated, Generators};
-pub(crate) use reference::Reference;
+pub(crate) use reference::{Reference, reference_program};
 pub(crate) use validators::Validators;
 
 /// Builds the programs of one kind, each once and only when it is first needed.

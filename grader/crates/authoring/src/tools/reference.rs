@@ -1,16 +1,20 @@
 //! Makes answers with a problem's reference solution.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use salto_files::store;
 use salto_judge::{Judge, Tool, input_key, launch};
 use salto_languages::Role;
-use salto_model::{Case, Content, Problem, Program};
+use salto_model::{Case, Comparison, Content, Problem, Program};
 use salto_sandbox::{Blob, Limit};
 
 use super::ToolCache;
+use super::prompts::Prompts;
 use crate::{Error, Rejection};
+
+/// How many of the reference's outputs its prompts are learnt from.
+const PROMPT_SAMPLES: usize = 12;
 
 /// A problem's reference. The inner result of each run is the answer, or why there is none.
 pub(crate) struct Reference<'a> {
@@ -18,6 +22,9 @@ pub(crate) struct Reference<'a> {
     problem: &'a Problem,
     solutions: ToolCache<'a>,
     interactors: ToolCache<'a>,
+    program: OnceLock<Program>,
+    /// The reference's outputs on the first few stored inputs, which show what its prompts are.
+    sample_outputs: OnceLock<Vec<Vec<u8>>>,
 }
 
 impl<'a> Reference<'a> {
@@ -27,12 +34,17 @@ impl<'a> Reference<'a> {
             problem,
             solutions: ToolCache::new(judge, problem, "reference", Role::Submission),
             interactors: ToolCache::new(judge, problem, "interactor", Role::Tool),
+            program: OnceLock::new(),
+            sample_outputs: OnceLock::new(),
         }
     }
 
     /// The answer to `case`, if the reference makes it within `cpu`.
-    pub fn solve(&self, case: &Case, cpu: Duration) -> Result<Result<Blob, Rejection>, Error> {
-        self.run(&*self.solution(None)?, case, cpu)
+    pub fn solve(&self, case: &Case, cpu: Duration) -> Result<Result<Content, Rejection>, Error> {
+        match self.run(&*self.solution(None)?, case, cpu)? {
+            Ok(output) => self.without_prompts(case, output.to_vec()?.into()).map(Ok),
+            Err(rejection) => Ok(Err(rejection)),
+        }
     }
 
     /// Like [`Self::solve`], by `solution` if there is one, with the answer kept in the store.
@@ -60,7 +72,7 @@ impl<'a> Reference<'a> {
             .filter(|_| reuse)
             .and_then(|hash| store.blob(hash))
         {
-            return Ok(Ok(Content::File(path)));
+            return self.without_prompts(case, Content::File(path)).map(Ok);
         }
         let output = match self.run(&tool, case, cpu)? {
             Ok(output) => output,
@@ -68,14 +80,40 @@ impl<'a> Reference<'a> {
         };
         let (hash, path) = store.put_blob(output.reader_at(0))?;
         store.put(key, &hash);
-        Ok(Ok(Content::File(path)))
+        self.without_prompts(case, Content::File(path)).map(Ok)
+    }
+
+    fn without_prompts(&self, case: &Case, output: Content) -> Result<Content, Error> {
+        let suite = &self.problem.suite;
+        if !matches!(suite.comparison(case), Some(Comparison::Prompts(_))) {
+            return Ok(output);
+        }
+        let tool = self.solution(None)?;
+        let samples = self.sample_outputs.get_or_init(|| {
+            let stored = suite
+                .cases
+                .iter()
+                .filter(|case| case.input.exists())
+                .take(PROMPT_SAMPLES);
+            let limit = suite.base_time_limit().max(Duration::from_secs(1));
+            stored
+                .filter_map(|case| self.run(&tool, case, limit).ok()?.ok()?.to_vec().ok())
+                .collect()
+        });
+        let output = output.read().map_err(Error::reading(&output))?.to_vec();
+        let prompts = Prompts::shared_by(&[samples, std::slice::from_ref(&output)].concat());
+        Ok(prompts.strip(&output).into())
     }
 
     /// `program`, or else the problem's reference.
     fn solution(&self, program: Option<&Program>) -> Result<Arc<Tool>, Error> {
-        let program = program.or(self.problem.reference.as_ref());
+        if let Some(program) = program.or(self.program.get()) {
+            return self.solutions.get(program);
+        }
+        let program = reference_program(self.judge, self.problem)
+            .ok_or_else(|| Error::NoReference(self.problem.root.clone()))?;
         self.solutions
-            .get(program.ok_or_else(|| Error::NoReference(self.problem.root.clone()))?)
+            .get(self.program.get_or_init(|| program.clone()))
     }
 
     fn recording_interactor(&self) -> Result<Option<Arc<Tool>>, Error> {
@@ -103,7 +141,7 @@ impl<'a> Reference<'a> {
         }
         command.stdin = Some(launch::text_blob(suite, &case.input)?);
         let outcome = self.judge.run(&command)?;
-        if launch::status(&outcome) == Some(0) {
+        if launch::status(&outcome) == Some(case.exit_status.unwrap_or(0)) {
             return Ok(Ok(outcome.stdout));
         }
         let failure = launch::misfortune(&outcome);
@@ -112,4 +150,28 @@ impl<'a> Reference<'a> {
             _ => Rejection::ReferenceFailed { reference, failure },
         }))
     }
+}
+
+/// The reference of `problem`. If that is an accepted example in a language that is not installed,
+/// the first accepted example that can be built takes its place.
+pub(crate) fn reference_program<'p>(judge: &Judge, problem: &'p Problem) -> Option<&'p Program> {
+    let named = problem.reference.as_ref()?;
+    let mut accepted = problem
+        .examples
+        .iter()
+        .filter(|example| example.accepted)
+        .map(|example| &example.program);
+    let is_installed = |program: &&Program| {
+        !judge
+            .build(&problem.suite, program, Role::Submission)
+            .is_err_and(|error| error.is_missing_language())
+    };
+    if accepted
+        .clone()
+        .all(|program| program.source != named.source)
+        || is_installed(&named)
+    {
+        return Some(named);
+    }
+    accepted.find(is_installed).or(Some(named))
 }

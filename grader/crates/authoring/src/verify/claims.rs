@@ -65,7 +65,7 @@ pub(super) fn violation(claim: &Expectation, judgement: &Judgement) -> Option<St
     let first_failure = || {
         judgement
             .failures()
-            .next()
+            .find(|case| case.verdict == judgement.verdict)
             .map(|case| format!(" (first on {})", case.name))
             .unwrap_or_default()
     };

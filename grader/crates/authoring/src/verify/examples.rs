@@ -11,6 +11,7 @@ use salto_model::{
 use super::claims::{SCORE_TOLERANCE, describe_result, needs_more_cases, violation};
 use super::{Verifier, timing};
 use crate::Error;
+use crate::tools::reference_program;
 
 /// Judges the reference and the examples, adds what that shows to `checks`, and returns the
 /// examples' judgements.
@@ -52,7 +53,7 @@ pub(super) fn check(
             )
         })
         .collect();
-    let reference = problem.reference.as_ref().map(|reference| {
+    let reference = reference_program(verifier.judge, problem).map(|reference| {
         jobs.iter()
             .position(|job| job.program.source == reference.source)
             .unwrap_or_else(|| {
@@ -132,7 +133,15 @@ pub(super) fn check(
         .map(answer_checker)
         .map(|index| (&jobs[index].program.name, &results[index]))
     {
-        Some((_, Ok(judgement))) => checks.extend(check_answers(judgement)),
+        Some((_, Ok(judgement))) => {
+            checks.extend(check_answers(judgement));
+            checks.extend(timing::suggest_limit(
+                problem,
+                suite,
+                judgement,
+                results.iter().flatten(),
+            ));
+        }
         Some((name, Err(error))) => {
             checks.push(super::skipped_or_fault(Part::Answers, name, error))
         }

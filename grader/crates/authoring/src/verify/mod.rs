@@ -1,5 +1,6 @@
 //! The regression check of a package: its data, its checker, its reference and its examples.
 
+mod baseline;
 mod checker;
 mod claims;
 mod data;
@@ -30,6 +31,8 @@ impl Verifier<'_> {
     /// Checks `problem`. What is wrong with it is in the result; an error is a package that cannot
     /// be judged at all.
     pub fn verify(&self, problem: &mut Problem) -> Result<Verification, Error> {
+        let loaded = problem.suite.cases.iter().cloned().enumerate();
+        let unstored: Vec<_> = loaded.filter(|(_, case)| !case.answer.exists()).collect();
         let suite = crate::prepare(self.judge, problem, self.reuse, self.progress)?;
         let mut checks: Vec<_> = problem
             .warnings
@@ -40,6 +43,7 @@ impl Verifier<'_> {
         checks.extend(data::check_validity(self, problem));
         checks.extend(data::check_duplicates(self, problem)?);
         checks.extend(plan::check(self, problem));
+        checks.extend(baseline::check(problem, &unstored)?);
         let mut examples = Vec::new();
         match self.judge.checker_key(&suite) {
             Err(error) => checks.push(Part::Checker.fault("", &error)),

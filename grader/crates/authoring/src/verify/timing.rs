@@ -78,6 +78,50 @@ pub(super) fn check(problem: &Problem, suite: &ReadySuite, judgements: &[Judgeme
     }
 }
 
+/// The time limit that the problem's own rule gives for the reference and the accepted examples.
+pub(super) fn suggest_limit<'j>(
+    problem: &Problem,
+    suite: &ReadySuite,
+    reference: &'j Judgement,
+    all: impl Iterator<Item = &'j Judgement>,
+) -> Option<Check> {
+    let is_accepted = |judgement: &&Judgement| {
+        problem
+            .examples
+            .iter()
+            .any(|example| example.accepted && example.program.name == judgement.submission)
+    };
+    let mut times = Vec::new();
+    for judgement in all.filter(is_accepted).chain([reference]) {
+        // A program that was stopped at the limit does not show how long it needs.
+        if judgement
+            .failures()
+            .any(|case| case.verdict == Verdict::Tle)
+        {
+            return None;
+        }
+        let language_factor = judgement
+            .time_limit
+            .div_duration_f64(suite.base_time_limit())
+            .max(1e-3);
+        times.extend(
+            judgement
+                .cases
+                .iter()
+                .map(|case| case.cpu.div_f64(language_factor)),
+        );
+    }
+    let (slowest, rule) = (times.into_iter().max()?, suite.limits.inference);
+    let message = format!(
+        "suggested: {} s, from {} times the slowest accepted run ({:.2} s here), rounded up; the limit is {} s",
+        crate::prepare::inferred(rule, slowest).as_secs_f32(),
+        rule.factor,
+        slowest.as_secs_f64(),
+        suite.base_time_limit().as_secs_f32()
+    );
+    Some(Part::TimeLimit.check("", CheckStatus::Passed, message))
+}
+
 pub(super) fn is_too_slow(example: &Example) -> bool {
     // Where a format has no word for OLE, any failure's folder allows it.
     let is_timeout = |verdicts: &[Verdict]| {
