@@ -26,8 +26,6 @@ pub(crate) fn read(package: &Package) -> Result<Settings> {
         return Err(Error::invalid(&near_miss, cause));
     }
     let path = package.root.join(FILE);
-    // A syntax error is reported first, since it can make any key look wrong.
-    package.yaml(&path)?;
     crate::yaml::parse(&package.text(&path)?.unwrap_or_default(), &path)
 }
 

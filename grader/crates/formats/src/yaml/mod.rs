@@ -6,6 +6,7 @@
 
 mod read;
 pub(crate) mod scalars;
+mod typed;
 mod write;
 
 use std::fmt::Display;
@@ -16,7 +17,7 @@ use salto_model::{Warning, WarningKind, suggest};
 
 use crate::error::{Error, Result};
 use crate::package::Place;
-pub(crate) use read::parse;
+pub(crate) use typed::parse;
 pub(crate) use write::scalar;
 
 /// A value, and where it was written.

@@ -1,202 +1,175 @@
-//! Parses YAML into any type, and words the parser's errors for the author of the file.
+//! From the parser's events to a tree, within limits on its depth and size.
 
-use std::fmt;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 use std::rc::Rc;
 
-use salto_model::suggest;
-use serde::Deserialize;
-use serde::de::{DeserializeOwned, Deserializer, MapAccess, SeqAccess, Visitor};
-use serde_saphyr::budget::BudgetBreach;
-use serde_saphyr::{DefaultMessageFormatter, MessageFormatter, NonFiniteFloatPolicy, Spanned};
+use serde_saphyr::granit_parser::{Event, Parser, ScalarStyle};
 
 use super::{Node, Value};
-use crate::error::{Error, Result};
+use crate::error::Result;
 
 const MAX_DEPTH: usize = 64;
-/// With every alias written out.
-const MAX_VALUES: usize = 1_000_000;
+/// Of the tree with every alias written out, where a node weighs its text and [`NODE_WEIGHT`].
+const MAX_WEIGHT: usize = 32 << 20;
+const NODE_WEIGHT: usize = 32;
 
-/// The value in the YAML `text` of `file`. An empty file gives the default.
-pub(crate) fn parse<T: DeserializeOwned + Default>(text: &str, file: &Path) -> Result<T> {
-    let options = serde_saphyr::options! {
-        with_snippet: false,
-        non_finite_float_policy: NonFiniteFloatPolicy::PassThrough,
-        budget: serde_saphyr::budget! {
-            max_depth: MAX_DEPTH,
-            max_nodes: MAX_VALUES,
-            max_events: 2 * MAX_VALUES,
-            enforce_alias_anchor_ratio: false,
-        },
-    };
-    let value = serde_saphyr::from_str_with_options::<Option<T>>(text, options);
-    value.map(Option::unwrap_or_default).map_err(|error| {
-        let mut cause = describe(error.original_error());
-        if let Some(index) = text.lines().position(|line| line.contains('\u{a0}')) {
-            cause += &format!(
-                "; line {} has a no-break space, which may need to be a plain one",
-                index + 1
-            );
-        }
-        Error::Invalid {
-            path: file.into(),
-            line: error.location().map(|place| place.line() as usize),
-            cause,
-        }
-    })
-}
-
-fn describe(error: &serde_saphyr::Error) -> String {
-    use serde_saphyr::Error::*;
-    let message = DefaultMessageFormatter.format_message(error);
-    match error {
-        SerdeUnknownField {
-            field, expected, ..
-        } => format!(
-            "unknown key `{}`; {}",
-            field.escape_debug(),
-            suggest(field, expected)
-        ),
-        SerdeUnknownVariant {
-            variant, expected, ..
-        } => format!(
-            "unknown value `{}`; {}",
-            variant.escape_debug(),
-            suggest(variant, expected)
-        ),
-        SerdeMissingField { field, .. } => format!("`{field}` is missing"),
-        DuplicateMappingKey { key, .. } => {
-            format!("the key `{}` is given twice", key.as_deref().unwrap_or(""))
-        }
-        MultipleDocuments { .. } => "a second YAML document; keep one".into(),
-        Unexpected { expected, .. } => match *expected {
-            "mapping start" => "expected `key: value` lines".into(),
-            "sequence start" => "expected a list".into(),
-            _ => "expected a single value".into(),
-        },
-        RecursiveReferencesRequireWeakTypes { .. } => {
-            "an alias refers to a value that holds it".into()
-        }
-        Budget {
-            breach: BudgetBreach::Depth { .. },
-            ..
-        } => format!("nested more than {MAX_DEPTH} deep"),
-        Budget { .. } | AliasReplayLimitExceeded { .. } => {
-            format!("too large: over {MAX_VALUES} values, with its aliases written out")
-        }
-        ExternalMessage { .. } => format!("not valid YAML: {message}"),
-        _ => message.into_owned(),
-    }
+/// A list or map whose end has not been read yet.
+struct Unfinished {
+    line: usize,
+    anchor: usize,
+    weight_before: usize,
+    items: Vec<Node>,
+    height: usize,
 }
 
 impl Node {
     pub fn parse(text: &str, file: &Path) -> Result<Self> {
-        let file = file.into();
-        Ok(
-            match parse::<Option<Spanned<Raw>>>(text, &file as &Rc<Path>)? {
-                Some(raw) => Self::from_raw(raw, text, &file),
-                None => Self {
-                    file,
-                    line: 1,
-                    value: Value::Null.into(),
-                },
-            },
-        )
-    }
-
-    fn from_raw(raw: Spanned<Raw>, source: &str, file: &Rc<Path>) -> Self {
-        let span = raw.defined.span();
-        let start = span.byte_offset().unwrap_or(0) as usize;
-        let end = start + span.byte_len().unwrap_or(0) as usize;
-        let written = source.get(start..end).unwrap_or_default();
-        let node = |raw| Self::from_raw(raw, source, file);
-        let entry = |(key, value): (Spanned<Option<String>>, _)| {
-            // A block starts on the line after its key, which is the line that a reader looks for.
-            let line = key.referenced.line() as usize;
-            (
-                key.value.unwrap_or_default(),
-                Self {
-                    line,
-                    ..node(value)
-                },
-            )
-        };
-        let value = match raw.value {
-            Raw::Null => Value::Null,
-            Raw::Text(text) => Value::Scalar {
-                quoted: text != written,
-                text,
-            },
-            Raw::NumberOrFlag => Value::Scalar {
-                text: written.into(),
-                quoted: false,
-            },
-            Raw::List(items) => Value::List(items.into_iter().map(node).collect()),
-            Raw::Map(entries) => Value::Map(entries.into_iter().map(entry).collect()),
-        };
-        Self {
+        let file: Rc<Path> = file.into();
+        let at = |line, value| Self {
             file: file.clone(),
-            line: raw.referenced.line() as usize,
-            value: value.into(),
+            line,
+            value: Rc::new(value),
+        };
+        let refuse = |line, cause: &str| at(line, Value::Null).error(cause);
+        let mut anchors: HashMap<usize, (Self, usize, usize)> = HashMap::new();
+        let (mut open, mut root, mut weight) = (Vec::<Unfinished>::new(), None, 0);
+        for event in Parser::new_from_str(text) {
+            let (event, span) = event.map_err(|error| {
+                let cause = format!(
+                    "not valid YAML: {}{}",
+                    error.info(),
+                    no_break_space_hint(text)
+                );
+                refuse(error.marker().line(), &cause)
+            })?;
+            let line = span.start.line();
+            let (node, anchor, weight_before, height) = match event {
+                Event::SequenceStart { anchor_id, .. } | Event::MappingStart { anchor_id, .. } => {
+                    if open.len() == MAX_DEPTH {
+                        return Err(refuse(line, &format!("nested more than {MAX_DEPTH} deep")));
+                    }
+                    let items = Vec::new();
+                    open.push(Unfinished {
+                        line,
+                        anchor: anchor_id,
+                        weight_before: weight,
+                        items,
+                        height: 0,
+                    });
+                    weight += NODE_WEIGHT;
+                    continue;
+                }
+                Event::SequenceEnd { .. } | Event::MappingEnd { .. } => {
+                    let Some(done) = open.pop() else { continue };
+                    let value = match event {
+                        Event::SequenceEnd { .. } => Value::List(done.items),
+                        _ => Value::Map(pair_up(done.items)?),
+                    };
+                    (
+                        at(done.line, value),
+                        done.anchor,
+                        done.weight_before,
+                        done.height + 1,
+                    )
+                }
+                Event::Scalar {
+                    value,
+                    style,
+                    anchor_id,
+                    ..
+                } => {
+                    let before = weight;
+                    weight += NODE_WEIGHT + value.len();
+                    let quoted = !matches!(style, ScalarStyle::Plain { .. });
+                    let value = match &*value {
+                        "" | "~" | "null" | "Null" | "NULL" if !quoted => Value::Null,
+                        _ => Value::Scalar {
+                            text: value.into_owned(),
+                            quoted,
+                        },
+                    };
+                    (at(line, value), anchor_id, before, 0)
+                }
+                Event::Alias { anchor_id, .. } => {
+                    let Some((node, size, height)) = anchors.get(&anchor_id) else {
+                        return Err(refuse(line, "an alias refers to a value that holds it"));
+                    };
+                    weight += size;
+                    (node.clone(), 0, weight, *height)
+                }
+                _ => continue,
+            };
+            if weight > MAX_WEIGHT {
+                let cause = format!(
+                    "too large: over {} MiB with its aliases written out",
+                    MAX_WEIGHT >> 20
+                );
+                return Err(refuse(line, &cause));
+            }
+            if open.len() + height > MAX_DEPTH {
+                return Err(refuse(line, &format!("nested more than {MAX_DEPTH} deep")));
+            }
+            if anchor != 0 {
+                anchors.insert(anchor, (node.clone(), weight - weight_before, height));
+            }
+            match open.last_mut() {
+                Some(parent) => {
+                    parent.height = parent.height.max(height);
+                    parent.items.push(node);
+                }
+                None if node.is_null() => {}
+                None if root.is_some() => {
+                    return Err(refuse(line, "a second YAML document; keep one"));
+                }
+                None => root = Some(node),
+            }
+        }
+        Ok(root.unwrap_or_else(|| at(1, Value::Null)))
+    }
+}
+
+/// Names the first no-break space, which looks like a plain one but is none to YAML.
+pub(super) fn no_break_space_hint(text: &str) -> String {
+    let line = (1..)
+        .zip(text.lines())
+        .find(|(_, line)| line.contains('\u{a0}'));
+    line.map_or(String::new(), |(number, _)| {
+        format!("; line {number} has a no-break space, which may need to be a plain one")
+    })
+}
+
+/// A map's entries from its alternating keys and values, with those that `<<` merges in.
+fn pair_up(items: Vec<Node>) -> Result<Vec<(String, Node)>> {
+    let (mut entries, mut merged, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
+    for pair in items.chunks_exact(2) {
+        let key = if pair[0].is_null() {
+            ""
+        } else {
+            pair[0].text()?
+        };
+        if key == "<<" {
+            for map in pair[1].items() {
+                merged.extend(map.entries()?);
+            }
+        } else if seen.insert(key) {
+            // A block starts on the line after its key, which is the line that a reader looks for.
+            entries.push((
+                key.to_owned(),
+                Node {
+                    line: pair[0].line,
+                    ..pair[1].clone()
+                },
+            ));
+        } else {
+            return Err(pair[0].error(format!("the key `{key}` is given twice")));
         }
     }
-}
-
-/// Any value, as the parser hands it over.
-enum Raw {
-    Null,
-    Text(String),
-    /// Its text is taken from the source, so that `007` and `1.0` keep their spelling.
-    NumberOrFlag,
-    List(Vec<Spanned<Raw>>),
-    Map(Vec<(Spanned<Option<String>>, Spanned<Raw>)>),
-}
-
-impl<'de> Deserialize<'de> for Raw {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(RawVisitor)
-    }
-}
-
-struct RawVisitor;
-
-macro_rules! visit_as_number_or_flag {
-    ($($method:ident($kind:ty)),*) => {
-        $(fn $method<E>(self, _: $kind) -> Result<Raw, E> { Ok(Raw::NumberOrFlag) })*
-    };
-}
-
-impl<'de> Visitor<'de> for RawVisitor {
-    type Value = Raw;
-
-    visit_as_number_or_flag!(
-        visit_bool(bool),
-        visit_i64(i64),
-        visit_u64(u64),
-        visit_i128(i128),
-        visit_u128(u128),
-        visit_f64(f64)
+    entries.extend(
+        merged
+            .into_iter()
+            .filter(|(key, _)| seen.insert(key))
+            .cloned(),
     );
-
-    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("any value")
-    }
-
-    fn visit_unit<E>(self) -> Result<Raw, E> {
-        Ok(Raw::Null)
-    }
-
-    fn visit_str<E>(self, text: &str) -> Result<Raw, E> {
-        Ok(Raw::Text(text.into()))
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Raw, A::Error> {
-        let items = std::iter::from_fn(|| list.next_element().transpose());
-        items.collect::<Result<_, _>>().map(Raw::List)
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Raw, A::Error> {
-        let entries = std::iter::from_fn(|| map.next_entry().transpose());
-        entries.collect::<Result<_, _>>().map(Raw::Map)
-    }
+    Ok(entries)
 }

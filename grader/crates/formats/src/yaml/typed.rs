@@ -1,0 +1,51 @@
+//! Reads YAML into a struct, and words serde's errors for the author of the file.
+
+use std::path::Path;
+
+use salto_model::suggest;
+use serde::de::DeserializeOwned;
+use serde_saphyr::{DefaultMessageFormatter, MessageFormatter};
+
+use super::Node;
+use crate::error::{Error, Result};
+
+/// The value in the YAML `text` of `file`. An empty file gives the default.
+pub(crate) fn parse<T: DeserializeOwned + Default>(text: &str, file: &Path) -> Result<T> {
+    // Syntax and size are checked first, since a syntax error can make any key look wrong.
+    if Node::parse(text, file)?.is_null() {
+        return Ok(T::default());
+    }
+    let options = serde_saphyr::options! { with_snippet: false, budget: None };
+    serde_saphyr::from_str_with_options(text, options).map_err(|error| Error::Invalid {
+        path: file.into(),
+        line: error.location().map(|place| place.line() as usize),
+        cause: describe(error.original_error()) + &super::read::no_break_space_hint(text),
+    })
+}
+
+fn describe(error: &serde_saphyr::Error) -> String {
+    use serde_saphyr::Error::*;
+    let unknown = |what, word: &str, known| {
+        format!(
+            "unknown {what} `{}`; {}",
+            word.escape_debug(),
+            suggest(word, known)
+        )
+    };
+    match error {
+        SerdeUnknownField {
+            field, expected, ..
+        } => unknown("key", field, expected),
+        SerdeUnknownVariant {
+            variant, expected, ..
+        } => unknown("value", variant, expected),
+        SerdeMissingField { field, .. } => format!("`{field}` is missing"),
+        Unexpected { expected, .. } => match *expected {
+            "mapping start" => "expected `key: value` lines".into(),
+            "sequence start" => "expected a list".into(),
+            _ => "expected a single value".into(),
+        },
+        NullIntoString { .. } => "a value is missing".into(),
+        _ => DefaultMessageFormatter.format_message(error).into_owned(),
+    }
+}
