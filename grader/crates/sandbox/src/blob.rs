@@ -9,9 +9,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use rustix::fs::{MemfdFlags, SealFlags, fcntl_add_seals, memfd_create, sendfile};
 
 /// The most bytes that a blob keeps on the heap.
-pub(crate) const SMALL: usize = 32 << 10;
-
-pub(crate) const MEMFD_FLAGS: MemfdFlags = MemfdFlags::CLOEXEC.union(MemfdFlags::ALLOW_SEALING);
+pub(crate) const MAX_HEAP_BYTES: usize = 32 << 10;
 
 /// Immutable bytes. Clones share them; a large blob is a sealed memory file and holds a descriptor.
 #[derive(Clone, Debug)]
@@ -24,14 +22,14 @@ enum Bytes {
         file: Arc<File>,
         len: u64,
         /// Whether a run has had the file, and so may have changed its offset, mode or flags.
-        lent: AtomicBool,
+        used: AtomicBool,
     },
 }
 
 impl Blob {
     /// A blob of `bytes`.
     pub fn from_bytes(bytes: &[u8]) -> io::Result<Self> {
-        if bytes.len() <= SMALL {
+        if bytes.len() <= MAX_HEAP_BYTES {
             return Ok(Self::small(bytes.to_vec()));
         }
         let mut file = memory_file()?;
@@ -42,8 +40,10 @@ impl Blob {
     /// A blob of all that `reader` yields.
     pub fn from_reader(mut reader: impl Read) -> io::Result<Self> {
         let mut head = Vec::with_capacity(512);
-        (&mut reader).take(SMALL as u64).read_to_end(&mut head)?;
-        if head.len() < SMALL {
+        (&mut reader)
+            .take(MAX_HEAP_BYTES as u64)
+            .read_to_end(&mut head)?;
+        if head.len() < MAX_HEAP_BYTES {
             return Ok(Self::small(head));
         }
         let mut file = io::BufWriter::with_capacity(128 << 10, memory_file()?);
@@ -61,7 +61,7 @@ impl Blob {
         Ok(Self(Arc::new(Bytes::Large {
             len: file.metadata()?.len(),
             file: Arc::new(file),
-            lent: AtomicBool::new(false),
+            used: AtomicBool::new(false),
         })))
     }
 
@@ -110,8 +110,8 @@ impl Blob {
 
     /// The bytes in a sealed file that no other run has had or will have.
     pub(crate) fn for_one_run(&self) -> io::Result<Arc<File>> {
-        if let Bytes::Large { file, lent, .. } = &*self.0
-            && !lent.swap(true, Ordering::Relaxed)
+        if let Bytes::Large { file, used, .. } = &*self.0
+            && !used.swap(true, Ordering::Relaxed)
         {
             return Ok(Arc::clone(file));
         }
@@ -128,8 +128,9 @@ impl Default for Blob {
     }
 }
 
-fn memory_file() -> io::Result<File> {
-    Ok(memfd_create(c"salto", MEMFD_FLAGS)?.into())
+pub(crate) fn memory_file() -> io::Result<File> {
+    let flags = MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING;
+    Ok(memfd_create(c"salto", flags)?.into())
 }
 
 fn seal(file: &mut File) -> io::Result<()> {

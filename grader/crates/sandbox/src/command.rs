@@ -9,7 +9,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::Blob;
 
-/// One run. It starts in an empty scratch folder, which is also its `HOME` and `TMPDIR`.
+/// One run. It starts in an empty scratch folder, which is also its `HOME` and `TMPDIR`, and its
+/// `/tmp` is empty too.
 #[derive(Clone, Debug)]
 pub struct Command {
     /// The program, as an absolute path or one relative to the scratch folder, then its arguments.
@@ -78,7 +79,7 @@ pub struct Limits {
     pub memory: ByteSize,
     /// Standard output, and standard error separately.
     pub output: ByteSize,
-    /// What the run may add to its scratch folder.
+    /// What the run may add to its scratch folder and `/tmp` together.
     pub disk: ByteSize,
     /// Processes and threads alive at once.
     pub processes: u32,

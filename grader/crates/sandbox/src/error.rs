@@ -1,4 +1,4 @@
-//! Faults of the sandbox. What a run does is never one of these.
+//! Faults of the sandbox. Nothing that a run does is reported as one.
 
 use std::io;
 use std::path::PathBuf;
@@ -36,7 +36,13 @@ pub enum Error {
         /// What `execve` said.
         cause: io::Error,
     },
-    /// Anything else, such as a full disk or a launcher that was killed.
+    /// The disk that holds the scratch folder had less room than the run was allowed to use.
+    #[error(
+        "the disk that holds {} is full; free some space, or set TMPDIR to another folder",
+        .0.display()
+    )]
+    DiskFull(PathBuf),
+    /// Anything else, such as a launcher that was killed.
     #[error("the sandbox failed: {0}")]
     Fault(#[from] io::Error),
 }

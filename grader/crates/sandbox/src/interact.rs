@@ -1,7 +1,7 @@
 //! Two runs, each one's output being the other's input.
 //!
-//! salto holds the pipes' ends, so that one side's end cannot bring about the other's before it has
-//! been recorded. That makes the order of the two a fact, not a race. The exception is the
+//! salto keeps its own copies of the pipes' ends open. So one side cannot notice that the other has
+//! ended before salto has recorded that, and which ended first is never a race. The exception is the
 //! interactor's output, which it may close to tell the submission that no more input comes.
 
 use std::io;
@@ -16,8 +16,8 @@ use salto_model::End;
 use crate::error::Step;
 use crate::{Command, Error, Outcome, Sandbox};
 
-/// How long an interactor whose output is closed gets to show that it was ending anyway.
-const LAST_BREATH: Timespec = Timespec {
+/// How long to wait for the exit of an interactor whose output has closed.
+const GRACE_PERIOD: Timespec = Timespec {
     tv_sec: 2,
     tv_nsec: 0,
 };
@@ -88,7 +88,7 @@ fn has_no_writer(pipe: &OwnedFd) -> io::Result<bool> {
 
 fn ends_soon(side: &Sandbox) -> io::Result<bool> {
     let mut fds = [PollFd::from_borrowed_fd(side.socket(), PollFlags::IN)];
-    Ok(retry_on_intr(|| poll(&mut fds, Some(&LAST_BREATH)))? > 0)
+    Ok(retry_on_intr(|| poll(&mut fds, Some(&GRACE_PERIOD)))? > 0)
 }
 
 /// A pipe that a run under another user can open again, as `/dev/stdin` or `/dev/stdout`.

@@ -23,6 +23,8 @@ pub struct Outcome {
     pub idle: bool,
     /// The peak of resident memory.
     pub memory: ByteSize,
+    /// The last thing that it tried and that the sandbox does not allow.
+    pub denied: Option<Denied>,
     /// Standard output, up to the limit.
     pub stdout: Blob,
     /// Standard error, up to the limit.
@@ -44,4 +46,18 @@ pub enum Limit {
     Output,
     /// Files in the scratch folder.
     Disk,
+}
+
+/// Something that works outside the sandbox, and that an honest program might try.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Denied {
+    /// Opening a socket, other than a Unix stream socket.
+    Network,
+    /// System V IPC, or a POSIX message queue.
+    SharedIpc,
+    /// Starting a session or a process group, under Landlock.
+    NewSession,
+    /// Under Landlock: entering a subfolder of `/tmp`, executing a file there, or making a named
+    /// pipe or a symbolic link there.
+    TemporaryFolderUse,
 }

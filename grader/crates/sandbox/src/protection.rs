@@ -13,107 +13,126 @@ pub struct Protection {
     pub how: String,
 }
 
-/// What a launcher managed to set up.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(crate) enum Means {
-    Namespaces { as_nobody: bool, listening: bool },
-    Landlock { abi: u32 },
+/// A tier, with what was found out about the host while setting it up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Confinement {
+    Namespaces(Identity),
+    Landlock {
+        abi: u32,
+        /// Whether the launcher can read the paths in a run's system calls.
+        sees_paths: bool,
+    },
     None,
 }
 
-impl Means {
-    pub fn protections(self) -> Vec<Protection> {
-        let held = |name, how: &str| Protection {
+/// Who runs are on the host, in the `namespaces` tier.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[repr(u8)]
+pub(crate) enum Identity {
+    /// The ordinary user who started salto.
+    Caller,
+    /// `nobody`, since root started salto.
+    Nobody,
+    /// Root, where no other user exists. `RLIMIT_NPROC` may not apply to it.
+    Root,
+}
+
+impl Confinement {
+    /// `supervised` says whether the seccomp filter can pass calls to the launcher.
+    pub fn protections(self, supervised: bool) -> Vec<Protection> {
+        let enforced = |name, how: &str| Protection {
             name,
             in_force: true,
             how: how.to_owned(),
         };
-        let open = |name, how: &str| Protection {
+        let missing = |name, how: &str| Protection {
             name,
             in_force: false,
             how: how.to_owned(),
         };
         let mut list = match self {
-            Self::Namespaces { as_nobody, .. } => vec![
-                held(
+            Self::Namespaces(identity) => vec![
+                enforced(
                     "files",
                     "a read-only root folder with only the system and the program in it",
                 ),
-                held("network", "an empty network namespace, and no sockets"),
-                held(
+                enforced(
+                    "network",
+                    "an empty network namespace; only Unix sockets within the run",
+                ),
+                enforced(
                     "processes",
                     "capped per run; no others are visible; none outlives its run",
                 ),
-                held(
+                enforced(
                     "disk",
-                    "a scratch folder in memory, of fixed size, emptied after each run",
+                    "a scratch folder and /tmp in memory, of fixed size, emptied after each run",
                 ),
-                held(
+                enforced(
                     "user",
-                    if as_nobody {
+                    if identity == Identity::Nobody {
                         "nobody, not root"
                     } else {
                         "yours, with no capabilities"
                     },
                 ),
             ],
-            Self::Landlock { abi } => vec![
-                held(
+            Self::Landlock { abi, sees_paths } => vec![
+                enforced(
                     "files",
-                    &format!(
-                        "Landlock ABI {abi}; names and sizes outside can be looked up, but not contents"
-                    ),
+                    &match sees_paths {
+                        true => format!(
+                            "Landlock ABI {abi}; names outside can be guessed, but not sizes or contents"
+                        ),
+                        false => format!(
+                            "Landlock ABI {abi}; since this host forbids ptrace, /tmp is not writable, and sizes outside can be looked up"
+                        ),
+                    },
                 ),
-                held("network", "no sockets"),
-                held(
+                enforced("network", "only Unix sockets within the run"),
+                enforced(
                     "processes",
                     "capped per run; no others can be signalled or read; none outlives its run",
                 ),
-                held(
+                enforced(
                     "disk",
                     "a private scratch folder, measured every 10 ms, emptied after each run",
                 ),
-                held("user", "yours, with no capabilities"),
+                enforced("user", "yours, with no capabilities"),
             ],
             Self::None => vec![
-                open("files", "a program can read and change all that you can"),
-                open("network", "open"),
-                open(
+                missing("files", "a program can read and change all that you can"),
+                missing("network", "open"),
+                missing(
                     "processes",
                     "not capped, and one that detaches itself outlives its run",
                 ),
-                open("disk", "only the scratch folder is measured"),
-                open("user", "yours, with all your rights"),
+                missing("disk", "only the scratch folder is measured"),
+                missing("user", "yours, with all your rights"),
             ],
         };
         list.extend(match self {
             Self::None => [
-                open("environment", "passed on"),
-                open("syscalls", "not filtered"),
+                missing("environment", "passed on"),
+                missing("syscalls", "not filtered"),
             ],
             _ => [
-                held("environment", "replaced"),
-                held("syscalls", "a seccomp allow-list"),
+                enforced("environment", "replaced"),
+                enforced("syscalls", "a seccomp allow-list"),
             ],
         });
-        let memory = match self {
-            Self::Namespaces {
-                listening: true, ..
-            }
-            | Self::Landlock { .. } => {
-                "resident memory over all processes, with shared memory and scratch files"
-            }
-            _ => {
-                "resident memory over all processes, with scratch files; shared memory only while mapped"
-            }
+        let memory = if supervised {
+            "resident memory over all processes, with shared memory and scratch files"
+        } else {
+            "resident memory over all processes, with scratch files; shared memory only while mapped"
         };
         list.extend([
-            held(
+            enforced(
                 "time",
                 "CPU time over all processes, and a looser limit on the clock",
             ),
-            held("memory", memory),
-            held("output", "cut at the limit, on each stream"),
+            enforced("memory", memory),
+            enforced("output", "cut at the limit, on each stream"),
         ]);
         list
     }

@@ -13,9 +13,9 @@ use rustix::net::{Shutdown, shutdown};
 use salto_model::{ByteSize, Tier};
 
 use crate::error::Step;
-use crate::protection::{Means, Protection};
+use crate::protection::Protection;
+use crate::protocol::{Channel, Greeting, Reply, Request, RunRequest};
 use crate::scratch::Scratch;
-use crate::wire::{Channel, Greeting, Order, Reply, Request};
 use crate::{Blob, Collect, Command, Config, Error, Limit, Limits, Outcome};
 use crate::{launcher, system};
 
@@ -55,11 +55,11 @@ pub fn best_tier() -> Result<(Tier, Option<String>), Error> {
 pub struct Sandbox {
     config: Config,
     launcher: Launcher,
-    means: Means,
+    protections: Vec<Protection>,
     scratch: Scratch,
     environment: BTreeMap<OsString, OsString>,
-    /// Whether the last run was not seen through, so that the launcher's state is unknown.
-    spoilt: bool,
+    /// Whether the last run did not end cleanly, so that the launcher's state is unknown.
+    needs_restart: bool,
     /// The bytes that surely fit in the scratch folder, which may still have the last run's cap.
     room: u64,
 }
@@ -91,26 +91,37 @@ impl Sandbox {
         let greeting = launcher
             .channel
             .receive::<Greeting>()
-            .step("hear from the launcher");
+            .step("receive from the launcher");
         let (greeting, mut fds) = greeting.map_err(|error| unavailable(error.to_string()))?;
-        let (home, means) = greeting.map_err(unavailable)?;
+        let (home, confinement, supervised) = match greeting {
+            Greeting::Ready {
+                home,
+                confinement,
+                supervised,
+            } => (home, confinement, supervised),
+            Greeting::Failed(reason) => return Err(unavailable(reason)),
+        };
         let home = OsString::from_vec(home.into_bytes());
 
         let mut environment = BTreeMap::new();
         if config.tier == Tier::None {
-            // salto's own may hold the queue's password.
+            // salto's own variables may hold the queue's password.
             let is_own = |name: &OsString| name.as_encoded_bytes().starts_with(b"SALTO_");
             environment.extend(std::env::vars_os().filter(|(name, _)| !is_own(name)));
         }
         environment.extend(system::ENVIRONMENT.map(|(name, value)| (name.into(), value.into())));
+        if config.tier != Tier::None {
+            // There is no /etc/passwd to look the user up in.
+            environment.extend(["USER", "LOGNAME"].map(|name| (name.into(), "nobody".into())));
+        }
         environment.extend(["HOME", "TMPDIR"].map(|name| (name.into(), home.clone())));
         Ok(Self {
             config: config.clone(),
             launcher,
-            means,
-            scratch: Scratch::new(sent_along(fds.pop())?)?,
+            protections: confinement.protections(supervised),
+            scratch: Scratch::new(received(fds.pop())?)?,
             environment,
-            spoilt: false,
+            needs_restart: false,
             room: 0,
         })
     }
@@ -122,7 +133,7 @@ impl Sandbox {
 
     /// What its runs are held to.
     pub fn protections(&self) -> Vec<Protection> {
-        self.means.protections()
+        self.protections.clone()
     }
 
     /// Runs `command` to its end. After an error the sandbox can be used again.
@@ -136,10 +147,10 @@ impl Sandbox {
     /// Starts a run with `streams` as its standard input and, if there are two, output.
     pub(crate) fn begin(&mut self, command: &Command, streams: &[BorrowedFd]) -> Result<(), Error> {
         let request = self.request(command).step("pass on the command")?;
-        if self.spoilt {
+        if self.needs_restart {
             *self = Self::new(&self.config)?;
         }
-        self.spoilt = true;
+        self.needs_restart = true;
         let needed = command
             .files
             .iter()
@@ -147,12 +158,12 @@ impl Sandbox {
         if needed.sum::<u64>() > self.room {
             self.launcher
                 .channel
-                .send(&Order::MakeRoom, &[])
-                .step("reach the launcher")?;
+                .send(&Request::RemoveDiskCap, &[])
+                .step("send to the launcher")?;
             self.launcher
                 .channel
                 .receive::<()>()
-                .step("hear from the launcher")?;
+                .step("receive from the launcher")?;
         }
         self.room = request.limits.disk.0;
         for folder in &command.folders {
@@ -169,8 +180,8 @@ impl Sandbox {
         Ok(self
             .launcher
             .channel
-            .send(&Order::Run(request), streams)
-            .step("reach the launcher")?)
+            .send(&Request::Run(request), streams)
+            .step("send to the launcher")?)
     }
 
     /// Readable once [`Self::finish`] would not wait.
@@ -184,12 +195,15 @@ impl Sandbox {
             .launcher
             .channel
             .receive()
-            .step("hear from the launcher")?;
+            .step("receive from the launcher")?;
         let report = match reply {
             Reply::Ran(report) => report,
-            Reply::Fault(reason) => return Err(io::Error::other(reason).into()),
+            Reply::Failed(reason) => return Err(io::Error::other(reason).into()),
+            Reply::DiskFull => {
+                return Err(Error::DiskFull(std::env::temp_dir()));
+            }
             Reply::NotStarted(number) => {
-                self.spoilt = self.scratch.empty().is_err();
+                self.needs_restart = self.scratch.empty().is_err();
                 return Err(Error::Start {
                     program: command.argv[0].clone().into(),
                     cause: io::Error::from_raw_os_error(number),
@@ -199,7 +213,7 @@ impl Sandbox {
         let mut fds = fds.into_iter();
         let [stdout, stderr] = report.streams.map(|stream| match stream {
             Some(bytes) => Ok(Blob::small(bytes)),
-            None => Blob::from_memory_file(sent_along(fds.next())?.into()),
+            None => Blob::from_memory_file(received(fds.next())?.into()),
         });
         let files = match &command.collect {
             Collect::Nothing => Some(Vec::new()),
@@ -212,7 +226,7 @@ impl Sandbox {
             }
         };
         // A folder that cannot be emptied is replaced, along with its launcher.
-        self.spoilt = self.scratch.empty().is_err();
+        self.needs_restart = self.scratch.empty().is_err() || report.needs_restart;
         let outcome = Outcome {
             end: report.end,
             exceeded: report.exceeded.or(files.is_none().then_some(Limit::Disk)),
@@ -220,6 +234,7 @@ impl Sandbox {
             wall: report.wall,
             idle: report.idle,
             memory: report.memory,
+            denied: report.denied,
             stdout: stdout?,
             stderr: stderr?,
             files: files.unwrap_or_default(),
@@ -227,7 +242,7 @@ impl Sandbox {
         Ok((outcome, report.ended_at))
     }
 
-    fn request(&self, command: &Command) -> io::Result<Request> {
+    fn request(&self, command: &Command) -> io::Result<RunRequest> {
         if command.argv.is_empty() {
             return Err(io::Error::other("it names no program"));
         }
@@ -250,7 +265,7 @@ impl Sandbox {
             disk,
             processes,
         } = command.limits;
-        Ok(Request {
+        Ok(RunRequest {
             argv: command
                 .argv
                 .iter()
@@ -270,7 +285,7 @@ impl Sandbox {
     }
 }
 
-fn sent_along(fd: Option<OwnedFd>) -> io::Result<OwnedFd> {
+fn received(fd: Option<OwnedFd>) -> io::Result<OwnedFd> {
     fd.ok_or_else(|| io::Error::other("too many files are open; raise `ulimit -n`"))
 }
 

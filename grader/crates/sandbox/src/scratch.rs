@@ -23,18 +23,27 @@ pub(crate) const MAX_ENTRIES: u64 = 10_000;
 pub(crate) const MAX_DEPTH: usize = 64;
 
 /// The time that an empty scratch folder is stamped with. Any change to its entries replaces it.
-const UNTOUCHED: Timespec = Timespec {
+const UNTOUCHED_TIME: Timespec = Timespec {
     tv_sec: 946_684_800,
     tv_nsec: 0,
 };
 
-/// Whether `folder` is still as [`Scratch::empty`] left it.
+/// Whether `folder` is still as [`mark_untouched`] left it.
 pub(crate) fn is_untouched(folder: BorrowedFd) -> bool {
     fstat(folder)
-        .is_ok_and(|stat| stat.st_mtime == UNTOUCHED.tv_sec && stat.st_mode & 0o7777 == 0o700)
+        .is_ok_and(|stat| stat.st_mtime == UNTOUCHED_TIME.tv_sec && stat.st_mode & 0o7777 == 0o700)
 }
 
-/// salto's handle on a launcher's scratch folder.
+/// Stamps `folder` so that [`is_untouched`] holds until its entries change.
+pub(crate) fn mark_untouched(folder: BorrowedFd) -> io::Result<()> {
+    let times = Timestamps {
+        last_access: UNTOUCHED_TIME,
+        last_modification: UNTOUCHED_TIME,
+    };
+    Ok(futimens(folder, &times)?)
+}
+
+/// A handle on a folder that runs write to.
 #[derive(Debug)]
 pub(crate) struct Scratch {
     root: OwnedFd,
@@ -63,7 +72,7 @@ impl Scratch {
                 Err(error) => return Err(error.into()),
             }
             folder = open_folder(folder.as_fd(), name)?;
-            self.hand_over(folder.as_fd())?;
+            self.give_to_runs(folder.as_fd())?;
         }
         Ok(folder)
     }
@@ -76,11 +85,11 @@ impl Scratch {
             OFlags::WRONLY | OFlags::CREATE | OFlags::TRUNC | OFlags::NOFOLLOW | OFlags::CLOEXEC;
         let mode = Mode::from_raw_mode(if file.executable { 0o755 } else { 0o644 });
         let target = File::from(openat(self.add_folder(parent)?, name, flags, mode)?);
-        self.hand_over(target.as_fd())?;
+        self.give_to_runs(target.as_fd())?;
         file.content.write_to(&target)
     }
 
-    fn hand_over(&self, fd: BorrowedFd) -> io::Result<()> {
+    fn give_to_runs(&self, fd: BorrowedFd) -> io::Result<()> {
         self.owner
             .map_or(Ok(()), |(user, group)| fchown(fd, Some(user), Some(group)))
     }
@@ -89,26 +98,32 @@ impl Scratch {
     /// `budget` bytes, as sparse files and hard links can, or lie too deep.
     pub fn collect(&self, under: &Path, budget: u64) -> io::Result<Option<Vec<ScratchFile>>> {
         fchmod(&self.root, Mode::RWXU)?;
-        let mut harvest = Harvest {
+        let mut collector = Collector {
             under: under.strip_prefix(".").unwrap_or(under),
             budget,
             files: Vec::new(),
         };
-        let whole = harvest.folder(self.root.as_fd(), Path::new(""))?;
-        harvest.files.sort_by(|a, b| a.path.cmp(&b.path));
-        Ok(whole.then_some(harvest.files))
+        let whole = collector.folder(self.root.as_fd(), Path::new(""))?;
+        collector.files.sort_by(|a, b| a.path.cmp(&b.path));
+        Ok(whole.then_some(collector.files))
     }
 
     /// Leaves the folder as new, down to its mode and times.
     pub fn empty(&self) -> io::Result<()> {
-        let root = self.root.as_fd();
-        if is_untouched(root) {
+        if is_untouched(self.root.as_fd()) {
             return Ok(());
         }
+        self.remove_entries()?;
+        mark_untouched(self.root.as_fd())
+    }
+
+    /// Removes all that it holds.
+    pub fn remove_entries(&self) -> io::Result<()> {
+        let root = self.root.as_fd();
         fchmod(root, Mode::RWXU)?;
-        let mut lifted = 0u64;
+        let mut moved = 0u64;
         let mut pending = names(root)?;
-        // Nested folders are lifted to the top rather than entered, so that any depth will do.
+        // Nested folders are moved to the top rather than entered, so that depth costs no descriptors.
         while let Some(name) = pending.pop() {
             if remove_unless_folder(root, &name)? {
                 continue;
@@ -119,8 +134,8 @@ impl Scratch {
                     continue;
                 }
                 let free = loop {
-                    lifted += 1;
-                    let free = CString::new(lifted.to_string())?;
+                    moved += 1;
+                    let free = CString::new(moved.to_string())?;
                     if statat(root, &*free, AtFlags::SYMLINK_NOFOLLOW).is_err() {
                         break free;
                     }
@@ -130,24 +145,17 @@ impl Scratch {
             }
             unlinkat(root, &*name, AtFlags::REMOVEDIR)?;
         }
-
-        Ok(futimens(
-            root,
-            &Timestamps {
-                last_access: UNTOUCHED,
-                last_modification: UNTOUCHED,
-            },
-        )?)
+        Ok(())
     }
 }
 
-struct Harvest<'a> {
+struct Collector<'a> {
     under: &'a Path,
     budget: u64,
     files: Vec<ScratchFile>,
 }
 
-impl Harvest<'_> {
+impl Collector<'_> {
     /// Returns whether everything fitted.
     fn folder(&mut self, folder: BorrowedFd, prefix: &Path) -> io::Result<bool> {
         for name in names(folder)? {
@@ -157,7 +165,7 @@ impl Harvest<'_> {
                 continue;
             }
             let stat = statat(folder, &*name, AtFlags::SYMLINK_NOFOLLOW)?;
-            match kind(&stat) {
+            match file_type(&stat) {
                 FileType::Directory => {
                     chmodat(folder, &*name, Mode::RWXU, AtFlags::empty())?;
                     if path.components().count() > MAX_DEPTH
@@ -201,7 +209,7 @@ fn remove_unless_folder(parent: BorrowedFd, name: &CStr) -> io::Result<bool> {
     }
 }
 
-pub(crate) fn kind(stat: &Stat) -> FileType {
+pub(crate) fn file_type(stat: &Stat) -> FileType {
     FileType::from_raw_mode(stat.st_mode)
 }
 

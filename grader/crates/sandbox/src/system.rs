@@ -46,15 +46,26 @@ pub(crate) fn subtrees() -> Vec<PathBuf> {
     fixed.chain(toolchains.map(|entry| entry.path())).collect()
 }
 
-/// The subtree, readable by every run, that holds `path`. The path need not exist yet.
+/// The readable file or folder through which every run could read `path` or a part of it: one that
+/// holds `path`, or one of `config.allow_read` that lies within it. The path need not exist yet.
 pub fn exposed_by(config: &Config, path: &Path) -> Option<PathBuf> {
     if config.tier == Tier::None {
         return None;
     }
     let path = std::path::absolute(path).ok()?;
-    let real = path.ancestors().find_map(|part| part.canonicalize().ok())?;
-    let mut exposed = subtrees().into_iter().chain(config.allow_read.clone());
-    exposed.find(|tree| tree.canonicalize().is_ok_and(|tree| real.starts_with(tree)))
+    let nearest = path.ancestors().find_map(|part| part.canonicalize().ok())?;
+    let holds_it = |tree: &PathBuf| {
+        tree.canonicalize()
+            .is_ok_and(|tree| nearest.starts_with(tree))
+    };
+    let is_within_it = |tree: &&PathBuf| {
+        path.exists()
+            && tree
+                .canonicalize()
+                .is_ok_and(|tree| tree.starts_with(&nearest))
+    };
+    let mut readable = subtrees().into_iter().chain(config.allow_read.clone());
+    (readable.find(holds_it)).or_else(|| config.allow_read.iter().find(is_within_it).cloned())
 }
 
 /// The kernel's Landlock ABI version, if it has Landlock.
@@ -82,7 +93,7 @@ pub fn stack_ceiling() -> Option<ByteSize> {
         .map(ByteSize)
 }
 
-/// The size of a page of memory. rustix's version needs `/proc/self`, which a launcher covers.
+/// The size of a page of memory. rustix's version needs `/proc/self`, which a launcher mounts over.
 pub(crate) fn page_size() -> u64 {
     // SAFETY: no argument is a pointer.
     unsafe { libc::sysconf(libc::_SC_PAGESIZE) as u64 }

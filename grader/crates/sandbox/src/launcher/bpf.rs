@@ -22,8 +22,8 @@ const fn argument(index: u32) -> u32 {
 #[derive(Clone, Copy)]
 pub(super) enum Action {
     Allow,
-    /// Pass the call to the launcher.
-    Ask,
+    /// Pass the call to the supervisor.
+    Notify,
     /// Return this error number.
     Fail(i32),
 }
@@ -67,7 +67,7 @@ impl Program {
     pub fn when(&mut self, call: c_long, cases: &[(Test, Action)], otherwise: Action) {
         let mut body: Vec<_> = cases
             .iter()
-            .flat_map(|(test, action)| test.guard(*action))
+            .flat_map(|(test, action)| test.then(*action))
             .collect();
         body.push(otherwise.code());
         self.0.push(jump(BPF_JEQ, call as u32, 0, body.len()));
@@ -76,7 +76,7 @@ impl Program {
 
     pub fn allow_if_argument(&mut self, index: u32, value: u64) {
         self.0
-            .extend(Test::IsWide(index, value).guard(Action::Allow));
+            .extend(Test::IsWide(index, value).then(Action::Allow));
         self.0.push(load(NUMBER));
     }
 
@@ -90,7 +90,7 @@ impl Action {
     fn code(self) -> sock_filter {
         let value = match self {
             Self::Allow => libc::SECCOMP_RET_ALLOW,
-            Self::Ask => libc::SECCOMP_RET_USER_NOTIF,
+            Self::Notify => libc::SECCOMP_RET_USER_NOTIF,
             Self::Fail(number) => libc::SECCOMP_RET_ERRNO | number as u32,
         };
         statement(BPF_RET, value)
@@ -99,7 +99,7 @@ impl Action {
 
 impl Test {
     /// Code that takes `action` if the test holds, and otherwise goes on.
-    fn guard(self, action: Action) -> Vec<sock_filter> {
+    fn then(self, action: Action) -> Vec<sock_filter> {
         let is = |value: u32| jump(BPF_JEQ, value, 0, 1);
         let mut code = match self {
             Self::Is(index, value) => vec![load(argument(index)), is(value as u32)],

@@ -9,18 +9,16 @@ use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 
 use rustix::buffer::spare_capacity;
 use rustix::io::{Errno, ioctl_fionread, read};
-use rustix::pipe::{PipeFlags, SpliceFlags, pipe_with, splice};
+use rustix::pipe::{PipeFlags, SpliceFlags, fcntl_setpipe_size, pipe_with, splice};
 use salto_model::ByteSize;
 
-use super::key::Key;
-use crate::blob::SMALL;
+use crate::blob::{MAX_HEAP_BYTES, memory_file};
 
 /// A pipe that is in real use grows to this, so that its writer seldom waits.
 const LARGE_PIPE: usize = 1 << 20;
 
 pub(super) struct Capture {
     pipe: OwnedFd,
-    key: Key,
     head: Vec<u8>,
     file: Option<File>,
     room: u64,
@@ -30,14 +28,13 @@ pub(super) struct Capture {
 
 impl Capture {
     /// Also returns the end to write to.
-    pub fn new(limit: ByteSize, key: Key) -> io::Result<(Self, OwnedFd)> {
+    pub fn new(limit: ByteSize) -> io::Result<(Self, OwnedFd)> {
         let (pipe, end) = pipe_with(PipeFlags::CLOEXEC)?;
         // The run could reopen the pipe and take the bytes first, so a read must not wait.
         rustix::fs::fcntl_setfl(&pipe, rustix::fs::OFlags::NONBLOCK)?;
         Ok((
             Self {
                 pipe,
-                key,
                 head: Vec::new(),
                 file: None,
                 room: limit.0,
@@ -56,12 +53,12 @@ impl Capture {
         let waiting = ioctl_fionread(&self.pipe)?;
         self.overflowed |= waiting > self.room;
         let mut wanted = waiting.min(self.room) as usize;
-        if self.file.is_none() && self.head.len() + wanted > SMALL {
-            let mut file = File::from(self.key.memory_file()?);
+        if self.file.is_none() && self.head.len() + wanted > MAX_HEAP_BYTES {
+            let mut file = memory_file()?;
             file.write_all(&std::mem::take(&mut self.head))?;
             self.file = Some(file);
             // Refused once the user has many large pipes; a small one is only slower.
-            let _ = self.key.resize_pipe(self.pipe(), LARGE_PIPE);
+            let _ = fcntl_setpipe_size(&self.pipe, LARGE_PIPE);
         }
         while wanted > 0 {
             let taken = match &self.file {

@@ -18,11 +18,12 @@ use rustix::process::{
 };
 use salto_model::Tier;
 
-use super::{Walls, census, namespaces, serve};
+use super::{namespaces, processes, root, serve};
 use crate::Config;
 use crate::error::{Step, checked};
+use crate::protection::Confinement;
+use crate::protocol::{Channel, Greeting};
 use crate::scratch::{Scratch, open_folder};
-use crate::wire::{Channel, Greeting};
 
 /// Holds the tier and the Landlock ABI cap. Its presence makes the process a launcher.
 const MARKER: &str = "SALTO_INTERNAL_LAUNCHER";
@@ -30,7 +31,7 @@ const MARKER: &str = "SALTO_INTERNAL_LAUNCHER";
 #[used]
 // SAFETY: the section holds pointers to C functions, which the loader calls before `main`.
 #[unsafe(link_section = ".init_array")]
-static CONSTRUCTOR: extern "C" fn() = take_over;
+static CONSTRUCTOR: extern "C" fn() = run_if_launcher;
 
 /// Starts a launcher in a process group of its own, out of reach of the terminal's signals.
 pub(crate) fn start(config: &Config) -> io::Result<(Child, Channel)> {
@@ -55,7 +56,7 @@ pub(crate) fn start(config: &Config) -> io::Result<(Child, Channel)> {
     Ok((child, Channel::new(ours.into())))
 }
 
-extern "C" fn take_over() {
+extern "C" fn run_if_launcher() {
     let Ok(marker) = env::var(MARKER) else { return };
     let Some((Ok(tier), Ok(cap))) = marker
         .split_once(' ')
@@ -63,24 +64,24 @@ extern "C" fn take_over() {
     else {
         return;
     };
-    forget_inheritance();
+    reset_inherited_state();
     // SAFETY: `start` made descriptor 0 the socket, and nothing closes it.
     let socket = unsafe { BorrowedFd::borrow_raw(0) };
     let channel = || fcntl_dupfd_cloexec(socket, 3).map(Channel::new);
     if let Err(error) = channel()
         .map_err(io::Error::from)
-        .and_then(|channel| keep(channel, tier, cap))
+        .and_then(|channel| run_outer_process(channel, tier, cap))
         && let Ok(channel) = channel()
     {
-        let _ = channel.send(&Greeting::Err(error.to_string()), &[]);
+        let _ = channel.send(&Greeting::Failed(error.to_string()), &[]);
     }
     exit();
 }
 
 /// Drops the descriptors, ignored signals and low limits that salto's caller passed down.
 ///
-/// Signals are blocked, so that one sent to all of salto's processes leaves these to tidy up.
-fn forget_inheritance() {
+/// Signals are blocked, so that one sent to all of salto's processes leaves these alive to clean up.
+fn reset_inherited_state() {
     for resource in [
         Resource::Stack,
         Resource::As,
@@ -116,28 +117,33 @@ fn forget_inheritance() {
     }
 }
 
-/// The keeper: forks the launcher, waits for it, and removes its scratch folder.
+/// Forks the launcher, waits for it, and removes its scratch folder.
 ///
-/// It stays outside the filter, so it can tidy up after a launcher that was killed.
-fn keep(channel: Channel, tier: Tier, abi_cap: u32) -> io::Result<()> {
-    let walls = match tier {
+/// It is not confined, so it can clean up after a launcher that was killed.
+fn run_outer_process(channel: Channel, tier: Tier, abi_cap: u32) -> io::Result<()> {
+    let confinement = match tier {
         Tier::Namespaces => {
             return match namespaces::fork()? {
                 namespaces::Side::Outside(launcher) => wait(launcher),
-                namespaces::Side::Inside(identity) => {
-                    become_launcher(channel, Walls::Namespaces(identity), Path::new(""))
-                }
+                namespaces::Side::Inside(identity) => become_launcher(
+                    channel,
+                    Confinement::Namespaces(identity),
+                    root::SCRATCH.as_ref(),
+                ),
             };
         }
         Tier::Landlock => match crate::system::landlock_abi().map(|abi| abi.min(abi_cap)) {
-            Some(abi @ 1..) => Walls::Landlock { abi },
+            Some(abi @ 1..) => Confinement::Landlock {
+                abi,
+                sees_paths: false,
+            },
             _ => {
                 return Err(io::Error::other(
                     "the kernel has no Landlock, or it is switched off",
                 ));
             }
         },
-        Tier::None => Walls::None,
+        Tier::None => Confinement::None,
     };
     let folder = tempfile::Builder::new().prefix("salto-run-").tempdir();
     let folder = folder.step("make a scratch folder (set TMPDIR to a writable folder)")?;
@@ -149,26 +155,26 @@ fn keep(channel: Channel, tier: Tier, abi_cap: u32) -> io::Result<()> {
     // SAFETY: this process has one thread.
     let forked = checked(unsafe { libc::fork() }).step("fork")?;
     let Some(launcher) = Pid::from_raw(forked as i32) else {
-        become_launcher(channel, walls, &path)
+        become_launcher(channel, confinement, &path)
     };
     wait(launcher)?;
     end_orphans()?;
-    Scratch::new(open_folder(CWD, &path)?)?.empty()
+    Scratch::new(open_folder(CWD, &path)?)?.remove_entries()
 }
 
 /// Ends what is left of a run whose launcher was killed.
 fn end_orphans() -> io::Result<()> {
     while rustix::process::wait(WaitOptions::NOHANG).is_ok() {
-        for group in census::groups_of_children(open_folder(CWD, c"/proc")?.as_fd())? {
+        for group in processes::groups_of_children(open_folder(CWD, c"/proc")?.as_fd())? {
             let _ = kill_process_group(group, Signal::KILL);
         }
     }
     Ok(())
 }
 
-fn become_launcher(channel: Channel, walls: Walls, scratch: &Path) -> ! {
+fn become_launcher(channel: Channel, confinement: Confinement, scratch: &Path) -> ! {
     // An error here means that salto has gone, so there is nobody to tell.
-    let _ = serve(channel, walls, scratch);
+    let _ = serve(channel, confinement, scratch);
     exit()
 }
 

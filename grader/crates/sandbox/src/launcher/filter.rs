@@ -3,17 +3,19 @@
 
 use std::ffi::c_long;
 use std::io;
-use std::os::fd::{FromRawFd, OwnedFd};
+use std::os::fd::{AsRawFd, FromRawFd, OwnedFd};
 
 use libc::*;
 
-use super::bpf::{Action, Program, Test};
-use super::key::Key;
-use super::namespaces::Identity;
-use super::{Walls, landlock};
-use crate::error::checked;
+use rustix::rand::{GetRandomFlags, getrandom};
 
-/// Calls that touch only the caller, its children, or files that its view lets it open.
+use super::bpf::{Action, Program, Test};
+use super::landlock;
+use super::supervisor::PATH_CALLS;
+use crate::error::checked;
+use crate::protection::{Confinement, Identity};
+
+/// Calls that affect only the caller, its children, or files that its view lets it open.
 #[rustfmt::skip]
 const HARMLESS: &[c_long] = &[
     SYS_read, SYS_write, SYS_readv, SYS_writev, SYS_pread64, SYS_pwrite64, SYS_preadv, SYS_pwritev,
@@ -33,7 +35,7 @@ const HARMLESS: &[c_long] = &[
     SYS_timerfd_settime, SYS_timerfd_gettime,
     SYS_ppoll, SYS_pselect6, SYS_epoll_create1, SYS_epoll_ctl, SYS_epoll_pwait, SYS_epoll_pwait2,
     SYS_eventfd2, SYS_sendto, SYS_recvfrom, SYS_sendmsg, SYS_recvmsg, SYS_shutdown,
-    SYS_getsockname, SYS_getpeername, SYS_getsockopt,
+    SYS_getsockname, SYS_getpeername, SYS_getsockopt, SYS_listen, SYS_accept, SYS_accept4,
     SYS_getpid, SYS_getppid, SYS_gettid, SYS_getuid, SYS_geteuid, SYS_getgid, SYS_getegid,
     SYS_getresuid, SYS_getresgid, SYS_getgroups, SYS_getpgid, SYS_getsid, SYS_getpriority,
     SYS_setresuid, SYS_setresgid, SYS_setuid, SYS_setgid,
@@ -49,6 +51,10 @@ const SIGNAL: &[c_long] = &[
     SYS_rt_sigqueueinfo,
     SYS_rt_tgsigqueueinfo,
 ];
+
+/// Their objects would outlive the run, and hold memory that no process is charged for.
+pub(super) const SHARED_IPC: &[c_long] = &[SYS_shmget, SYS_semget, SYS_msgget, SYS_mq_open];
+pub(super) const NEW_SESSION: &[c_long] = &[SYS_setsid, SYS_setpgid];
 
 #[cfg(target_arch = "x86_64")]
 mod arch {
@@ -87,67 +93,128 @@ const DENY: Action = Action::Fail(EPERM);
 /// Reports success and does nothing.
 const PRETEND: Action = Action::Fail(0);
 
-/// Confines this process and all that it starts. Returns the listener, if any call needs a decision.
-pub(super) fn install(walls: Walls, key: Key) -> io::Result<Option<OwnedFd>> {
-    let forks = match walls {
-        Walls::None => return Ok(None),
-        Walls::Namespaces(identity) => identity == Identity::LoneRoot,
-        Walls::Landlock { .. } => true,
-    };
-    rustix::thread::set_no_new_privs(true)?;
-    let load = |gates: Gates, flags: c_ulong| {
-        let mut code = rules(walls, gates, key).finish();
-        let program = sock_fprog {
-            len: code.len() as u16,
-            filter: code.as_mut_ptr(),
-        };
-        // Without SPEC_ALLOW, kernels before 5.16 slow every filtered program down.
-        let flags = flags | SECCOMP_FILTER_FLAG_SPEC_ALLOW;
-        // SAFETY: `program` points to `code`, and both outlive the call.
-        checked(unsafe { syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, flags, &program) })
-    };
-    let gates = Gates {
-        forks,
-        shared_memory: true,
-    };
-    let listening = load(
-        gates,
-        SECCOMP_FILTER_FLAG_NEW_LISTENER | SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV,
-    )
-    .or_else(|_| load(gates, SECCOMP_FILTER_FLAG_NEW_LISTENER));
-    match listening {
-        // SAFETY: under that flag the result is a new descriptor, which nothing else owns.
-        Ok(listener) => Ok(Some(unsafe { OwnedFd::from_raw_fd(listener as i32) })),
-        // There can be only one listener, and WSL and some container engines have their own.
-        Err(_) if !forks => load(
-            Gates {
-                forks,
-                shared_memory: false,
-            },
-            0,
-        )
-        .map(|_| None),
-        Err(error) => Err(error),
+/// Lets the launcher's own calls through the filter.
+///
+/// Between `vfork` and `exec`, a run's first process has the filter already, and makes a few calls
+/// that a run may not. They carry these 64 random bits in an argument that the kernel ignores. A run
+/// cannot learn them: `exec` clears its registers and memory, and it can read neither the launcher
+/// nor the filter.
+#[derive(Clone, Copy)]
+pub(super) struct BypassKey(usize);
+
+impl BypassKey {
+    pub fn new() -> io::Result<Self> {
+        let mut bytes = [0; size_of::<usize>()];
+        getrandom(&mut bytes, GetRandomFlags::empty())?;
+        Ok(Self(usize::from_ne_bytes(bytes)))
+    }
+
+    pub fn value(self) -> usize {
+        self.0
+    }
+
+    /// Makes a call of up to five arguments.
+    ///
+    /// # Safety
+    /// The arguments must be valid for that call.
+    pub unsafe fn call<const N: usize>(self, number: c_long, given: [usize; N]) -> io::Result<()> {
+        let mut all = [0; 5];
+        all[..N].copy_from_slice(&given);
+        let [a, b, c, d, e] = all;
+        // SAFETY: the caller vouches for the arguments, and the sixth is ignored.
+        checked(unsafe { syscall(number, a, b, c, d, e, self.0) }).map(drop)
     }
 }
 
-/// What the launcher keeps count of.
-#[derive(Clone, Copy)]
-struct Gates {
-    forks: bool,
-    shared_memory: bool,
+/// The filter of one tier, ready to be installed.
+pub(super) struct Filter {
+    /// `None` if the tier has no filter.
+    supervised: Option<Vec<sock_filter>>,
+    /// For a tier that can do without a supervisor. A process can have only one listener, and WSL
+    /// and some container engines install their own.
+    unsupervised: Option<Vec<sock_filter>>,
 }
 
-fn rules(walls: Walls, gates: Gates, key: Key) -> Program {
-    use Action::{Allow, Ask, Fail};
+impl Filter {
+    pub fn new(confinement: Confinement, key: BypassKey) -> Self {
+        let code = |supervised| rules(confinement, supervised, key).finish();
+        Self {
+            supervised: (confinement != Confinement::None).then(|| code(true)),
+            unsupervised: (!counts_forks(confinement)).then(|| code(false)),
+        }
+    }
+
+    /// Confines the calling thread and all that it starts, without allocating. Returns the listener
+    /// on which the supervisor receives calls, if there is one.
+    pub fn install(&self) -> io::Result<Option<OwnedFd>> {
+        const SYNC_WAKE_UP: u64 = 1;
+        let Some(code) = &self.supervised else {
+            return Ok(None);
+        };
+        rustix::thread::set_no_new_privs(true)?;
+        let listen = SECCOMP_FILTER_FLAG_NEW_LISTENER;
+        let loaded = load(code, listen | SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV);
+        match (loaded.or_else(|_| load(code, listen)), &self.unsupervised) {
+            // SAFETY: under that flag the result is a new descriptor, which nothing else owns.
+            // The request takes no pointer.
+            (Ok(listener), _) => unsafe {
+                let listener = OwnedFd::from_raw_fd(listener as i32);
+                // Since Linux 6.6, this makes a supervised call several times cheaper.
+                let request = SECCOMP_IOCTL_NOTIF_SET_FLAGS;
+                ioctl(listener.as_raw_fd(), request, SYNC_WAKE_UP);
+                Ok(Some(listener))
+            },
+            (Err(_), Some(code)) => load(code, 0).map(|_| None),
+            (Err(error), None) => Err(error),
+        }
+    }
+}
+
+fn load(code: &[sock_filter], flags: c_ulong) -> io::Result<i64> {
+    let program = sock_fprog {
+        len: code.len() as u16,
+        filter: code.as_ptr().cast_mut(),
+    };
+    // Without SPEC_ALLOW, kernels before 5.16 slow every filtered program down.
+    let flags = flags | SECCOMP_FILTER_FLAG_SPEC_ALLOW;
+    // SAFETY: `program` points to `code`, both outlive the call, and the kernel only reads them.
+    checked(unsafe { syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, flags, &program) })
+}
+
+/// Whether the supervisor caps processes, because `RLIMIT_NPROC` cannot.
+fn counts_forks(confinement: Confinement) -> bool {
+    !matches!(
+        confinement,
+        Confinement::Namespaces(Identity::Caller | Identity::Nobody)
+    )
+}
+
+fn rules(confinement: Confinement, supervised: bool, key: BypassKey) -> Program {
+    use Action::{Allow, Fail, Notify};
+    let notify_or = |otherwise| if supervised { Notify } else { otherwise };
+    let sees_paths = matches!(
+        confinement,
+        Confinement::Landlock {
+            sees_paths: true,
+            ..
+        }
+    );
+    let is_supervised_path = |call: &c_long| sees_paths && PATH_CALLS.contains(call);
+    let (paths, harmless): (Vec<_>, Vec<_>) = (HARMLESS.iter().chain(HARMLESS_HERE))
+        .copied()
+        .partition(is_supervised_path);
     let mut program = Program::new();
     // These come first, so that the kernel sees that they need no filtering at all.
-    program.always(HARMLESS, Allow);
-    program.always(HARMLESS_HERE, Allow);
+    program.always(&harmless, Allow);
     program.allow_if_argument(5, key.0 as u64);
+    program.always(&paths, Notify);
 
     // New namespaces would bring capabilities. `clone3` stays unknown: its flags cannot be read.
-    let fork = if gates.forks { Ask } else { Allow };
+    let fork = if counts_forks(confinement) {
+        Notify
+    } else {
+        Allow
+    };
     let escapes = CLONE_NEWUSER
         | CLONE_NEWNS
         | CLONE_NEWPID
@@ -171,15 +238,21 @@ fn rules(walls: Walls, gates: Gates, key: Key) -> Program {
         &[(only_reads, Allow), (Test::Is(0, SIGCHLD), fork)],
         Allow,
     );
-    let share = if gates.shared_memory { Ask } else { Allow };
+    let share = notify_or(Allow);
     program.when(SYS_mmap, &[(Test::HasAny(3, MAP_SHARED), share)], Allow);
 
-    // No network. A pair of datagram sockets could still send to a named one.
-    program.always(&[SYS_socket], Fail(EACCES));
+    // No network. A datagram socket could send to a named one without connecting.
+    let socket = [
+        (Test::HasAny(0, !AF_UNIX), notify_or(Fail(EACCES))),
+        (Test::Masked(1, 0xf, SOCK_STREAM), Allow),
+    ];
+    program.when(SYS_socket, &socket, Fail(EACCES));
+    program.always(&[SYS_connect], notify_or(Fail(EACCES)));
     let connected = [SOCK_STREAM, SOCK_SEQPACKET].map(|kind| (Test::Masked(1, 0xf, kind), Allow));
     program.when(SYS_socketpair, &connected, Fail(EACCES));
     // Larger buffers would hide memory.
     program.always(&[SYS_setsockopt], PRETEND);
+    program.always(SHARED_IPC, notify_or(Fail(ENOSYS)));
 
     // These would reach salto and the launcher, given their ids.
     program.when(SYS_prlimit64, &[(Test::Is(0, 0), Allow)], DENY);
@@ -205,7 +278,7 @@ fn rules(walls: Walls, gates: Gates, key: Key) -> Program {
     );
 
     // Locks on a shared file would carry messages between runs, and F_SETOWN would send signals.
-    program.always(&[SYS_flock], PRETEND);
+    program.always(&[SYS_flock], notify_or(PRETEND));
     let commands = [
         F_GETFD,
         F_SETFD,
@@ -217,18 +290,12 @@ fn rules(walls: Walls, gates: Gates, key: Key) -> Program {
     ]
     .map(|command| (Test::Is(1, command), Allow));
     let locks = [F_SETLK, F_SETLKW, F_OFD_SETLK, F_OFD_SETLKW]
-        .map(|command| (Test::Is(1, command), PRETEND));
-    program.when(SYS_fcntl, &[&commands[..], &locks].concat(), Fail(EINVAL));
-    // Others can change a file's attributes through a read-only descriptor.
-    let requests = [
-        FIONREAD,
-        FIONBIO,
-        FIOCLEX,
-        FIONCLEX,
-        SECCOMP_IOCTL_NOTIF_RECV,
-        SECCOMP_IOCTL_NOTIF_SEND,
-        SECCOMP_IOCTL_NOTIF_ID_VALID,
-    ];
+        .map(|command| (Test::Is(1, command), notify_or(PRETEND)));
+    let queries = [F_GETLK, F_OFD_GETLK].map(|command| (Test::Is(1, command), notify_or(Allow)));
+    let commands = [&commands[..], &locks, &queries].concat();
+    program.when(SYS_fcntl, &commands, Fail(EINVAL));
+    // Other requests can change a file's attributes through a read-only descriptor.
+    let requests = [FIONREAD, FIONBIO, FIOCLEX, FIONCLEX];
     program.when(
         SYS_ioctl,
         &requests.map(|request| (Test::Is(1, request as i32), Allow)),
@@ -254,24 +321,36 @@ fn rules(walls: Walls, gates: Gates, key: Key) -> Program {
         Fail(EOPNOTSUPP),
     );
 
-    if let Walls::Landlock { abi } = walls {
-        program.always(CHMOD, Ask);
-        program.always(SIGNAL, if abi >= landlock::SCOPED { Allow } else { Ask });
+    if let Confinement::Landlock { abi, .. } = confinement {
+        program.always(&[SYS_bind], Notify);
+        program.always(CHMOD, Notify);
+        program.always(
+            SIGNAL,
+            if abi >= landlock::SCOPED {
+                Allow
+            } else {
+                Notify
+            },
+        );
         // The process group is how the launcher finds and ends a run.
-        program.always(&[SYS_setsid, SYS_setpgid], DENY);
+        program.always(NEW_SESSION, Notify);
         // Before ABI 3, Landlock lets a file be truncated by name, or by an open that cannot write.
         program.always(&[SYS_truncate], if abi >= 3 { Allow } else { DENY });
         for &(open, flags) in OPEN {
             let tests = [
                 Test::Masked(flags, O_ACCMODE | O_TRUNC, O_TRUNC),
                 Test::Masked(flags, 3, 3),
+                // Nor does it guard `O_PATH`, through which `fstat` would tell any file's size.
+                Test::Masked(flags, O_PATH | O_DIRECTORY, O_PATH),
             ];
-            program.when(open, &tests.map(|test| (test, Fail(EACCES))), Allow);
+            let otherwise = if sees_paths { Notify } else { Allow };
+            program.when(open, &tests.map(|test| (test, Fail(EACCES))), otherwise);
         }
     } else {
         program.always(CHMOD, Allow);
         program.always(SIGNAL, Allow);
-        program.always(&[SYS_setsid, SYS_setpgid, SYS_truncate], Allow);
+        program.always(NEW_SESSION, Allow);
+        program.always(&[SYS_bind, SYS_truncate], Allow);
         OPEN.iter()
             .for_each(|&(open, _)| program.always(&[open], Allow));
     }

@@ -1,195 +1,189 @@
 //! The launcher, which is salto's own executable started again under another name.
 //!
 //! ```text
-//! salto ── socket ──────────────┐
-//!   └─ keeper (`entry`)         │   outside the sandbox: maps users, tidies up at the end
-//!        └─ launcher (here) ────┘   confined once, and PID 1 if there are namespaces
-//!             └─ run                inherits the confinement; `vfork`, a few calls, `exec`
+//! salto ── socket ─────────────────────┐
+//!   └─ outer process (`entry`)         │   not confined: maps users, cleans up at the end
+//!        └─ launcher (this module) ────┘   PID 1 if there are namespaces; monitors each run
+//!             └─ its `spawn` thread        has the seccomp filter, which runs inherit
+//!                  └─ run                  `vfork`, a few calls, `exec`
 //! ```
-//! Both have one thread. The launcher ends the run and exits when the socket closes, however salto
-//! went. Its faults travel on that socket, so they never look like a run's.
+//! When the socket closes, for whatever reason, the launcher ends the run and exits. It reports its
+//! own errors on that socket, so they are never mistaken for a crash of the run.
 
 mod bpf;
 mod capture;
-mod census;
 mod disk;
 mod entry;
 mod filter;
-mod footprint;
-mod gate;
-mod key;
 mod landlock;
+mod layout;
+mod memory;
+mod monitor;
 mod namespaces;
+mod own_memory;
+mod processes;
 mod root;
 mod spawn;
+mod supervisor;
+mod temporary;
 mod view;
-mod watch;
 
 use std::ffi::CString;
+use std::fs::DirBuilder;
 use std::io;
 use std::os::fd::{AsFd, OwnedFd};
+use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
 
 use rustix::fs::{CWD, Mode};
 use rustix::process::{DumpableBehavior, getpid, set_child_subreaper, set_dumpable_behavior};
-use salto_model::Tier;
 
-pub(crate) use entry::start;
-
+use self::capture::Capture;
+use self::disk::Disk;
+pub(crate) use self::entry::start;
+use self::monitor::ChildSignals;
+use self::spawn::{Spawn, SpawnError, Spawner};
+use self::view::Views;
 use crate::error::Step;
-use crate::protection::Means;
+use crate::protection::Confinement;
+use crate::protocol::{Channel, Greeting, Reply, Request, RunRequest};
 use crate::scratch::open_folder;
-use crate::wire::{Channel, Greeting, Order, Reply, Request};
-use capture::Capture;
-use key::Key;
-use namespaces::Identity;
-use spawn::{Plan, Spawner};
-
-/// The means of confinement, with what the keeper has settled about it.
-#[derive(Clone, Copy)]
-enum Walls {
-    Namespaces(Identity),
-    Landlock { abi: u32 },
-    None,
-}
-
-impl Walls {
-    fn tier(self) -> Tier {
-        match self {
-            Self::Namespaces(_) => Tier::Namespaces,
-            Self::Landlock { .. } => Tier::Landlock,
-            Self::None => Tier::None,
-        }
-    }
-}
 
 struct Launcher {
-    walls: Walls,
-    key: Key,
+    confinement: Confinement,
     /// The `/proc` in which runs appear.
     proc: OwnedFd,
-    disk: disk::Disk,
-    /// The scratch folder, as runs see it.
+    disk: Disk,
+    /// The working folder, as runs see it.
     home: CString,
-    views: view::Views,
-    /// Where the filter sends the calls that need a decision.
+    views: Views,
+    /// Where the filter sends the system calls that the supervisor decides.
     listener: Option<OwnedFd>,
     spawner: Spawner,
+    child_signals: ChildSignals,
 }
 
-/// Sets up, then makes runs until the socket closes.
-fn serve(mut channel: Channel, walls: Walls, scratch: &Path) -> io::Result<()> {
-    let footprint = footprint::Footprint::new();
-    let mut launcher = match Launcher::new(walls, scratch) {
+/// Sets up, then makes runs until the socket closes. `scratch` holds all that runs can write.
+fn serve(mut channel: Channel, confinement: Confinement, scratch: &Path) -> io::Result<()> {
+    let own_memory = own_memory::OwnMemory::new();
+    let mut launcher = match Launcher::new(confinement, scratch) {
         Ok(launcher) => launcher,
-        Err(error) => return channel.send(&Greeting::Err(error.to_string()), &[]),
+        Err(error) => return channel.send(&Greeting::Failed(error.to_string()), &[]),
     };
-    channel.send(
-        &Greeting::Ok((launcher.home.clone(), launcher.means())),
-        &[launcher.disk.folder()],
-    )?;
-    footprint.shed();
+    let greeting = Greeting::Ready {
+        home: launcher.home.clone(),
+        confinement: launcher.confinement,
+        supervised: launcher.listener.is_some(),
+    };
+    channel.send(&greeting, &[launcher.disk.working_folder()])?;
+    own_memory.release();
     loop {
-        let (Order::Run(request), streams) = channel.receive()? else {
-            launcher.disk.make_room()?;
+        let (Request::Run(request), streams) = channel.receive()? else {
+            launcher.disk.remove_cap()?;
             channel.send(&(), &[])?;
             continue;
         };
         match launcher.run(&request, streams, &channel) {
             Ok((reply, files)) => {
                 channel.send(&reply, &files.iter().map(AsFd::as_fd).collect::<Vec<_>>())?;
-                if matches!(reply, Reply::Ran(report) if report.wall >= watch::SAMPLE) {
-                    footprint.shed();
+                if matches!(reply, Reply::Ran(report) if report.wall >= monitor::SAMPLE_INTERVAL) {
+                    own_memory.release();
                 }
             }
-            Err(error) => return channel.send(&Reply::Fault(error.to_string()), &[]),
+            Err(error) => return channel.send(&Reply::Failed(error.to_string()), &[]),
         }
     }
 }
 
 impl Launcher {
-    fn new(walls: Walls, scratch: &Path) -> io::Result<Self> {
-        let key = Key::new().step("get random bytes")?;
+    fn new(mut confinement: Confinement, scratch: &Path) -> io::Result<Self> {
         rustix::process::umask(Mode::from_raw_mode(0o022));
-        let (proc, scratch, home): (&Path, &Path, PathBuf) = match walls {
-            Walls::Namespaces(identity) => {
-                namespaces::settle_in(identity)?;
-                root::prepare(key)?;
-                (
-                    root::PROC.as_ref(),
-                    root::SCRATCH.as_ref(),
-                    root::HOME.into(),
-                )
+        let working_folder = scratch.join("work");
+        let (proc, home): (&str, PathBuf) = match confinement {
+            Confinement::Namespaces(identity) => {
+                namespaces::assume(identity)?;
+                root::prepare()?;
+                (root::PROC, root::HOME.into())
             }
-            Walls::Landlock { .. } => {
+            Confinement::Landlock { abi, .. } => {
                 landlock::drop_capabilities().step("drop capabilities")?;
+                landlock::confine_launcher(abi, scratch).step("confine the launcher")?;
                 set_child_subreaper(Some(getpid())).step("adopt orphans")?;
-                ("/proc".as_ref(), scratch, scratch.into())
+                let sees_paths = supervisor::can_inspect_children().step("start a process")?;
+                confinement = Confinement::Landlock { abi, sees_paths };
+                ("/proc", working_folder.clone())
             }
-            Walls::None => ("/proc".as_ref(), scratch, scratch.into()),
+            Confinement::None => ("/proc", working_folder.clone()),
         };
-        set_dumpable_behavior(DumpableBehavior::NotDumpable).step("hide the launcher")?;
+        if confinement != Confinement::None {
+            set_dumpable_behavior(DumpableBehavior::NotDumpable).step("hide the launcher")?;
+        }
+        make_folder(&working_folder).step("make a scratch folder")?;
+        let (spawner, listener) = Spawner::start(confinement)?;
         let mut launcher = Self {
-            walls,
-            key,
+            confinement,
             proc: open_folder(CWD, proc).step("open /proc")?,
-            disk: disk::Disk::new(scratch, walls.tier(), key).step("open the scratch folder")?,
-            home: CString::new(home.as_os_str().as_encoded_bytes())?,
-            views: view::Views::new(walls, key, home),
-            spawner: Spawner::new().step("set resource limits")?,
-            listener: filter::install(walls, key).step("install the seccomp filter")?,
+            disk: Disk::new(scratch, &working_folder, confinement)
+                .step("open the scratch folder")?,
+            home: c_path(&home)?,
+            views: Views::new(confinement, scratch, working_folder),
+            listener,
+            spawner,
+            child_signals: ChildSignals::new().step("listen for the end of processes")?,
         };
-        // Some hosts refuse only a late step, so take them all, up to an `exec` that must fail.
-        let trial = Plan::trial(walls, key, launcher.views.get(&[])?, &launcher.home);
-        launcher.spawner.spawn(&trial)?.err();
-        launcher.disk.make_room().step("size the scratch folder")?;
+        // Some hosts refuse only a late step, so take them all, up to an `exec` of no program.
+        let trial = Spawn {
+            view: launcher.views.get(&[])?,
+            home: &launcher.home,
+            request: None,
+        };
+        if let Err(SpawnError::Setup(error)) = launcher.spawner.spawn(&trial) {
+            return Err(error);
+        }
+        launcher.disk.remove_cap().step("size the scratch folder")?;
         Ok(launcher)
     }
 
-    fn means(&self) -> Means {
-        match self.walls {
-            Walls::Namespaces(identity) => Means::Namespaces {
-                as_nobody: identity == Identity::Nobody,
-                listening: self.listener.is_some(),
-            },
-            Walls::Landlock { abi } => Means::Landlock { abi },
-            Walls::None => Means::None,
-        }
-    }
-
+    /// Makes one run. Returns the reply, and the memory files to send with it.
     fn run(
         &mut self,
-        request: &Request,
+        request: &RunRequest,
         streams: Vec<OwnedFd>,
         channel: &Channel,
     ) -> io::Result<(Reply, Vec<OwnedFd>)> {
         let limits = &request.limits;
+        let view = self.views.get(&request.readable)?;
         self.disk
-            .begin(limits.disk)
+            .begin(limits.disk, &view.temporary)
             .step("size the scratch folder")?;
-        let (stdout, stdout_end) = Capture::new(limits.output, self.key).step("make a pipe")?;
-        let (stderr, stderr_end) = Capture::new(limits.output, self.key).step("make a pipe")?;
+        let (stdout, stdout_end) = Capture::new(limits.output).step("make a pipe")?;
+        let (stderr, stderr_end) = Capture::new(limits.output).step("make a pipe")?;
         let stdin = streams
             .first()
-            .ok_or_else(|| io::Error::other("no input came"))?;
-        let plan = Plan {
-            walls: self.walls,
-            key: self.key,
-            view: self.views.get(&request.readable)?,
+            .ok_or_else(|| io::Error::other("the request has no standard input"))?;
+        let standard = [stdin, streams.get(1).unwrap_or(&stdout_end), &stderr_end];
+        let spawn = Spawn {
+            view,
             home: &self.home,
-            argv: &request.argv,
-            env: &request.env,
-            streams: Some(
-                [stdin, streams.get(1).unwrap_or(&stdout_end), &stderr_end].map(AsFd::as_fd),
-            ),
-            limits: Some(limits),
+            request: Some((request, standard.map(AsFd::as_fd))),
         };
-        let child = match self.spawner.spawn(&plan)? {
+        let child = match self.spawner.spawn(&spawn) {
             Ok(child) => child,
-            Err(number) => return Ok((Reply::NotStarted(number), Vec::new())),
+            Err(SpawnError::Exec(number)) => return Ok((Reply::NotStarted(number), Vec::new())),
+            Err(SpawnError::Setup(error)) => return Err(error),
         };
         drop((streams, stdout_end, stderr_end));
-        let (report, files) = watch::watch(self, child, limits, [stdout, stderr], channel.as_fd())?;
-        Ok((Reply::Ran(report), files))
+        let ended = monitor::monitor(self, child, limits, [stdout, stderr], channel.as_fd())?;
+        self.views.discard_if_written_to()?;
+        Ok(ended)
     }
+}
+
+/// Makes a folder that only its owner can enter.
+fn make_folder(path: &Path) -> io::Result<()> {
+    DirBuilder::new().recursive(true).mode(0o700).create(path)
+}
+
+fn c_path(path: impl AsRef<Path>) -> io::Result<CString> {
+    Ok(CString::new(path.as_ref().as_os_str().as_encoded_bytes())?)
 }

@@ -7,21 +7,11 @@ use rustix::process::{Gid, Pid, Signal, Uid, getegid, geteuid, kill_process};
 use rustix::thread::{self, CapabilitiesSecureBits, CapabilitySet};
 
 use crate::error::{Step, checked};
+use crate::protection::Identity;
 
 const NOBODY: u32 = 65534;
 
-/// Who runs are on the host.
-#[derive(Clone, Copy, PartialEq, Eq)]
-#[repr(u8)]
-pub(super) enum Identity {
-    /// The ordinary user who started salto.
-    Caller,
-    /// `nobody`, since root started salto.
-    Nobody,
-    /// Root, where there is no other user to be. `RLIMIT_NPROC` may not bind it.
-    LoneRoot,
-}
-
+/// The two results of [`fork`].
 pub(super) enum Side {
     Outside(Pid),
     Inside(Identity),
@@ -29,7 +19,7 @@ pub(super) enum Side {
 
 /// Forks into new namespaces. The child returns once the parent has mapped its users.
 pub(super) fn fork() -> io::Result<Side> {
-    let (mut mapped, mut announce) = io::pipe()?;
+    let (mut mapped, mut notify_mapped) = io::pipe()?;
     let flags = libc::CLONE_NEWUSER
         | libc::CLONE_NEWNS
         | libc::CLONE_NEWPID
@@ -55,12 +45,12 @@ pub(super) fn fork() -> io::Result<Side> {
         _ => error,
     });
     let Some(child) = Pid::from_raw(forked.step("create namespaces")? as i32) else {
-        drop(announce);
+        drop(notify_mapped);
         let mut byte = [0];
         if mapped.read_exact(&mut byte).is_err() {
             super::entry::exit();
         }
-        let all = [Identity::Caller, Identity::Nobody, Identity::LoneRoot];
+        let all = [Identity::Caller, Identity::Nobody, Identity::Root];
         return Ok(Side::Inside(all[usize::from(byte[0])]));
     };
     let identity = map_users(child)
@@ -68,7 +58,7 @@ pub(super) fn fork() -> io::Result<Side> {
         .inspect_err(|_| {
             let _ = kill_process(child, Signal::KILL);
         })?;
-    announce.write_all(&[identity as u8])?;
+    notify_mapped.write_all(&[identity as u8])?;
     Ok(Side::Outside(child))
 }
 
@@ -83,7 +73,7 @@ fn map_users(child: Pid) -> io::Result<Identity> {
         | CapabilitySet::FOWNER;
     if user.is_root()
         && thread::capabilities(None)?.effective.contains(needed)
-        && let (Some(users), Some(groups)) = (everyone("uid_map"), everyone("gid_map"))
+        && let (Some(users), Some(groups)) = (identity_map("uid_map"), identity_map("gid_map"))
     {
         write("uid_map", &users)?;
         write("gid_map", &groups)?;
@@ -93,14 +83,14 @@ fn map_users(child: Pid) -> io::Result<Identity> {
     write("uid_map", &format!("{NOBODY} {} 1", user.as_raw()))?;
     write("gid_map", &format!("{NOBODY} {} 1", group.as_raw()))?;
     Ok(if user.is_root() {
-        Identity::LoneRoot
+        Identity::Root
     } else {
         Identity::Caller
     })
 }
 
 /// A map of every id that exists here to itself, if `nobody` is among them.
-fn everyone(file: &str) -> Option<String> {
+fn identity_map(file: &str) -> Option<String> {
     let mut map = String::new();
     let mut has_nobody = false;
     for line in fs::read_to_string(format!("/proc/self/{file}"))
@@ -116,7 +106,7 @@ fn everyone(file: &str) -> Option<String> {
 }
 
 /// Takes on `identity`. The launcher keeps its capabilities in the namespace; `exec` drops them.
-pub(super) fn settle_in(identity: Identity) -> io::Result<()> {
+pub(super) fn assume(identity: Identity) -> io::Result<()> {
     let bits = CapabilitiesSecureBits::NO_ROOT | CapabilitiesSecureBits::NO_SETUID_FIXUP;
     thread::set_capabilities_secure_bits(bits).step("use capabilities in a user namespace")?;
     rustix::system::sethostname(b"salto").step("set the host name")?;
@@ -128,7 +118,7 @@ pub(super) fn settle_in(identity: Identity) -> io::Result<()> {
 
 fn become_nobody() -> io::Result<()> {
     let (user, group) = (Uid::from_raw(NOBODY), Gid::from_raw(NOBODY));
-    // Refused where an enclosing namespace forbids it, and then the groups are not root's to shed.
+    // This fails where an enclosing namespace forbids `setgroups`. The groups then stay as they are.
     let _ = thread::set_thread_groups(&[]);
     thread::set_thread_res_gid(group, group, group)?;
     thread::set_thread_res_uid(user, user, user)?;

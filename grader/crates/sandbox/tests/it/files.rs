@@ -172,6 +172,11 @@ fn a_path_that_every_run_could_read_is_recognised() {
     );
     assert_eq!(exposed(&config, "/usr/src/app"), None);
     assert_eq!(exposed(&config, "package"), None);
+    let data = folder.path().join("package/data");
+    fs::create_dir_all(&data).unwrap();
+    config.allow_read.push(data.clone());
+    assert_eq!(exposed(&config, "package"), Some(data));
+    assert_eq!(exposed(&config, "not-yet-made"), None);
     config.allow_read.push(folder.path().into());
     assert_eq!(exposed(&config, "package"), Some(folder.path().into()));
 }

@@ -7,7 +7,7 @@ use std::{env, fs};
 
 use rustix::process::{Pid, Signal, geteuid, kill_process, kill_process_group};
 use salto_model::Tier;
-use salto_sandbox::{Config, Sandbox, best_tier};
+use salto_sandbox::{Config, Error, Sandbox, best_tier};
 
 use crate::rig::*;
 
@@ -121,6 +121,22 @@ fn processes_are_capped_where_root_is_the_only_user() {
             "processes_are_capped_where_root_is_the_only_user",
             "",
         ));
+    }
+}
+
+#[test]
+fn a_full_disk_is_an_error_and_not_an_outcome() {
+    if env::var(INNER).is_ok() {
+        let mut sandbox = Sandbox::new(&Config::new(Tier::Landlock)).unwrap();
+        // It cleans up and reports success, so nothing but the free space tells of the failure.
+        let result = sandbox.run(&shell("head -c 2000000 /dev/zero > a; rm a"));
+        assert!(matches!(result, Err(Error::DiskFull(_))), "{result:?}");
+    } else if has_unshare() {
+        let folder = tempfile::tempdir().unwrap();
+        let script = r#"mount -t tmpfs -o size=1m tmpfs "$TMPDIR" && exec "$@""#;
+        let name = "a_full_disk_is_an_error_and_not_an_outcome";
+        let mut inner = again(&["unshare", "-Urm", "sh", "-c", script, "sh"], name, "");
+        assert_passes(inner.env("TMPDIR", folder.path()));
     }
 }
 

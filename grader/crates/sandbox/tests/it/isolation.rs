@@ -3,7 +3,7 @@
 use std::fs::{self, File};
 use std::net::{TcpListener, UdpSocket};
 use std::os::unix::fs::MetadataExt;
-use std::os::unix::net::UnixDatagram;
+use std::os::unix::net::{UnixDatagram, UnixListener};
 use std::process;
 
 use rustix::process::{Pid, Signal, kill_process};
@@ -20,7 +20,9 @@ fn files_and_folders_outside_cannot_be_read() {
     assert_denied(&probe(&format!("read {}", answer.display())));
     assert_denied(&probe(&format!("list {}", folder.path().display())));
     assert_denied(&probe(&format!("link {}", answer.display())));
+    assert_denied(&probe(&format!("size {}", answer.display())));
     assert_denied(&probe("read /etc/passwd"));
+    assert_denied(&probe("size /etc/passwd"));
 }
 
 #[test]
@@ -35,6 +37,12 @@ fn a_readable_file_exposes_neither_its_neighbours_nor_where_its_links_lead() {
         let mut attempt = probe(&format!("read {}", path.display()));
         attempt.readable.extend([given.clone(), build.clone()]);
         assert_denied(&attempt);
+        let mut size = shell(&format!(
+            "[ -s {} ] && echo through || echo denied",
+            path.display()
+        ));
+        size.readable = attempt.readable;
+        assert_denied(&size);
     }
 }
 
@@ -103,10 +111,39 @@ fn extended_attributes_and_locks_carry_no_messages() {
 
 #[test]
 fn nothing_can_be_left_in_the_shared_temporary_folders() {
-    for shared in ["/tmp", "/dev/shm"] {
+    for shared in ["/tmp", "/var/tmp", "/dev/shm"] {
         let marker = format!("{shared}/salto-marker-{}", process::id());
-        assert_denied(&probe(&format!("create {marker}")));
-        fs::remove_file(marker).unwrap();
+        let leave = shell(&format!("[ -e {marker} ] || mkdir {marker} && echo new"));
+        let look = shell(&format!("[ -e {marker} ] && echo found"));
+        for mut sandbox in confined() {
+            assert_eq!(printed(&mut sandbox, &leave), "new");
+            assert!(!fs::exists(&marker).unwrap());
+            assert_eq!(printed(&mut sandbox, &look), "");
+        }
+        unconfined().run(&leave).unwrap();
+        assert_eq!(printed(&mut unconfined(), &look), "found");
+        fs::remove_dir(marker).unwrap();
+    }
+}
+
+#[test]
+fn the_private_tmp_is_no_way_to_files_outside() {
+    let folder = tempdir().unwrap();
+    let [given, answer] = ["1.in", "1.ans"].map(|name| folder.path().join(name));
+    fs::write(&given, "intact").unwrap();
+    fs::write(&answer, "secret").unwrap();
+    let (outside, given_path) = (folder.path().display(), given.display());
+    let mut attempt = shell(&format!(
+        "exec 2>/dev/null; ln -s {outside} link; mv link /tmp/link
+         cat /tmp/link/1.ans /tmp/../..{outside}/1.ans; [ -s /tmp/link/1.ans ] && echo size
+         echo x > /tmp/link/1.in; rm /tmp/link/1.in; mkdir /tmp/link/new
+         ln {given_path} /tmp/hard && echo x > /tmp/hard; mv {given_path} /tmp/moved
+         cat {given_path}"
+    ));
+    attempt.readable.push(given.clone());
+    for mut sandbox in confined() {
+        assert_eq!(printed(&mut sandbox, &attempt), "intact");
+        assert_eq!(fs::read_dir(&folder).unwrap().count(), 2);
     }
 }
 
@@ -137,7 +174,13 @@ fn a_unix_socket_is_out_of_reach_even_in_a_readable_folder() {
     let folder = tempdir().unwrap();
     let path = folder.path().join("socket");
     let _listener = UnixDatagram::bind(&path).unwrap();
-    for way in ["unix", "unix-pair"] {
+    let stream = folder.path().join("stream");
+    let _stream_listener = UnixListener::bind(&stream).unwrap();
+    for (way, path) in [
+        ("unix", &path),
+        ("unix-pair", &path),
+        ("unix-stream", &stream),
+    ] {
         let mut attempt = probe(&format!("{way} {}", path.display()));
         attempt.readable.push(folder.path().into());
         assert_denied(&attempt);

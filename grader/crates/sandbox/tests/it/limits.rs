@@ -64,6 +64,8 @@ fn the_wall_limit_tells_a_sleeping_program_from_a_busy_one() {
         &within("sleep 20000", |it| it.wall = ms(800)),
     );
     assert!(asleep.iter().all(|outcome| outcome.idle));
+    let waiting = passes(Some(Limit::Wall), &within("vfork", |it| it.wall = ms(800)));
+    assert!(waiting.iter().all(|outcome| outcome.idle));
     let busy = passes(
         Some(Limit::Wall),
         &within("spin 9000", |it| it.wall = ms(150)),
@@ -116,6 +118,20 @@ fn too_much_memory_is_noticed_however_it_is_held() {
             assert!(outcome.wall < ms(4500), "{way} was not stopped");
         }
     }
+}
+
+#[test]
+fn a_program_that_times_out_while_filling_too_much_memory_has_passed_the_memory_limit() {
+    let short = |limits: &mut Limits| (limits.cpu, limits.memory) = (ms(60), ByteSize::mib(32));
+    passes(Some(Limit::Memory), &within("fill-slowly 64 8", short));
+    passes(Some(Limit::Cpu), &within("fill-slowly 24 8", short));
+    // It would take far too long to get there.
+    passes(Some(Limit::Cpu), &within("fill-slowly 64 2000", short));
+}
+
+#[test]
+fn shared_memory_that_was_freed_no_longer_counts() {
+    passes(None, &within("share-and-free 8 10", small_memory));
 }
 
 #[test]
@@ -196,8 +212,11 @@ fn the_scratch_folder_is_capped_however_it_is_filled() {
         "files 40 1",
         "files 3 10",
         "nameless-files 3 10",
+        "mapped-files 3 10",
         "files 0 10500",
     ] {
         passes(Some(Limit::Disk), &probe(way));
     }
+    let spread = "for f in a /tmp/b /dev/shm/c; do head -c 3000000 /dev/zero > $f; done";
+    passes(Some(Limit::Disk), &shell(spread));
 }

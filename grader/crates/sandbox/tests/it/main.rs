@@ -5,5 +5,6 @@ mod hosts;
 mod interaction;
 mod isolation;
 mod limits;
+mod ordinary;
 mod rig;
 mod running;

@@ -7,6 +7,7 @@
 #include <fcntl.h>
 #include <pthread.h>
 #include <sched.h>
+#include <semaphore.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -71,6 +72,27 @@ int main(int argc, char **argv) {
     if (IS("assert")) assert(argc == 0);
 
     if (IS("read")) return attempt(read(open(path, O_RDONLY), block, 1) == 1);
+    if (IS("size")) {
+        struct stat about;
+        struct statx more;
+        return attempt(stat(path, &about) == 0 || lstat(path, &about) == 0 ||
+                       fstatat(0, path, &about, AT_EMPTY_PATH) == 0 ||
+                       statx(AT_FDCWD, path, 0, STATX_SIZE, &more) == 0 ||
+                       fstat(open(path, O_PATH), &about) == 0);
+    }
+    if (IS("tmpfile")) {
+        FILE *file = tmpfile();
+        return attempt(file && fputc('x', file) == 'x' && fseek(file, 0, SEEK_SET) == 0 && fgetc(file) == 'x');
+    }
+    if (IS("semaphore")) { /* deleted at once, and held across several samples */
+        sem_t *semaphore = sem_open("/probe", O_CREAT | O_EXCL, 0600, 1);
+        if (semaphore == SEM_FAILED || sem_unlink("/probe")) return attempt(0);
+        return usleep(60000), attempt(sem_wait(semaphore) == 0);
+    }
+    if (IS("lock-twice")) {
+        flock(fill(path, 0), LOCK_EX);
+        return attempt(flock(fill(path, 0), LOCK_EX | LOCK_NB) == 0);
+    }
     if (IS("list")) return attempt(opendir(path) != 0);
     if (IS("getenv")) return attempt(getenv(path) != 0);
     if (IS("append")) return attempt(write(open(path, O_WRONLY | O_APPEND), "x", 1) == 1);
@@ -97,6 +119,15 @@ int main(int argc, char **argv) {
         if (IS("unix")) fds[0] = socket(AF_UNIX, SOCK_DGRAM, 0);
         else socketpair(AF_UNIX, SOCK_DGRAM, 0, fds);
         return attempt(sendto(fds[0], "x", 1, 0, (void *)&to, sizeof to) == 1);
+    }
+
+    if (IS("unix-stream") || IS("unix-own")) {
+        struct sockaddr_un to = {AF_UNIX, ""};
+        int server = socket(AF_UNIX, SOCK_STREAM, 0), client = socket(AF_UNIX, SOCK_STREAM, 0);
+        strncpy(to.sun_path, path, sizeof to.sun_path - 1);
+        if (IS("unix-own") && (bind(server, (void *)&to, sizeof to) || listen(server, 1))) return attempt(0);
+        if (connect(client, (void *)&to, sizeof to) || write(client, "x", 1) != 1) return attempt(0);
+        return attempt(IS("unix-stream") || read(accept(server, 0, 0), block, 1) == 1);
     }
 
     if (IS("signal")) return attempt(kill(n, SIGCONT) == 0);
@@ -129,6 +160,16 @@ int main(int argc, char **argv) {
 
     if (IS("spin")) return spin(n), 0;
     if (IS("sleep")) return usleep(n * 1000);
+    if (IS("vfork")) return vfork() == 0 ? (sleep(20), _exit(0), 0) : 0;
+    if (IS("fill-slowly")) { /* n MiB, of which each takes m ms */
+        char *memory = malloc(n * MIB);
+        for (long done = 0; done < n; done++) memset(memory + done * MIB, 1, MIB), spin(m * (done + 1));
+        return memory[0];
+    }
+    if (IS("share-and-free")) {
+        while (m--) munmap(touch(n, MAP_SHARED), n * MIB);
+        return 0;
+    }
     if (IS("spin-unwaited")) { /* n children in turn, m ms each, that the kernel reaps */
         signal(SIGCHLD, SIG_IGN);
         while (n--) {
@@ -191,6 +232,14 @@ int main(int argc, char **argv) {
             else unlink(name);
         }
         return IS("files") ? 0 : sleep(5);
+    }
+    if (IS("mapped-files")) { /* m deleted files of n MiB in /tmp, held only by a mapped page each */
+        while (m--) {
+            int fd = fill("/tmp/mapped", n);
+            mmap(0, 4096, PROT_READ, MAP_SHARED, fd, 0);
+            close(fd), unlink("/tmp/mapped");
+        }
+        return sleep(5);
     }
     if (IS("sparse-files")) {
         for (char name[24]; m--;) {

@@ -16,23 +16,34 @@ use salto_model::{ByteSize, End};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::protection::Means;
-use crate::{Limit, Limits};
+use crate::protection::Confinement;
+use crate::{Denied, Limit, Limits};
 
-/// The launcher's first message: the scratch folder's path as runs see it and what was set up, or
-/// why set-up failed. The folder's descriptor comes with it.
-pub(crate) type Greeting = Result<(CString, Means), String>;
+/// The launcher's first message.
+#[derive(Serialize, Deserialize)]
+pub(crate) enum Greeting {
+    /// The descriptor of the runs' working folder comes with it.
+    Ready {
+        /// That folder's path, as runs see it.
+        home: CString,
+        confinement: Confinement,
+        /// Whether the seccomp filter can pass calls to the launcher.
+        supervised: bool,
+    },
+    /// The step of the set-up that failed, and how.
+    Failed(String),
+}
 
 #[derive(Serialize, Deserialize)]
-pub(crate) enum Order {
-    /// Lift the last run's cap on the scratch folder, then answer `()`.
-    MakeRoom,
-    Run(Request),
+pub(crate) enum Request {
+    /// Remove the last run's cap on the scratch folder, then answer `()`.
+    RemoveDiskCap,
+    Run(RunRequest),
 }
 
 /// A run to make. Standard input comes with it and, in an interaction, standard output.
 #[derive(Serialize, Deserialize)]
-pub(crate) struct Request {
+pub(crate) struct RunRequest {
     pub argv: Vec<CString>,
     pub env: Vec<CString>,
     pub readable: Vec<CString>,
@@ -44,7 +55,10 @@ pub(crate) enum Reply {
     Ran(Report),
     /// `execve` failed with this error number.
     NotStarted(i32),
-    Fault(String),
+    /// The host's disk had less room than the run was allowed to use.
+    DiskFull,
+    /// The launcher failed, and exits.
+    Failed(String),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -55,6 +69,9 @@ pub(crate) struct Report {
     pub wall: Duration,
     pub idle: bool,
     pub memory: ByteSize,
+    pub denied: Option<Denied>,
+    /// Whether the next run needs a new launcher, with a new scratch folder.
+    pub needs_restart: bool,
     /// On the monotonic clock, which all launchers share.
     pub ended_at: Duration,
     /// Standard output and standard error; `None` stands for a memory file sent with the message.
@@ -103,7 +120,7 @@ impl Channel {
     }
 
     pub fn receive<T: DeserializeOwned>(&mut self) -> io::Result<(T, Vec<OwnedFd>)> {
-        // Asleep in `recvmsg`, this end would be woken for nothing when the other reads.
+        // Waiting in `recvmsg` would cost a needless wake-up each time that the other end reads.
         retry_on_intr(|| poll(&mut [PollFd::new(&self.socket, PollFlags::IN)], None))?;
         let mut fds = Vec::new();
         let (mut have, mut length) = (0, HEADER);

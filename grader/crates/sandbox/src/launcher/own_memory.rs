@@ -16,15 +16,15 @@ use crate::system::page_size;
 
 /// The whole pages of the loaded files that never change, by where their bytes are kept.
 #[derive(Default)]
-struct Constant {
+struct ReadOnlyPages {
     in_files: Vec<Range<usize>>,
     /// The executable's tables of pointers, which the loader filled in.
     relocated: Option<Range<usize>>,
 }
 
-impl Constant {
+impl ReadOnlyPages {
     fn find() -> Self {
-        unsafe extern "C" fn note(
+        unsafe extern "C" fn record(
             object: *mut libc::dl_phdr_info,
             _: usize,
             found: *mut c_void,
@@ -33,7 +33,11 @@ impl Constant {
             let (base, headers, found) = unsafe {
                 let object = &*object;
                 let headers = slice::from_raw_parts(object.dlpi_phdr, object.dlpi_phnum.into());
-                (object.dlpi_addr, headers, &mut *found.cast::<Constant>())
+                (
+                    object.dlpi_addr,
+                    headers,
+                    &mut *found.cast::<ReadOnlyPages>(),
+                )
             };
             let is_executable = found.in_files.is_empty();
             for header in headers {
@@ -50,40 +54,41 @@ impl Constant {
             0
         }
         let mut found = Self::default();
-        // SAFETY: `note` takes the pointer for what it is, and only during this call.
-        unsafe { libc::dl_iterate_phdr(Some(note), (&raw mut found).cast()) };
+        // SAFETY: `record` casts the pointer back to its type, and uses it only during this call.
+        unsafe { libc::dl_iterate_phdr(Some(record), (&raw mut found).cast()) };
         found
     }
 }
 
-pub(super) struct Footprint {
+pub(super) struct OwnMemory {
     /// Pages that come back by themselves when they are next needed.
-    sheddable: Vec<Range<usize>>,
+    releasable: Vec<Range<usize>>,
     /// Writing 5 to it resets the peak.
     clear_refs: Option<File>,
 }
 
-impl Footprint {
+impl OwnMemory {
     /// Must be called while `/proc` is still the host's.
     pub fn new() -> Self {
-        let Constant {
-            in_files: mut sheddable,
+        let ReadOnlyPages {
+            in_files: mut releasable,
             relocated,
-        } = Constant::find();
-        sheddable.extend(relocated.filter(|pages| move_to_file(pages).is_ok()));
+        } = ReadOnlyPages::find();
+        releasable.extend(relocated.filter(|pages| move_to_file(pages).is_ok()));
         let clear_refs = File::options()
             .write(true)
             .open("/proc/self/clear_refs")
             .ok();
         Self {
-            sheddable,
+            releasable,
             clear_refs,
         }
     }
 
-    /// Gives up the pages that only set-up or a long run needed. Failure only raises the floor.
-    pub fn shed(&self) {
-        for pages in &self.sheddable {
+    /// Drops the pages that only set-up or a long run needed. If this fails, small runs are only
+    /// reported as a little larger.
+    pub fn release(&self) {
+        for pages in &self.releasable {
             // SAFETY: these pages are read-only copies of files, so their contents stay the same.
             unsafe { libc::madvise(pages.start as *mut c_void, pages.len(), libc::MADV_DONTNEED) };
         }

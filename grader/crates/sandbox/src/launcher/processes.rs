@@ -1,19 +1,26 @@
 //! Finds the processes of a run, and reads what `/proc` says of them.
 
+use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::{self, Read};
-use std::os::fd::{AsFd, BorrowedFd};
+use std::os::fd::{AsFd, AsRawFd, BorrowedFd};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use rustix::fs::{AtFlags, Mode, OFlags, Stat, openat, readlinkat, statat};
 use rustix::process::{Pid, getpid};
 
+use super::filter::FORK;
 use crate::scratch::{names, open_folder};
 
 /// The unit of the times in `/proc`, on both supported architectures.
 const TICKS_PER_SECOND: u64 = 100;
 
-const VAST: u64 = 16 << 30;
+/// Past this, the page tables are worth measuring.
+const HUGE_ADDRESS_SPACE: u64 = 16 << 30;
+
+/// The most that is read of a file in `/proc`.
+const MAX_FILE_SIZE: usize = 256 << 10;
 
 /// Which processes in `/proc` are the run's.
 #[derive(Clone, Copy)]
@@ -34,9 +41,12 @@ pub(super) struct Process<'a> {
     pub resident: u64,
     /// The CPU time of the children that it has waited for.
     pub children_cpu: Duration,
+    /// Whether it has had more system time than user time.
+    pub mostly_in_kernel: bool,
 }
 
-pub(super) fn census(proc: BorrowedFd<'_>, members: Members) -> io::Result<Vec<Process<'_>>> {
+/// The processes of a run, as they are now.
+pub(super) fn list(proc: BorrowedFd<'_>, members: Members) -> io::Result<Vec<Process<'_>>> {
     let pids = match members {
         Members::Only(pid) => vec![pid.as_raw_pid()],
         Members::All => numbers(proc)?.filter(|pid| *pid != 1).collect(),
@@ -82,7 +92,9 @@ fn numbers(folder: BorrowedFd) -> io::Result<impl Iterator<Item = i32> + use<>> 
 fn contents(proc: BorrowedFd, path: &str) -> Option<String> {
     let file = File::from(openat(proc, path, OFlags::CLOEXEC, Mode::empty()).ok()?);
     let mut bytes = Vec::with_capacity(1024);
-    file.take(256 << 10).read_to_end(&mut bytes).ok()?;
+    file.take(MAX_FILE_SIZE as u64)
+        .read_to_end(&mut bytes)
+        .ok()?;
     Some(String::from_utf8_lossy(&bytes).into_owned())
 }
 
@@ -111,6 +123,7 @@ impl<'a> Process<'a> {
             threads: number(&fields, 20)?.max(1),
             resident: number(&fields, 24)?,
             children_cpu: Duration::from_millis(ticks * 1000 / TICKS_PER_SECOND),
+            mostly_in_kernel: number(&fields, 15)? > number(&fields, 14)?,
         };
         // Once its first thread has exited, a process shows no memory and no files.
         if process.resident == 0 && process.threads > 1 {
@@ -124,8 +137,8 @@ impl<'a> Process<'a> {
             }
         }
         process.resident *= crate::system::page_size();
-        // Reading untouched memory costs page tables and nothing else, which adds up in a vast mapping.
-        if number(&fields, 23)? > VAST {
+        // Reading untouched memory costs page tables and nothing else, which adds up in a huge mapping.
+        if number(&fields, 23)? > HUGE_ADDRESS_SPACE {
             process.resident += process.size_in("status", "\nVmPTE:").unwrap_or(0);
         }
         Some(process)
@@ -148,20 +161,33 @@ impl<'a> Process<'a> {
 
     /// Whether any of its threads is running, or waiting for a core or a disk.
     pub fn is_busy(&self) -> bool {
-        let mut states = self
-            .thread_folders()
-            .into_iter()
-            .filter_map(|folder| stat_fields(self.proc, &folder));
-        states.any(|fields| {
-            fields
-                .first()
-                .is_some_and(|state| state == "R" || state == "D")
+        self.thread_folders().iter().any(|folder| {
+            let fields = stat_fields(self.proc, folder).unwrap_or_default();
+            match fields.first().map(String::as_str) {
+                Some("R") => true,
+                // A thread that waits for its `vfork` child is in the same state as for a disk.
+                Some("D") => !self.is_in_fork(folder),
+                _ => false,
+            }
         })
+    }
+
+    fn is_in_fork(&self, thread: &str) -> bool {
+        let call = contents(self.proc, &format!("{thread}/syscall")).unwrap_or_default();
+        let number = call.split(' ').next().and_then(|word| word.parse().ok());
+        number.is_some_and(|number| {
+            [libc::SYS_clone, libc::SYS_clone3].contains(&number) || FORK.contains(&number)
+        })
+    }
+
+    /// The private, writable memory that it has asked for, whether or not it has touched it.
+    pub fn allocated(&self) -> u64 {
+        self.size_in("status", "\nVmData:").unwrap_or(0)
     }
 
     /// Its resident memory, with each shared page divided among the sharers. Slow.
     pub fn proportional(&self) -> u64 {
-        // Failing that, it has exited meanwhile, or is hiding.
+        // The file is unreadable if the process has just exited, or is not dumpable.
         let plain = || Self::read(self.proc, self.pid).map_or(0, |now| now.resident);
         self.size_in("smaps_rollup", "\nPss:").unwrap_or_else(plain)
     }
@@ -179,7 +205,7 @@ impl<'a> Process<'a> {
     }
 
     /// The deleted files from below `folder` that it has open.
-    pub fn nameless_files(&self, folder: &[u8]) -> Vec<Stat> {
+    pub fn deleted_files(&self, folder: &[u8]) -> Vec<Stat> {
         let Ok(fds) = open_folder(self.proc, format!("{}/fd", self.folder)) else {
             return Vec::new();
         };
@@ -194,14 +220,42 @@ impl<'a> Process<'a> {
     }
 
     /// The inodes of the deleted files from below `folder` that it has mapped.
-    pub fn nameless_mappings(&self, folder: &[u8]) -> Vec<u64> {
-        let folder = String::from_utf8_lossy(folder);
-        let maps = contents(self.proc, &format!("{}/maps", self.folder)).unwrap_or_default();
-        let nameless = maps
-            .lines()
-            .filter(|line| line.ends_with(" (deleted)") && line.contains(&*folder));
-        nameless
-            .filter_map(|line| line.split_whitespace().nth(4)?.parse().ok())
-            .collect()
+    pub fn deleted_mappings(&self, folder: &[u8]) -> Vec<u64> {
+        deleted_inodes(&self.maps().unwrap_or_default(), folder).collect()
     }
+
+    fn maps(&self) -> Option<String> {
+        contents(self.proc, &format!("{}/maps", self.folder))
+    }
+}
+
+/// The inodes of the deleted files in `maps` whose paths start with `prefix`.
+fn deleted_inodes(maps: &str, prefix: &[u8]) -> impl Iterator<Item = u64> {
+    let prefix = format!(" {}", String::from_utf8_lossy(prefix));
+    maps.lines()
+        .filter(move |line| line.ends_with(" (deleted)") && line.contains(&prefix))
+        .filter_map(|line| line.split_whitespace().nth(4)?.parse().ok())
+}
+
+/// How many anonymous shared mappings `processes` have between them, if all could be seen.
+pub(super) fn count_shared_mappings(processes: &[Process]) -> Option<usize> {
+    let mut inodes = BTreeSet::new();
+    for process in processes {
+        let maps = process.maps().filter(|maps| maps.len() < MAX_FILE_SIZE)?;
+        inodes.extend(deleted_inodes(&maps, b"/dev/zero"));
+    }
+    Some(inodes.len())
+}
+
+/// The flags of the descriptor `number` of `thread`.
+pub(super) fn descriptor_flags(proc: BorrowedFd, thread: u32, number: u32) -> Option<OFlags> {
+    let text = contents(proc, &format!("{thread}/fdinfo/{number}"))?;
+    let octal = text.split_once("flags:")?.1.split_whitespace().next()?;
+    let bits = u32::from_str_radix(octal, 8).ok()?;
+    Some(OFlags::from_bits_retain(bits))
+}
+
+/// Where the launcher's `file` is. It needs the host's `/proc`.
+pub(super) fn real_path(file: BorrowedFd) -> io::Result<PathBuf> {
+    std::fs::read_link(format!("/proc/self/fd/{}", file.as_raw_fd()))
 }
