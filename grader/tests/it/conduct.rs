@@ -184,6 +184,27 @@ fn a_service_on_this_machine_cannot_be_reached() {
 }
 
 #[test]
+fn the_hint_names_the_sandbox_where_that_is_the_cause() {
+    let body = "int shmget(int, size_t, int), shmctl(int, int, void *);\n\
+        int id = shmget(0, 4096, 0600); if (id < 0) return 1; shmctl(id, 0, 0); puts(\"42\");";
+    for case in c_earns("RTE", body, &[]) {
+        let hint = case["hint"].as_str().unwrap();
+        assert!(hint.starts_with("the sandbox is"), "{hint}");
+    }
+}
+
+#[test]
+fn a_folder_within_the_problem_cannot_be_made_readable() {
+    let workspace = workspace();
+    workspace.cases("p/secret", &[("2", "\n", "42\n")]);
+    workspace.write("script", "#!/bin/sh\necho 42\n");
+    workspace
+        .salto(&["judge", "p", "script", "--allow-read", "p/secret"])
+        .exits(2)
+        .says("p/secret");
+}
+
+#[test]
 fn a_run_leaves_nothing_for_the_next() {
     let workspace = workspace();
     workspace.cases("p", &[("2", "2\n", "42\n")]);

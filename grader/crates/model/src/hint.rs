@@ -39,6 +39,14 @@ pub enum Hint {
     AnswerHoldsInput,
     /// A testlib checker gave less than full points, and nothing says what they are out of.
     UnstatedCheckerScale,
+    /// The sandbox refused it a network socket.
+    SandboxNetwork,
+    /// The sandbox refused it System V IPC or a message queue.
+    SandboxSharedIpc,
+    /// The `landlock` sandbox refused it a new session or process group.
+    SandboxNewSession,
+    /// The `landlock` sandbox refused it one of the rarer uses of `/tmp`.
+    SandboxTemporaryFolder,
 }
 
 impl fmt::Display for Hint {
@@ -64,6 +72,12 @@ impl fmt::Display for Hint {
             Self::AnswerHoldsInput => "the answer also holds the typed input, as a terminal shows it; but for that, the output is right",
             Self::UnstatedCheckerScale => {
                 "the checker's points were taken as the case's own points, which may be wrong: no --checker-scale says what they are out of"
+            }
+            Self::SandboxNetwork => "the sandbox is the likely cause: it allows no network sockets, not even to localhost",
+            Self::SandboxSharedIpc => "the sandbox is the likely cause: it allows no System V IPC and no message queues; mmap, shm_open and sem_open work",
+            Self::SandboxNewSession => "the landlock sandbox is the likely cause: it allows no setsid or setpgid",
+            Self::SandboxTemporaryFolder => {
+                "the landlock sandbox is the likely cause: in /tmp a program cannot enter a subfolder, execute a file, or make a named pipe or symbolic link; $TMPDIR allows all of these"
             }
             Self::LooseInteger => {
                 "an integer that differs from the answer was accepted under the float tolerance; exact integers can be asked for in the comparison"

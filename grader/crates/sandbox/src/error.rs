@@ -3,7 +3,7 @@
 use std::io;
 use std::path::PathBuf;
 
-use salto_model::Tier;
+use salto_model::{Blame, Tier};
 
 /// Why a run could not be made.
 #[derive(Debug, thiserror::Error)]
@@ -45,6 +45,12 @@ pub enum Error {
     /// Anything else, such as a launcher that was killed.
     #[error("the sandbox failed: {0}")]
     Fault(#[from] io::Error),
+}
+
+impl Blame for Error {
+    fn is_users_mistake(&self) -> bool {
+        matches!(self, Self::Unavailable { .. } | Self::NoTier { .. })
+    }
 }
 
 /// Names the step that an error came from.

@@ -1,7 +1,7 @@
 //! The verdict on a run that did not end well, and its likely reason.
 
 use salto_model::{Cause, End, Hint, Verdict};
-use salto_sandbox::{Limit, Limits, Outcome};
+use salto_sandbox::{Denied, Limit, Limits, Outcome};
 
 use super::conventions::CheckerResult;
 use super::{CaseRun, RetryReason};
@@ -98,5 +98,22 @@ impl CaseRun<'_> {
                 .take(TINY_INPUT as u64)
                 .read_to_end(&mut Vec::new())?
                 < TINY_INPUT)
+    }
+}
+
+/// The hint for a failed run that tried something which the sandbox does not allow.
+pub(super) fn sandbox_hint(outcome: &Outcome) -> Option<Hint> {
+    // Java opens sockets just to see which kinds there are, and carries on without them.
+    let was_only_a_probe = || {
+        let stderr = launch::tail(&outcome.stderr);
+        let is_named = ["Permission denied", "EACCES"].iter().any(|words| stderr.contains(words));
+        !is_named && (outcome.end == End::Exited(0) || !stderr.is_empty())
+    };
+    match outcome.denied? {
+        Denied::Network if was_only_a_probe() => None,
+        Denied::Network => Some(Hint::SandboxNetwork),
+        Denied::SharedIpc => Some(Hint::SandboxSharedIpc),
+        Denied::NewSession => Some(Hint::SandboxNewSession),
+        Denied::TemporaryFolderUse => Some(Hint::SandboxTemporaryFolder),
     }
 }
