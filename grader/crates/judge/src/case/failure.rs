@@ -106,7 +106,9 @@ pub(super) fn sandbox_hint(outcome: &Outcome) -> Option<Hint> {
     // Java opens sockets just to see which kinds there are, and carries on without them.
     let was_only_a_probe = || {
         let stderr = launch::tail(&outcome.stderr);
-        let is_named = ["Permission denied", "EACCES"].iter().any(|words| stderr.contains(words));
+        let is_named = ["Permission denied", "EACCES"]
+            .iter()
+            .any(|words| stderr.contains(words));
         !is_named && (outcome.end == End::Exited(0) || !stderr.is_empty())
     };
     match outcome.denied? {

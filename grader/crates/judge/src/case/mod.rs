@@ -140,7 +140,7 @@ impl CaseRun<'_> {
             }
             if result.verdict != Verdict::Ac {
                 detail.stderr = launch::tail(&outcome.stderr);
- detail.hint = failure::sandbox_hint(&outcome).or(detail.hint);
+                detail.hint = failure::sandbox_hint(&outcome).or(detail.hint);
             }
             result.detail = (detail != Detail::default()).then(|| Box::new(detail));
             return Ok(RunResult { result, retry });

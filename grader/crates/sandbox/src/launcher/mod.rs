@@ -42,6 +42,7 @@ use self::capture::Capture;
 use self::disk::Disk;
 pub(crate) use self::entry::start;
 use self::monitor::ChildSignals;
+use self::own_memory::OwnMemory;
 use self::spawn::{Spawn, SpawnError, Spawner};
 use self::view::Views;
 use crate::error::Step;
@@ -61,11 +62,11 @@ struct Launcher {
     listener: Option<OwnedFd>,
     spawner: Spawner,
     child_signals: ChildSignals,
+    own_memory: OwnMemory,
 }
 
 /// Sets up, then makes runs until the socket closes. `scratch` holds all that runs can write.
 fn serve(mut channel: Channel, confinement: Confinement, scratch: &Path) -> io::Result<()> {
-    let own_memory = own_memory::OwnMemory::new();
     let mut launcher = match Launcher::new(confinement, scratch) {
         Ok(launcher) => launcher,
         Err(error) => return channel.send(&Greeting::Failed(error.to_string()), &[]),
@@ -76,7 +77,6 @@ fn serve(mut channel: Channel, confinement: Confinement, scratch: &Path) -> io::
         supervised: launcher.listener.is_some(),
     };
     channel.send(&greeting, &[launcher.disk.working_folder()])?;
-    own_memory.release();
     loop {
         let (Request::Run(request), streams) = channel.receive()? else {
             launcher.disk.remove_cap()?;
@@ -87,7 +87,7 @@ fn serve(mut channel: Channel, confinement: Confinement, scratch: &Path) -> io::
             Ok((reply, files)) => {
                 channel.send(&reply, &files.iter().map(AsFd::as_fd).collect::<Vec<_>>())?;
                 if matches!(reply, Reply::Ran(report) if report.wall >= monitor::SAMPLE_INTERVAL) {
-                    own_memory.release();
+                    launcher.own_memory.release();
                 }
             }
             Err(error) => return channel.send(&Reply::Failed(error.to_string()), &[]),
@@ -97,6 +97,7 @@ fn serve(mut channel: Channel, confinement: Confinement, scratch: &Path) -> io::
 
 impl Launcher {
     fn new(mut confinement: Confinement, scratch: &Path) -> io::Result<Self> {
+        let own_memory = OwnMemory::new();
         rustix::process::umask(Mode::from_raw_mode(0o022));
         let working_folder = scratch.join("work");
         let (proc, home): (&str, PathBuf) = match confinement {
@@ -129,6 +130,7 @@ impl Launcher {
             views: Views::new(confinement, scratch, working_folder),
             listener,
             spawner,
+            own_memory,
             child_signals: ChildSignals::new().step("listen for the end of processes")?,
         };
         // Some hosts refuse only a late step, so take them all, up to an `exec` of no program.
@@ -141,6 +143,7 @@ impl Launcher {
             return Err(error);
         }
         launcher.disk.remove_cap().step("size the scratch folder")?;
+        launcher.own_memory.release();
         Ok(launcher)
     }
 
@@ -167,6 +170,9 @@ impl Launcher {
             home: &self.home,
             request: Some((request, standard.map(AsFd::as_fd))),
         };
+        if view.is_new {
+            self.own_memory.release();
+        }
         let child = match self.spawner.spawn(&spawn) {
             Ok(child) => child,
             Err(SpawnError::Exec(number)) => return Ok((Reply::NotStarted(number), Vec::new())),

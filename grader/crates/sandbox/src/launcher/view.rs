@@ -20,6 +20,8 @@ pub(super) struct View {
     pub enforcement: Enforcement,
     pub layout: Layout,
     pub temporary: TemporaryFolders,
+    /// Whether it was made for the current run, and not taken from the cache.
+    pub is_new: bool,
     /// The paths that it was made for.
     key: Vec<PathIdentity>,
 }
@@ -79,7 +81,10 @@ impl Views {
         };
         let key: Vec<_> = readable.iter().map(identify).collect();
         let view = match self.cache.iter().position(|view| view.key == key) {
-            Some(index) => self.cache.remove(index),
+            Some(index) => View {
+                is_new: false,
+                ..self.cache.remove(index)
+            },
             None => self.make(key)?,
         };
         if self.cache.len() == CACHED_VIEWS {
@@ -135,6 +140,7 @@ impl Views {
             enforcement,
             layout,
             temporary,
+            is_new: true,
             key,
         })
     }

@@ -58,7 +58,7 @@ impl<'a> Supervisor<'a> {
             shared_memory: 0,
             shared_sizes: BTreeMap::new(),
             sockets: 0,
-has_bound: false,
+            has_bound: false,
             denied: None,
         })
     }

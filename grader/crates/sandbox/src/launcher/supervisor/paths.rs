@@ -227,7 +227,11 @@ impl Supervisor<'_> {
 
     /// The folder that holds `path` and its name there, provided that the run may change that
     /// folder. For a temporary folder itself, the error is `if_top`.
-    pub(super) fn writable_entry(&self, path: &Path, if_top: Errno) -> io::Result<(OwnedFd, PathBuf)> {
+    pub(super) fn writable_entry(
+        &self,
+        path: &Path,
+        if_top: Errno,
+    ) -> io::Result<(OwnedFd, PathBuf)> {
         let home = OsStr::from_bytes(self.launcher.home.to_bytes());
         let (top, within) = match self.view.temporary.find(path) {
             Some((folder, within)) => (folder.fd.as_fd(), within),
