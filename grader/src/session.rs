@@ -277,12 +277,9 @@ impl Session {
     }
 
     /// Reads uploads for `problem` as `grade` does.
-    pub fn intake(&self, problem: &str) -> Intake {
-        Intake {
-            problems: vec![problem.to_owned()],
-            scratch: self.judge.store().dir().to_owned(),
-            ..Intake::default()
-        }
+    pub fn intake(&self, problem: &str) -> Intake<'_> {
+        let (registry, scratch) = (self.judge.builder().registry(), self.judge.store().dir());
+        Intake::new(vec![problem.to_owned()], registry, scratch.to_owned())
     }
 
     /// Prints a report for people.

@@ -2,12 +2,13 @@
 
 use std::path::PathBuf;
 
-use anyhow::Context;
 use salto_authoring::Search;
-use salto_classroom::{Batch, Deadline, Encoding, Request, RosterOptions, encoding_named};
+use salto_classroom::{Batch, Deadline, GradedProblem, Layout, Request, RosterOptions};
+use salto_files::{Encoding, encoding_named};
 use salto_judge::Coverage;
 use salto_model::Progress;
-use salto_model::class::{Assignment, Entry};
+use salto_model::class::Entry;
+use salto_report::folder::{self, ReportFolder};
 use salto_report::{Reveal, terminal};
 
 use crate::flags::{self, Overrides, Running};
@@ -25,9 +26,12 @@ pub struct Args {
     /// A package folder, a zip, a plain folder of tests, or a bundled problem's name
     #[arg(required = true, value_name = "PROBLEM")]
     problems: Vec<PathBuf>,
-    /// The download from Moodle, Canvas or Blackboard, or a file, folder or archive per student
+    /// A course platform's download, or a file, folder or archive per student
     #[arg(long, value_name = "DIR_OR_ZIP")]
     submissions: PathBuf,
+    /// The form of the download's names, such as '{id}_{attempt}_{file}'; also {name}, {problem} and * [default: recognised]
+    #[arg(long, value_name = "PATTERN")]
+    layout: Option<Layout>,
     /// The folder for the report; an earlier report there is replaced
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
@@ -37,13 +41,13 @@ pub struct Args {
     /// Give each failing student a small input that shows the failure; it is never a secret case
     #[arg(long)]
     explain: bool,
-    /// Mark Blackboard's attempts after this time as late: 2026-01-31, or "2026-01-31 17:00"
+    /// Mark attempts after this time as late, where the download's names have times: 2026-01-31, or "2026-01-31 17:00"
     #[arg(long, value_name = "TIME")]
     due: Option<Deadline>,
     /// The encoding of file names and of a roster that are not Unicode [default: guessed]
     #[arg(long, value_name = "NAME", value_parser = encoding_named)]
     encoding: Option<&'static Encoding>,
-    /// Run every case, also the rest of a lost group after a few timeouts
+    /// Run every test, even after a group has already timed out several times
     #[arg(long)]
     all: bool,
     /// Print results.json instead of the summary
@@ -91,7 +95,6 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     let ready = |argument: &PathBuf| session.ready(argument, &args.overrides);
     let opened: Vec<_> = args.problems.iter().map(ready).collect::<Result<_, _>>()?;
     let (mut problems, mut searches) = (Vec::new(), Vec::new());
-    let mut suites = Vec::new();
     for (opened, suite) in &opened {
         if args.explain {
             searches.push(Search::new(
@@ -101,27 +104,36 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
                 0,
             )?);
         }
-        problems.push(Assignment {
+        problems.push(GradedProblem {
             title: opened.problem.title.clone(),
-            suite: suite.shared(),
+            suite: suite.clone(),
+            reference: opened.problem.reference.clone(),
         });
-        suites.push(suite.clone());
     }
+    folder::check_apart(&args.out, &args.submissions)?;
+    let has_roster = args.roster.roster.is_some();
     let request = Request {
+        problems,
+        layout: args.layout,
         submissions: args.submissions,
-        out: args.out,
+        out: args.out.clone(),
         roster: args.roster.roster,
         roster_options: RosterOptions {
             id_column: args.roster.roster_id,
             columns: args.roster.roster_column,
             maximum: args.roster.roster_max,
-            encoding: args.encoding,
         },
         encoding: args.encoding,
         due: args.due,
     };
     let (judge, bar) = (&session.judge, &session.bar);
-    let mut batch = Batch::gather(&request, problems, judge.tier(), judge.store(), bar)?;
+    let mut batch = Batch::read(
+        request,
+        judge.builder().registry(),
+        judge.tier(),
+        judge.store(),
+    )?;
+    let report = ReportFolder::open(&args.out, has_roster, bar)?;
     bar.say(&format!(
         "class: {}, from {}",
         salto_model::count(batch.class.students.len(), "student"),
@@ -129,7 +141,6 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     ));
     batch.judge(
         session.executor(),
-        &suites,
         flags::coverage(args.all, Coverage::Thorough),
         session.reuse,
         bar,
@@ -137,35 +148,36 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     for (index, search) in searches.iter().enumerate() {
         salto_authoring::explain(search, &mut batch.judged(index), session.reuse, bar)?;
     }
-    batch.class.sandbox = session.tier();
-    let moves = batch.write(args.reveal)?;
+    let mut class = batch.finish();
+    class.sandbox = session.tier();
+    let moved = report.write(&class, args.reveal)?;
 
-    batch
-        .class
-        .warnings
-        .iter()
-        .for_each(|warning| bar.warn(&warning.replace('\n', " ")));
-    if args.json {
-        if let Some(moves) = &moves {
-            bar.say(terminal::moved_marks(moves).trim_end());
+    // With --json, standard output is for the document alone.
+    let show = |text: &str| {
+        if args.json {
+            bar.show(text);
+            return Ok(());
         }
-        bar.clear();
-        let path = request.out.join("results.json");
-        output::text(&std::fs::read_to_string(&path).with_context(|| path.display().to_string())?)?;
-    } else {
-        let roster = batch.roster_target();
-        session.print(&terminal::class(
-            &batch.class,
-            moves.as_deref(),
-            &request.out,
-            roster.as_deref(),
-        ))?;
+        session.print(text)
+    };
+    show(&terminal::setup_warnings(&class))?;
+    for warning in &class.warnings {
+        bar.warn(&warning.to_string().replace('\n', " "));
     }
-    let mut entries = batch
-        .class
-        .students
-        .iter()
-        .flat_map(|student| &student.entries);
+    if args.json {
+        show(&terminal::class_summary(&class))?;
+        show(
+            &moved
+                .as_deref()
+                .map(terminal::moved_marks)
+                .unwrap_or_default(),
+        )?;
+        bar.clear();
+        output::json(&folder::results(&class))?;
+    } else {
+        show(&terminal::class(&class, moved.as_deref(), &args.out))?;
+    }
+    let mut entries = class.students.iter().flat_map(|student| &student.entries);
     Ok(if entries.any(Entry::is_fault) {
         Status::Fault
     } else {

@@ -144,7 +144,7 @@ fn submissions(session: &Session, path: &Path, problem: &str) -> anyhow::Result<
     download
         .warnings
         .iter()
-        .for_each(|warning| session.bar.warn(warning));
+        .for_each(|warning| session.bar.warn(&warning.to_string()));
     let mut programs = Vec::new();
     for upload in download.uploads {
         match upload.programs.into_iter().next() {

@@ -76,8 +76,8 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         match session.intake(&suite.name).read_one(upload)? {
             Ok(program) => programs.push(program),
             Err(ungraded) => {
-                tell_gradescope(gradescope, || gradescope::no_program(&ungraded.reason))?;
-                bail!("{}: {}", upload.display(), ungraded.reason);
+                tell_gradescope(gradescope, || gradescope::no_program(&ungraded.to_string()))?;
+                bail!("{}: {}", upload.display(), ungraded);
             }
         }
     }

@@ -145,6 +145,7 @@ fn a_download_of_any_names_is_read_or_refused() {
         b"Lab 1_studentd_attempt_2026-01-31-02-51-33_robot.py",
         b"knight/20260001_studente.cpp",
     ];
+    let registry = salto_languages::Registry::built_in();
     fuzz([names, names], |names| {
         let folder = tempfile::tempdir().unwrap();
         let download = folder.path().join("download");
@@ -160,13 +161,7 @@ fn a_download_of_any_names_is_read_or_refused() {
                 .and_then(|()| std::fs::write(&path, "main\n"));
         }
         let problems = vec!["knight".to_owned(), "robot".to_owned()];
-        let intake = Intake {
-            problems,
-            scratch: folder.path().into(),
-            apart: Vec::new(),
-            encoding: None,
-            due: None,
-        };
+        let intake = Intake::new(problems, &registry, folder.path().into());
         intake.read(&download, &mut |_| Ok(())).is_ok_and(|read| {
             read.uploads
                 .iter()

@@ -1,184 +1,201 @@
-//! One run of `salto grade`, in three steps: gather, judge, write.
+//! One run of `salto grade`, in three steps: read the class, judge it, fill in the roster.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use encoding_rs::Encoding;
-use salto_files::Store;
-use salto_judge::{Coverage, Executor, Job};
-use salto_model::class::{Absence, Assignment, Class, Entry, Move, Ungraded};
-use salto_model::{ByteSize, Content, Judgement, Program, Progress, Source, Tier, Verdict};
-use salto_report::Reveal;
+use salto_files::{Encoding, Store};
+use salto_judge::{Coverage, Executor, Job, ReadySuite};
+use salto_languages::Registry;
+use salto_model::class::{Assignment, Class, ClassWarning, Concern, Student, Ungraded};
+use salto_model::{
+    ByteSize, Content, Judgement, Note, Program, Progress, Source, Tier, UploadNote,
+};
 
-use crate::error::Result;
-use crate::intake::is_a_guess;
-use crate::output::{self, Folder};
-use crate::words::some_of;
-use crate::{Deadline, Intake, Roster, RosterOptions, register};
+use crate::error::{Error, Result};
+use crate::intake::has_other_candidates;
+use crate::{Deadline, Intake, Layout, Roster, RosterFile, RosterOptions, setup, students};
 
 /// The sources that are held in memory. Any more go to the store.
 const IN_MEMORY: ByteSize = ByteSize::mib(48);
 
 /// What the teacher asks for.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Request {
+    /// The problems.
+    pub problems: Vec<GradedProblem>,
     /// The download.
     pub submissions: PathBuf,
-    /// The folder for the report.
+    /// The form of the download's names, if it is no known platform's.
+    pub layout: Option<Layout>,
+    /// The folder for the report, which may lie within the download.
     pub out: PathBuf,
     /// The export to fill in.
     pub roster: Option<PathBuf>,
     /// How to read that.
     pub roster_options: RosterOptions,
-    /// The encoding of file names that are not UTF-8; guessed if `None`.
+    /// The encoding of file names and of a roster that are not Unicode; guessed if `None`.
     pub encoding: Option<&'static Encoding>,
     /// After when an attempt is late.
     pub due: Option<Deadline>,
+}
+
+/// A problem that the class was set.
+#[derive(Clone)]
+pub struct GradedProblem {
+    /// Its name for people.
+    pub title: String,
+    /// Its cases.
+    pub suite: Arc<ReadySuite>,
+    /// Its reference solution, which is judged with the class as a check of the set-up.
+    pub reference: Option<Program>,
 }
 
 /// A class on its way from download to report.
 pub struct Batch {
     /// The class. Work that has not been judged yet stands as a judge error.
     pub class: Class,
+    problems: Vec<GradedProblem>,
     roster: Option<Roster>,
-    /// Per student, the folder in which Moodle expects their feedback.
-    moodle_folders: Vec<Option<String>>,
-    folder: Folder,
 }
 
 impl Batch {
-    /// Reads the download and the roster, and takes the output folder. Every mistake that stops the
-    /// whole class shows here, before any time is spent on judging.
-    pub fn gather(
-        request: &Request,
-        problems: Vec<Assignment>,
+    /// Reads the download and the roster. Every mistake in them that stops the whole class shows
+    /// here, before any time is spent on judging.
+    pub fn read(
+        request: Request,
+        registry: &Registry,
         sandbox: Tier,
         store: &Store,
-        progress: &dyn Progress,
     ) -> Result<Self> {
-        let names: Vec<String> = problems
-            .iter()
-            .map(|problem| problem.suite.name.clone())
-            .collect();
-        if let Some((_, name)) = names.iter().enumerate().find(|(at, name)| {
-            names[..*at]
-                .iter()
-                .any(|other| other.eq_ignore_ascii_case(name))
-        }) {
-            let cause = format!(
-                "two problems are called {name}; files and columns go by that name, so rename one's folder"
-            );
-            return Err(salto_judge::Error::Mistake(cause).into());
+        let mut names: Vec<String> = Vec::new();
+        for name in request.problems.iter().map(|problem| &problem.suite.name) {
+            if names.iter().any(|other| other.eq_ignore_ascii_case(name)) {
+                return Err(Error::SameName(name.clone()));
+            }
+            names.push(name.clone());
         }
-        output::check_apart(&request.out, &request.submissions)?;
+        let roster_path = request.roster.as_deref();
+        let in_roster = |cause| Error::Roster {
+            path: roster_path.map(Path::to_owned).unwrap_or_default(),
+            cause,
+        };
+        let file = roster_path
+            .map(|path| RosterFile::read(path, request.encoding))
+            .transpose()
+            .map_err(in_roster)?;
         let intake = Intake {
-            problems: names.clone(),
-            scratch: store.dir().to_owned(),
-            apart: request
+            excluded: request
                 .roster
                 .iter()
                 .chain([&request.out])
                 .cloned()
                 .collect(),
             encoding: request.encoding,
-            due: request.due.clone(),
+            due: request.due,
+            layout: request.layout,
+            roster_ids: file.as_ref().map(RosterFile::ids).unwrap_or_default(),
+            ..Intake::new(names, registry, store.dir().to_owned())
         };
         let mut room = IN_MEMORY.0;
-        let mut download = intake.read(&request.submissions, &mut |program| {
-            keep(program, &mut room, store)
+        let download = intake.read(&request.submissions, &mut |program| {
+            spill(program, &mut room, store)
         })?;
-        let read_roster =
-            |path: &PathBuf| Roster::read(path, &download, &names, &request.roster_options);
-        let roster = request.roster.as_ref().map(read_roster).transpose()?;
-        let folder = Folder::take(&request.out, &output::files(roster.is_some()), progress)?;
-        download
-            .warnings
-            .extend(roster.iter().flat_map(|roster| roster.warnings.clone()));
-        Ok(Self {
-            moodle_folders: download
-                .uploads
+        let roster = file
+            .map(|file| Roster::new(file, &download, &intake.problems, &request.roster_options));
+        let roster = roster.transpose().map_err(in_roster)?;
+
+        let assignment = |problem: &GradedProblem| Assignment {
+            title: problem.title.clone(),
+            suite: problem.suite.shared(),
+        };
+        let problems: Vec<Assignment> = request.problems.iter().map(assignment).collect();
+        let roster_warnings = roster.iter().flat_map(|roster| &roster.warnings);
+        let class = Class {
+            platform: download.platform(),
+            upload_steps: download.platform.upload_steps,
+            warnings: download
+                .warnings
                 .iter()
-                .map(|upload| upload.moodle_folder.clone())
+                .chain(roster_warnings)
+                .cloned()
                 .collect(),
-            class: Class {
-                students: register::students(download.uploads, roster.as_ref(), &problems),
-                problems,
-                platform: download.platform,
-                sandbox,
-                warnings: download.warnings,
-            },
+            students: students::list(download, roster.as_ref(), &problems),
+            problems,
+            roster: None,
+            sandbox,
+            setup_warnings: Vec::new(),
+        };
+        Ok(Self {
+            class,
+            problems: request.problems,
             roster,
-            folder,
         })
     }
 
-    /// Judges every program.
+    /// Judges every program, and each problem's reference.
     pub fn judge(
         &mut self,
         executor: &dyn Executor,
-        suites: &[std::sync::Arc<salto_judge::ReadySuite>],
         coverage: Coverage,
         reuse: bool,
         progress: &dyn Progress,
     ) -> Result<()> {
-        let (mut jobs, mut results) = (Vec::new(), Vec::new());
-        for student in &mut self.class.students {
-            for (entry, suite) in student.entries.iter_mut().zip(suites) {
-                if let Some(program) = entry.program.clone() {
-                    jobs.push(Job {
-                        suite: suite.clone(),
-                        program,
-                        coverage,
-                        reuse,
-                    });
-                    results.push(&mut entry.result);
-                }
-            }
-        }
-        for ((result, job), judged) in results
-            .into_iter()
-            .zip(&jobs)
-            .zip(executor.execute(&jobs, progress)?)
-        {
-            *result = match judged {
-                Ok(judgement)
-                    if is_a_guess(&job.program)
-                        && judgement.score.is_some()
-                        && judgement
-                            .cases
-                            .iter()
-                            .all(|case| case.verdict != Verdict::Ac) =>
-                {
-                    let why = format!(
-                        "{} passes no case, and another of the files handed in may be the program; keep the one that is to be graded",
-                        job.program.name
-                    );
-                    Err(Ungraded::new(Absence::Ambiguous, why))
-                }
-                Ok(judgement) => Ok(judgement),
-                Err(
-                    error @ salto_judge::Error::Build(salto_languages::Error::UnknownLanguage {
-                        ..
-                    }),
-                ) => Err(Ungraded::new(Absence::Unreadable, error.to_string())),
-                // A missing compiler, for one, is not the student's doing.
-                Err(error) => Ok(Judgement::fault(
-                    &job.suite,
-                    &job.program.name,
-                    error.to_string(),
-                )),
-            };
-        }
-        let lost_points = |entry: &Entry| {
-            entry.program.as_ref().is_some_and(is_a_guess)
-                && (entry.result.as_ref()).is_ok_and(|own| own.score.is_some() && !own.is_perfect())
+        let job = |problem: &GradedProblem, program: &Option<Program>, coverage| {
+            Some(Job {
+                suite: problem.suite.clone(),
+                program: program.clone()?,
+                coverage,
+                reuse,
+            })
         };
-        let students = self.class.students.iter();
-        let doubtful = students.filter(|student| student.entries.iter().any(lost_points));
-        let doubtful = some_of(doubtful.map(|student| &student.name));
-        if !doubtful.is_empty() {
-            self.class.warnings.push(format!(
-                "these lost points with one of several programs, so see that it is the one they meant: {doubtful}"
-            ));
+        let mut jobs = Vec::new();
+        for student in &self.class.students {
+            let entries = self.problems.iter().zip(&student.entries);
+            jobs.extend(
+                entries.filter_map(|(problem, entry)| job(problem, &entry.program, coverage)),
+            );
+        }
+        jobs.extend(
+            self.problems
+                .iter()
+                .filter_map(|problem| job(problem, &problem.reference, Coverage::UntilLost)),
+        );
+        let mut results = jobs.iter().zip(executor.execute(&jobs, progress)?);
+        for student in &mut self.class.students {
+            let entries = student
+                .entries
+                .iter_mut()
+                .filter(|entry| entry.program.is_some());
+            for (entry, (job, result)) in entries.zip(&mut results) {
+                entry.result = accept(job, result);
+            }
+            note_doubtful_programs(student);
+        }
+        for (index, problem) in self.problems.iter().enumerate() {
+            let mut is_solvable = false;
+            match problem.reference.as_ref().and_then(|_| results.next()) {
+                Some((_, Ok(reference))) => {
+                    is_solvable = reference.is_perfect();
+                    self.class
+                        .setup_warnings
+                        .extend(setup::check_reference(&reference));
+                }
+                Some((job, Err(cause))) => {
+                    let (name, cause) = (job.program.name.clone(), cause.to_string());
+                    self.class
+                        .warnings
+                        .push(ClassWarning::ReferenceUnchecked { name, cause });
+                }
+                None => {}
+            }
+            let judged = self
+                .class
+                .students
+                .iter()
+                .filter_map(|student| student.entries[index].result.as_ref().ok());
+            self.class
+                .setup_warnings
+                .extend(setup::check_class(&judged.collect::<Vec<_>>(), is_solvable));
         }
         Ok(())
     }
@@ -195,40 +212,72 @@ impl Batch {
             .collect()
     }
 
-    /// Where in the roster the marks go, in words.
-    pub fn roster_target(&self) -> Option<String> {
-        self.roster.as_ref().map(Roster::describe)
-    }
-
-    /// Replaces the report, with feedback that shows what `reveal` allows. Returns the marks that
-    /// differ from the earlier report's, if there was one.
-    pub fn write(&mut self, reveal: Reveal) -> Result<Option<Vec<Move>>> {
-        let maxima: Vec<_> = self
-            .class
+    /// The graded class, with its roster filled in.
+    pub fn finish(self) -> Class {
+        let mut class = self.class;
+        let maxima: Vec<_> = class
             .problems
             .iter()
             .map(|problem| problem.suite.root.max_score)
             .collect();
-        let filled = self
+        class.roster = self
             .roster
-            .as_ref()
-            .map(|roster| roster.fill(&self.class.students, &maxima));
-        if let Some((_, changed @ 1..)) = filled {
-            self.class.warnings.push(format!(
-                "roster.csv replaces {changed} of the marks that the roster already held"
-            ));
-        }
-        output::write(
-            &mut self.folder,
-            &self.class,
-            reveal,
-            &self.moodle_folders,
-            filled.map(|(bytes, _)| bytes),
-        )
+            .map(|roster| roster.fill(&mut class.students, &maxima));
+        class
     }
 }
 
-fn keep(program: &mut Program, room: &mut u64, store: &Store) -> Result<()> {
+/// What the result of a student's job counts as.
+fn accept(
+    job: &Job,
+    result: std::result::Result<Judgement, salto_judge::Error>,
+) -> std::result::Result<Judgement, Ungraded> {
+    let passes_none = |judgement: &Judgement| {
+        judgement.score.is_some() && judgement.failures().count() == judgement.cases.len()
+    };
+    match result {
+        Ok(judgement) if has_other_candidates(&job.program) && passes_none(&judgement) => {
+            Err(Ungraded::ChosenProgramFails(job.program.name.clone()))
+        }
+        Ok(judgement) => Ok(judgement),
+        Err(salto_judge::Error::Build(error @ salto_languages::Error::UnknownLanguage { .. })) => {
+            Err(Ungraded::UnknownLanguage(error.to_string()))
+        }
+        // A missing compiler, for one, is not the student's doing.
+        Err(error) => Ok(Judgement::fault(
+            &job.suite,
+            &job.program.name,
+            error.to_string(),
+        )),
+    }
+}
+
+/// Adds a concern for each program that lost points, and that may not be all that the student meant.
+fn note_doubtful_programs(student: &mut Student) {
+    for entry in &student.entries {
+        let lost_points = entry
+            .result
+            .as_ref()
+            .is_ok_and(|own| own.score.is_some() && !own.is_perfect());
+        let Some(program) = entry.program.as_ref().filter(|_| lost_points) else {
+            continue;
+        };
+        student
+            .concerns
+            .extend(program.notes.iter().filter_map(|note| match note {
+                Note::Upload(UploadNote::OtherCandidates) => {
+                    Some(Concern::SeveralPrograms(program.name.clone()))
+                }
+                Note::Upload(UploadNote::EarlierFiles(files)) => {
+                    Some(Concern::EarlierFiles(files.clone()))
+                }
+                _ => None,
+            }));
+    }
+}
+
+/// Moves the files for which there is no more `room` in memory to the store.
+fn spill(program: &mut Program, room: &mut u64, store: &Store) -> Result<()> {
     let Source::Files(files) = &mut program.source else {
         return Ok(());
     };

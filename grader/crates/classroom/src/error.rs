@@ -3,56 +3,71 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-/// Why the class could not be graded, or its report not written.
+use salto_model::Blame;
+use salto_model::class::ShortList;
+
+use crate::{FileError, RosterError, limits};
+
+/// Why the class could not be graded.
 #[derive(Debug, thiserror::Error)]
+#[expect(missing_docs, reason = "the messages say it")]
 pub enum Error {
-    /// The download, the roster or the output folder is not what it must be.
     #[error("{}: {cause}", path.display())]
-    Invalid {
-        /// The file or folder.
-        path: PathBuf,
-        /// What is wrong, and how to mend it.
-        cause: String,
-    },
-    /// The disk is full, or failing.
+    Download { path: PathBuf, cause: DownloadError },
+    #[error("{}: {cause}", path.display())]
+    Roster { path: PathBuf, cause: RosterError },
     #[error(
-        "cannot write to {}: {cause}. Any earlier report is intact, and the same command goes on from here",
-        path.display()
+        "two problems are called {0}; files and columns go by that name, so rename one's folder"
     )]
-    Write {
-        /// The file or folder.
-        path: PathBuf,
-        /// What the system said.
-        cause: io::Error,
-    },
-    /// Judging could not go on.
+    SameName(String),
+    #[error("cannot unpack the download in {}: {cause}", path.display())]
+    Scratch { path: PathBuf, cause: io::Error },
     #[error(transparent)]
     Judge(#[from] salto_judge::Error),
 }
 
+/// Why a file or a folder is no class's download.
+#[derive(Debug, thiserror::Error)]
+#[expect(missing_docs, reason = "the messages say it")]
+pub enum DownloadError {
+    #[error(transparent)]
+    Unreadable(#[from] FileError),
+    #[error("{0}. --submissions takes a folder, or an archive of a whole class")]
+    NotAClass(FileError),
+    #[error("neither a folder nor an archive")]
+    SpecialFile,
+    #[error("it holds more than {} files; grade it in parts", limits::DOWNLOAD.entries)]
+    TooManyFiles,
+    #[error(
+        "it holds no submissions. Expected a file, archive or folder per student, or a course platform's download"
+    )]
+    Empty,
+    #[error("no name fits --layout; the download has {0}")]
+    LayoutMismatch(ShortList),
+}
+
 pub(crate) type Result<T> = std::result::Result<T, Error>;
 
-impl salto_model::Blame for Error {
+impl Blame for Error {
     fn is_users_mistake(&self) -> bool {
         match self {
-            Self::Invalid { .. } => true,
-            Self::Write { .. } => false,
+            Self::Download { .. } | Self::Roster { .. } | Self::SameName(_) => true,
+            Self::Scratch { .. } => false,
             Self::Judge(error) => error.is_users_mistake(),
         }
     }
 }
 
 impl Error {
-    pub(crate) fn invalid(path: &Path, cause: impl ToString) -> Self {
-        Self::Invalid {
+    pub(crate) fn download(path: &Path, cause: impl Into<DownloadError>) -> Self {
+        Self::Download {
             path: path.to_owned(),
-            cause: cause.to_string(),
+            cause: cause.into(),
         }
     }
 
-    /// For `map_err` on a write to `path`.
-    pub(crate) fn writing(path: &Path) -> impl Fn(io::Error) -> Self {
-        |cause| Self::Write {
+    pub(crate) fn scratch(path: &Path, cause: io::Error) -> Self {
+        Self::Scratch {
             path: path.to_owned(),
             cause,
         }

@@ -1,20 +1,20 @@
-//! Class downloads in, gradebooks out. [`Batch`] is the way through.
+//! Reads a class's download and roster, has the programs judged, and fills in the marks. Start at
+//! [`Batch`].
 //!
 //! Internal to salto, with no stable API.
 
 mod batch;
-mod encoding;
 mod error;
 mod intake;
 mod limits;
-mod output;
-mod register;
+mod names;
+mod platform;
 mod roster;
-mod words;
+mod setup;
+mod students;
 
-pub use batch::{Batch, Request};
-pub use encoding::encoding_named;
-pub use encoding_rs::Encoding;
-pub use error::Error;
-pub use intake::{Deadline, Download, Intake, Upload};
-pub use roster::{Member, Roster, RosterOptions, Work};
+pub use batch::{Batch, GradedProblem, Request};
+pub use error::{DownloadError, Error};
+pub use intake::{Deadline, Download, FileError, Intake, Upload};
+pub use platform::{Layout, LayoutError};
+pub use roster::{Member, Roster, RosterError, RosterFile, RosterOptions, Work};

@@ -1,36 +1,33 @@
 //! The limits on what a class hands in.
 
+use salto_files::archive::Limits;
 use salto_model::ByteSize;
 
-/// How much may be listed or unpacked.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Allowance {
-    pub bytes: ByteSize,
-    pub files: u64,
-}
-
 /// The whole download, not counting what is in the students' own archives.
-pub(crate) const DOWNLOAD: Allowance = Allowance {
-    bytes: ByteSize::mib(8 << 10),
-    files: 500_000,
+pub(crate) const DOWNLOAD: Limits = Limits {
+    total: ByteSize::mib(8 << 10),
+    entries: 500_000,
+    file: FILE,
 };
 /// All the archives of one student.
-pub(crate) const UPLOAD: Allowance = Allowance {
-    bytes: ByteSize::mib(256),
-    files: 20_000,
+pub(crate) const UPLOAD: Limits = Limits {
+    total: ByteSize::mib(256),
+    entries: 20_000,
+    file: FILE,
 };
 /// One file in an archive.
-pub(crate) const FILE: ByteSize = ByteSize::mib(128);
+const FILE: ByteSize = ByteSize::mib(128);
 /// Archives within archives, below the download.
 pub(crate) const NESTING: usize = 4;
-/// The bytes of a name, and of a path, in an archive.
+/// The bytes of a file's name.
 pub(crate) const NAME: usize = 255;
-pub(crate) const PATH: usize = 1024;
 /// All the source files and executables of one student.
-pub(crate) const SOURCES: Allowance = Allowance {
-    bytes: ByteSize::mib(32),
-    files: 1000,
-};
+pub(crate) const SOURCE_BYTES: ByteSize = ByteSize::mib(32);
+pub(crate) const SOURCE_FILES: usize = 1000;
+/// The other files that one program names, and that go with it.
+pub(crate) const DATA_BYTES: ByteSize = ByteSize::mib(1);
+/// A file in which a platform lists the students.
+pub(crate) const METADATA: ByteSize = FILE;
 /// The roster.
 pub(crate) const ROSTER: ByteSize = ByteSize::mib(8);
 pub(crate) const ROSTER_COLUMNS: usize = 2000;

@@ -1,30 +1,21 @@
-//! What a reader may know of a judgement. Pages and Gradescope's file are made from this view
-//! alone, so whatever it leaves out cannot leak through them.
+//! A judgement cut down to what its [`Reader`] may see. Pages and Gradescope's file are made from
+//! this view alone, so what it leaves out cannot leak through them.
 
 use std::collections::HashSet;
 
-use salto_model::{
-    CaseResult, Cause, Content, Counterexample, Difference, Judgement, Suite, Verdict,
-};
+use salto_model::{CaseResult, Content, Counterexample, Difference, Judgement, Suite, Verdict};
 
-use crate::reveal::{namesake, preview, secret_name};
+use crate::reveal::{Reader, case_number, is_sample, preview};
 use crate::{Reveal, describe, duration, tell};
 
-/// The failures that are told in full; the rest get their verdict.
-const TOLD: usize = 5;
-
-/// Who reads.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Reader {
-    Teacher,
-    Student(Reveal),
-}
+/// The failures that are shown in full; the rest get their verdict.
+const MOST_DETAILED: usize = 5;
 
 pub(crate) struct Disclosure<'a> {
     pub groups: Vec<Group>,
     pub failures: Vec<Failure<'a>>,
     /// The failed cases that are not among `failures`.
-    pub untold: usize,
+    pub other_failures: usize,
 }
 
 pub(crate) struct Group {
@@ -33,11 +24,11 @@ pub(crate) struct Group {
     /// What it earned and could earn, if it is worth anything.
     pub points: Option<(f64, f64)>,
     pub skipped: bool,
-    pub cases: Vec<Chip>,
+    pub cases: Vec<CaseSummary>,
 }
 
 /// A case, in brief.
-pub(crate) struct Chip {
+pub(crate) struct CaseSummary {
     /// `7`, or `S2` for a sample.
     pub label: String,
     pub name: String,
@@ -64,43 +55,22 @@ pub(crate) struct Data<'a> {
 
 impl<'a> Disclosure<'a> {
     pub fn new(suite: &Suite, judgement: &'a Judgement, reader: Reader) -> Self {
-        let is_open = |index: usize| {
-            let sample = suite.cases.get(index).is_some_and(|case| case.sample);
-            match reader {
-                Reader::Teacher => true,
-                Reader::Student(reveal) => reveal.shows_at(judgement, index, sample),
-            }
-        };
-        // Samples and secret cases are each counted from 1.
-        let mut counts = [0; 2];
-        let count = |case: &salto_model::Case| {
-            counts[usize::from(case.sample)] += 1;
-            counts[usize::from(case.sample)]
-        };
-        let numbers: Vec<usize> = suite.cases.iter().map(count).collect();
-        let number = |index: usize| numbers.get(index).copied().unwrap_or_default();
-        let name = |index: usize| match suite.cases.get(index) {
-            Some(case) if case.sample || is_open(index) => case.name.clone(),
-            _ => secret_name(number(index)),
-        };
+        let is_open = |index: usize| reader.sees_data(suite, judgement, index);
+        let name = |index: usize| reader.case_name(suite, judgement, index);
         let mut results = vec![None; suite.cases.len()];
         for case in &judgement.cases {
             if let Some(slot) = results.get_mut(case.index) {
                 *slot = Some(case);
             }
         }
-        let chip = |&index: &usize| {
+        let summary = |&index: &usize| {
             let result: Option<&CaseResult> = results.get(index).copied().flatten();
             let usage = |case: &CaseResult| format!("{}, {}", duration(case.cpu), case.memory);
-            Chip {
+            CaseSummary {
                 label: format!(
                     "{}{}",
-                    if suite.cases.get(index).is_some_and(|case| case.sample) {
-                        "S"
-                    } else {
-                        ""
-                    },
-                    number(index)
+                    if is_sample(suite, index) { "S" } else { "" },
+                    case_number(suite, index)
                 ),
                 name: name(index),
                 verdict: result.map(|case| case.verdict),
@@ -108,14 +78,14 @@ impl<'a> Disclosure<'a> {
             }
         };
         let group = |group: &salto_model::GroupResult| Group {
-            name: namesake(suite, group).map_or_else(|| group.name.clone(), name),
+            name: reader.group_name(suite, judgement, group),
             verdict: group.verdict,
             points: group
                 .score
                 .zip(group.max_score)
                 .filter(|(_, max)| *max > 0.0),
             skipped: group.skipped_for.is_some(),
-            cases: group.cases.iter().map(chip).collect(),
+            cases: group.cases.iter().map(summary).collect(),
         };
 
         let mut groups: Vec<Group> = judgement.listed_groups().map(group).collect();
@@ -153,12 +123,12 @@ impl<'a> Disclosure<'a> {
                     .zip(judgement.max_score)
                     .filter(|_| groups.is_empty()),
                 skipped: false,
-                cases: loose.iter().map(chip).collect(),
+                cases: loose.iter().map(summary).collect(),
             });
         }
 
         // The first failure of each group comes before the second of any, and a secret case is
-        // told only if it has something new to say.
+        // shown only if it has something new to say.
         let leading: HashSet<usize> = (judgement.listed_groups())
             .filter_map(|group| {
                 judgement
@@ -168,21 +138,22 @@ impl<'a> Disclosure<'a> {
             })
             .collect();
         let mut said = HashSet::new();
-        let is_news = |case: &&CaseResult| {
-            is_open(case.index) || said.insert((case.verdict, remarks(suite, case, false, reader)))
+        let says_more = |case: &&CaseResult| {
+            is_open(case.index)
+                || said.insert((case.verdict, remarks(suite, judgement, case, reader)))
         };
-        let mut told: Vec<&CaseResult> = judgement.failures().filter(is_news).collect();
-        told.sort_by_key(|case| !leading.contains(&case.index));
-        told.truncate(if reader == Reader::Student(Reveal::All) {
+        let mut detailed: Vec<&CaseResult> = judgement.failures().filter(says_more).collect();
+        detailed.sort_by_key(|case| !leading.contains(&case.index));
+        detailed.truncate(if reader == Reader::Student(Reveal::All) {
             usize::MAX
         } else {
-            TOLD
+            MOST_DETAILED
         });
-        told.sort_by_key(|case| case.index);
+        detailed.sort_by_key(|case| case.index);
         let failure = |case: &&'a CaseResult| Failure {
             name: name(case.index),
             verdict: case.verdict,
-            remarks: remarks(suite, case, is_open(case.index), reader),
+            remarks: remarks(suite, judgement, case, reader),
             data: suite
                 .cases
                 .get(case.index)
@@ -198,12 +169,12 @@ impl<'a> Disclosure<'a> {
         };
         Self {
             groups,
-            untold: judgement.failures().count() - told.len(),
+            other_failures: judgement.failures().count() - detailed.len(),
             failures: judgement
                 .counterexample
                 .iter()
                 .map(explained)
-                .chain(told.iter().map(failure))
+                .chain(detailed.iter().map(failure))
                 .collect(),
         }
     }
@@ -228,20 +199,14 @@ fn explained(counterexample: &Counterexample) -> Failure<'_> {
     }
 }
 
-fn remarks(suite: &Suite, case: &CaseResult, open: bool, reader: Reader) -> Vec<String> {
-    let mut remarks = Vec::new();
+fn remarks(suite: &Suite, judgement: &Judgement, case: &CaseResult, reader: Reader) -> Vec<String> {
+    let open = reader.sees_data(suite, judgement, case.index);
+    let mut remarks = Vec::from_iter(reader.cause(suite, judgement, case));
     if let Some(detail) = &case.detail {
-        // A program chooses its exit status and its signal, and could spell out the input with them.
-        remarks.extend(
-            detail
-                .cause
-                .filter(|cause| open || !matches!(cause, Cause::Crash(_)))
-                .map(describe),
-        );
         remarks.extend(detail.hint.map(|hint| format!("Hint: {hint}")));
         let messages = [
             (open, &detail.team_message),
-            (reader == Reader::Teacher, &detail.judge_message),
+            (reader.sees_faults(), &detail.judge_message),
         ];
         let messages = messages
             .into_iter()

@@ -5,8 +5,9 @@ use std::fmt::Write;
 use salto_model::{Excerpt, Judgement, Suite, Verdict};
 use serde::Serialize;
 
-use crate::disclosure::{Disclosure, Failure, Group, Reader};
+use crate::disclosure::{Disclosure, Failure, Group};
 use crate::mark;
+use crate::reveal::Reader;
 use crate::{Reveal, visible};
 
 #[derive(Serialize)]

@@ -9,7 +9,8 @@ use salto_model::{
 };
 use serde::{Serialize, Serializer};
 
-use crate::{Reveal, describe, describe_secret, input_preview};
+use crate::reveal::Reader;
+use crate::{Reveal, input_preview};
 
 /// The version of this layout.
 pub const FORMAT: u32 = 1;
@@ -121,9 +122,10 @@ struct Revealed<'a> {
 
 /// `judgement`, with the data of the failed cases that `reveal` allows.
 pub fn entry<'a>(suite: &Suite, judgement: &'a Judgement, reveal: Reveal) -> Entry<'a> {
+    let reader = Reader::Operator(reveal);
     let case = |case: &'a CaseResult| {
         let detail = case.detail.as_deref();
-        let shown = case.verdict != Verdict::Ac && reveal.shows(judgement, case);
+        let shown = case.verdict != Verdict::Ac && reader.sees_data(suite, judgement, case.index);
         Case {
             name: &case.name,
             verdict: case.verdict,
@@ -131,11 +133,7 @@ pub fn entry<'a>(suite: &Suite, judgement: &'a Judgement, reveal: Reveal) -> Ent
             wall_ms: milliseconds(case.wall),
             memory_kib: case.memory.as_kib(),
             rerun: case.rerun,
-            cause: detail.and_then(|detail| detail.cause).map(if shown {
-                describe
-            } else {
-                describe_secret
-            }),
+            cause: reader.cause(suite, judgement, case),
             hint: detail
                 .and_then(|detail| detail.hint)
                 .map(|hint| hint.to_string()),
@@ -173,7 +171,7 @@ pub fn entry<'a>(suite: &Suite, judgement: &'a Judgement, reveal: Reveal) -> Ent
         time_limit_ms: Number(milliseconds(judgement.time_limit)),
         memory_limit_kib: judgement.memory_limit.as_kib(),
         compiler_log: &judgement.compiler_log,
-        fault: reveal.fault(judgement),
+        fault: reader.fault(judgement),
         worker: judgement.worker.as_deref(),
         counterexample: judgement
             .counterexample

@@ -5,6 +5,7 @@
 mod counterexample;
 pub mod diff;
 mod disclosure;
+pub mod folder;
 pub mod gradescope;
 pub mod html;
 pub mod json;

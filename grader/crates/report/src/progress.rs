@@ -41,6 +41,11 @@ impl Bar {
         self.print(&visible(message));
     }
 
+    /// Shows a report from [`terminal`](crate::terminal).
+    pub fn show(&self, report: &str) {
+        report.lines().for_each(|line| self.print(line));
+    }
+
     fn print(&self, line: &str) {
         let print = || drop(writeln!(anstream::stderr(), "{line}"));
         match &self.bar {

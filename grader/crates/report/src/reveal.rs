@@ -1,9 +1,11 @@
-//! Which cases a report may show.
+//! The one rule for who may see what of a judgement. Every report asks a [`Reader`].
 
 use std::io::{self, Read};
 use std::str::FromStr;
 
-use salto_model::{CaseResult, Content, GroupResult, Judgement, Suite};
+use salto_model::{CaseResult, Cause, Content, GroupResult, Judgement, Suite};
+
+use crate::{describe, describe_secret};
 
 /// An input is shown if it is no larger than this.
 const SMALL_BYTES: usize = 2000;
@@ -22,71 +24,111 @@ pub enum Reveal {
     All,
 }
 
+/// Who reads a report.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Reader {
+    /// The teacher, who sees everything.
+    Teacher,
+    /// A student, on a page or in Gradescope.
+    Student(Reveal),
+    /// Whoever ran the command. They see the names of all cases and what a checker said as soon as
+    /// any secret case is revealed; below that, they may be passing the output on to a student.
+    Operator(Reveal),
+}
+
 impl Reveal {
     /// The values of `--reveal`.
     pub const NAMES: [&str; 4] = ["none", "samples", "first-failure", "all"];
+}
 
-    /// Whether the data of `case`, one of `judgement`'s, may be shown.
-    pub fn shows(self, judgement: &Judgement, case: &CaseResult) -> bool {
-        self.shows_at(judgement, case.index, case.sample)
-    }
-
-    /// The same for the case at `index`, which need not have run.
-    pub(crate) fn shows_at(self, judgement: &Judgement, index: usize, sample: bool) -> bool {
-        let is_first = || {
-            judgement
-                .failures()
-                .next()
-                .is_some_and(|first| first.index == index)
+impl Reader {
+    /// Whether they see the input, answer, output and standard error of the case at `index`.
+    pub fn sees_data(self, suite: &Suite, judgement: &Judgement, index: usize) -> bool {
+        let (Self::Student(reveal) | Self::Operator(reveal)) = self else {
+            return true;
         };
-        match self {
-            Self::None => false,
-            Self::Samples => sample,
-            Self::FirstFailure => sample || is_first(),
-            Self::All => true,
+        match reveal {
+            Reveal::None => false,
+            Reveal::Samples => is_sample(suite, index),
+            Reveal::FirstFailure => {
+                is_sample(suite, index)
+                    || judgement
+                        .failures()
+                        .next()
+                        .is_some_and(|first| first.index == index)
+            }
+            Reveal::All => true,
         }
     }
 
-    /// What went wrong under JE. It may quote a checker or a secret case, so it is cut to a pointer
-    /// where those stay hidden.
-    pub fn fault(self, judgement: &Judgement) -> Option<&str> {
-        let fault = judgement.fault.as_deref()?;
-        let hidden = matches!(self, Self::None | Self::Samples);
-        Some(if hidden {
-            "the grader or a checker failed; --reveal first-failure shows how"
-        } else {
-            fault
-        })
+    /// Whether they see the text of a fault and a checker's messages for the judge, which may
+    /// quote a secret case.
+    pub fn sees_faults(self) -> bool {
+        matches!(
+            self,
+            Self::Teacher | Self::Operator(Reveal::FirstFailure | Reveal::All)
+        )
     }
 
-    /// What to call `case`. Where secret cases stay hidden it gets a number, since its name may give
-    /// its shape away.
-    pub fn name(self, suite: &Suite, case: &CaseResult) -> String {
-        self.disguise(suite, case.index)
-            .unwrap_or_else(|| case.name.clone())
+    /// What went wrong under JE, or how to see that.
+    pub fn fault(self, judgement: &Judgement) -> Option<&str> {
+        let pointer = "the grader or a checker failed; --reveal first-failure shows how";
+        judgement
+            .fault
+            .as_deref()
+            .map(|fault| if self.sees_faults() { fault } else { pointer })
+    }
+
+    /// What ended a case's run. A program chooses its exit status and its signal, and could spell
+    /// out a secret input with them.
+    pub fn cause(self, suite: &Suite, judgement: &Judgement, case: &CaseResult) -> Option<String> {
+        match (case.detail.as_ref()?.cause?, self) {
+            (cause, _) if self.sees_data(suite, judgement, case.index) => Some(describe(cause)),
+            (Cause::Crash(_), Self::Student(_)) => None,
+            (cause, _) => Some(describe_secret(cause)),
+        }
+    }
+
+    /// What to call the case at `index`. A secret case's name may give its shape away, so it gets
+    /// a number.
+    pub fn case_name(self, suite: &Suite, judgement: &Judgement, index: usize) -> String {
+        match suite.cases.get(index) {
+            Some(case)
+                if case.sample || self.sees_faults() || self.sees_data(suite, judgement, index) =>
+            {
+                case.name.clone()
+            }
+            _ => format!("secret case {}", case_number(suite, index)),
+        }
     }
 
     /// What to call `group`, which may bear the name of a secret case.
-    pub(crate) fn group_name(self, suite: &Suite, group: &GroupResult) -> String {
-        let disguise = namesake(suite, group).and_then(|index| self.disguise(suite, index));
-        disguise.unwrap_or_else(|| group.name.clone())
-    }
-
-    fn disguise(self, suite: &Suite, index: usize) -> Option<String> {
-        let up_to = suite.cases.get(..=index)?;
-        (!up_to[index].sample && matches!(self, Self::None | Self::Samples))
-            .then(|| secret_name(up_to.iter().filter(|case| !case.sample).count()))
+    pub fn group_name(self, suite: &Suite, judgement: &Judgement, group: &GroupResult) -> String {
+        let hidden =
+            namesake(suite, group).map(|index| (index, self.case_name(suite, judgement, index)));
+        let hidden = hidden.filter(|(index, name)| *name != suite.cases[*index].name);
+        hidden.map_or_else(|| group.name.clone(), |(_, name)| name)
     }
 }
 
-/// What the secret case with this number among them is called.
-pub(crate) fn secret_name(number: usize) -> String {
-    format!("secret case {number}")
+pub(crate) fn is_sample(suite: &Suite, index: usize) -> bool {
+    suite.cases.get(index).is_some_and(|case| case.sample)
+}
+
+/// Samples and secret cases are each counted from 1.
+pub(crate) fn case_number(suite: &Suite, index: usize) -> usize {
+    let sample = is_sample(suite, index);
+    suite
+        .cases
+        .iter()
+        .take(index + 1)
+        .filter(|case| case.sample == sample)
+        .count()
 }
 
 /// The case that `group` is named for. Some formats make a group of each case, and some teachers a
 /// folder, whose files are then just called `input` and `output`.
-pub(crate) fn namesake(suite: &Suite, group: &GroupResult) -> Option<usize> {
+fn namesake(suite: &Suite, group: &GroupResult) -> Option<usize> {
     fn last(name: &str) -> &str {
         name.rsplit('/').next().unwrap_or(name)
     }
@@ -100,17 +142,22 @@ pub(crate) fn namesake(suite: &Suite, group: &GroupResult) -> Option<usize> {
     })
 }
 
-impl FromStr for Reveal {
-    type Err = String;
+/// A word that is no value of `--reveal`.
+#[derive(Debug, thiserror::Error)]
+#[error("expected one of {}", Reveal::NAMES.join(", "))]
+pub struct UnknownReveal;
 
-    fn from_str(name: &str) -> Result<Self, String> {
+impl FromStr for Reveal {
+    type Err = UnknownReveal;
+
+    fn from_str(name: &str) -> Result<Self, UnknownReveal> {
         let all = [Self::None, Self::Samples, Self::FirstFailure, Self::All];
         Self::NAMES
             .into_iter()
             .zip(all)
             .find(|&(known, _)| known == name)
             .map(|(_, reveal)| reveal)
-            .ok_or_else(|| format!("expected one of {}", Self::NAMES.join(", ")))
+            .ok_or(UnknownReveal)
     }
 }
 
@@ -120,9 +167,17 @@ pub(crate) fn preview(suite: &Suite, input: &Content) -> io::Result<(String, boo
     salto_files::open_test_file(suite, input)?
         .take(SMALL_BYTES as u64 + 1)
         .read_to_end(&mut bytes)?;
-    let text = String::from_utf8_lossy(&bytes);
+    let is_cut = bytes.len() > SMALL_BYTES;
+    // A character that is cut in two would make the rest look like another encoding.
+    while is_cut
+        && bytes.len() > SMALL_BYTES - 4
+        && bytes
+            .pop_if(|byte| !byte.is_ascii())
+            .is_some_and(|byte| byte < 0xC0)
+    {}
+    let text = salto_files::decode(&bytes, None).text;
     let start: String = text.split_inclusive('\n').take(SMALL_LINES).collect();
-    let is_whole = start.len() == text.len() && bytes.len() <= SMALL_BYTES;
+    let is_whole = start.len() == text.len() && !is_cut;
     Ok((start, is_whole))
 }
 

@@ -3,7 +3,12 @@
 use std::fmt::Write;
 use std::time::Duration;
 
+pub use salto_model::class::mark;
 use salto_model::{Cause, End};
+
+/// What a class's report says first if it has set-up warnings.
+pub(crate) const SETUP_HEADLINE: &str =
+    "The set-up is the likely cause of these marks. Check it before you hand them out";
 
 /// `text` with every character that could act on a terminal, or that cannot be seen, replaced by a
 /// sign for it. Line ends and tabs stay.
@@ -24,14 +29,10 @@ pub(crate) fn code_point(text: &mut String, c: char) {
     let _ = write!(text, "<U+{:04X}>", c as u32);
 }
 
-/// Characters of no width, and those that change the direction of text.
+/// Characters of no width, those that change the direction of text, and the two that XML forbids
+/// besides the control characters.
 fn is_unseen(c: char) -> bool {
-    matches!(c, '\u{ad}' | '\u{61c}' | '\u{180e}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{206f}' | '\u{feff}')
-}
-
-/// A score as a gradebook has it: to two decimals, without trailing zeros.
-pub fn mark(score: f64) -> String {
-    ((score * 100.0).round() / 100.0 + 0.0).to_string()
+    matches!(c, '\u{ad}' | '\u{61c}' | '\u{180e}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{206f}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
 }
 
 /// `20/100`, `20` if there is no maximum, or `no score`.

@@ -112,7 +112,7 @@ fn feedback_makes_a_difference_in_spacing_visible() {
 #[test]
 fn a_folder_per_case_does_not_give_the_cases_name_away() {
     let workspace = class();
-    for (name, input, answer) in [("overflow_trap", "-1 1", "0"), ("plain", "1 1", "2")] {
+    for (name, input, answer) in [("overflow_trap", "-1 1\n", "0"), ("plain", "1 1\n", "2")] {
         workspace
             .write(format!("named/{name}/input.txt"), input)
             .write(format!("named/{name}/output.txt"), answer);

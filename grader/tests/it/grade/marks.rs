@@ -204,10 +204,62 @@ fn a_doubt_about_the_program_is_raised_even_if_it_is_named_for_the_problem() {
         .write("class/e/other.sh", SUM_SH);
     grade(&workspace, &[])
         .exits(0)
-        .says("the one they meant: e\n");
+        .says("e: lost points with one of several programs; check that e/main.sh is");
     let statuses: Vec<_> = results(&workspace)
         .iter()
         .map(|row| row["status"].clone())
         .collect();
     assert_eq!(statuses[2..], ["ambiguous", "ambiguous", "graded"]);
+}
+
+#[test]
+fn everyone_to_look_at_is_named_in_the_terminal_and_the_report() {
+    let workspace = class();
+    workspace.write("class/stranger.sh", SUM_SH).write(
+        "list.csv",
+        "login,status,grade\nA,Submitted,\nb,Submitted,90\nlost,Submitted,\n",
+    );
+    let run = grade(&workspace, &["--roster", "list.csv"]);
+    let (page, json) = (
+        workspace.read("out/index.html"),
+        workspace.read("out/results.json"),
+    );
+    let mut run = run.exits(0).says("1 missing, 3 to look at");
+    for text in [
+        "the mark of b (roster line 3) is replaced: 90 becomes 75",
+        "not on the roster, so the mark is in grades.csv only",
+        "the roster says that lost (roster line 4) submitted",
+        "a is taken for A (roster line 2)",
+    ] {
+        run = run.says(text);
+        assert!(page.contains(text) && json.contains(text), "{text}");
+    }
+    assert!(!workspace.read("out/feedback/b.html").contains("roster"));
+}
+
+#[test]
+fn a_failure_that_the_class_or_the_reference_has_is_blamed_on_the_setup() {
+    const HEADLINE: &str = "The set-up is the likely cause";
+    let workspace = class();
+    grade(&workspace, &[]).exits(0).never_says(HEADLINE);
+    for student in ["b", "c", "d"] {
+        workspace.write(
+            format!("class/{student}.sh"),
+            format!("#!/bin/sh\n# {student}\nexec course-tool\n"),
+        );
+    }
+    workspace
+        .write("sum/salto.yaml", "reference: reference.sh\n")
+        .write("sum/reference.sh", UNSIGNED);
+    let mut run = grade(&workspace, &[]);
+    let page = workspace.read("out/index.html");
+    for text in [
+        HEADLINE,
+        "reference.sh does not get full marks",
+        "3 of 4 programs fail in the same way",
+        "course-tool: not found",
+    ] {
+        run = run.says(text);
+        assert!(page.contains(text), "{text}");
+    }
 }

@@ -49,7 +49,7 @@ fn files(folder: &Path) -> BTreeMap<String, Vec<u8>> {
         let name = path.file_name().unwrap().to_string_lossy().into_owned();
         if path.is_file() {
             all.insert(name, fs::read(&path).unwrap());
-        } else if name != ".salto" {
+        } else if !name.starts_with(".salto") {
             all.extend(
                 files(&path)
                     .into_iter()

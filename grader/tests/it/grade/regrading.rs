@@ -1,5 +1,7 @@
 //! Grading again, after a change or a crash.
 
+use salto_files::WORK_FOLDER;
+
 use super::*;
 
 #[test]
@@ -61,47 +63,54 @@ fn files_that_salto_did_not_write_are_never_overwritten() {
 }
 
 #[test]
-fn after_a_kill_the_report_is_whole_and_the_same_command_finishes() {
+fn a_kill_during_the_write_leaves_one_whole_report_and_the_same_command_finishes() {
     let workspace = class();
-    grade(&workspace, &[]).exits(0);
-    for student in 0..20 {
-        workspace.write(
-            format!("class/s{student}.sh"),
-            format!("{UNSIGNED}# {student}\n"),
-        );
-    }
-    for wait in (0..8).map(|step| Duration::from_millis(20 + 45 * step)) {
-        let mut salto = workspace
-            .command(&GRADE)
-            .stdout(Stdio::null())
-            .stderr(Stdio::null())
+    // Their pages make the write long enough to be hit.
+    let absent: String = (0..300).map(|student| format!("s{student},\n")).collect();
+    workspace.write("list.csv", format!("id,grade\na,\nb,\n{absent}"));
+    let start = || {
+        let mut command = workspace.command(&[&GRADE[..], &["--roster", "list.csv"]].concat());
+        command
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
             .spawn()
-            .unwrap();
-        std::thread::sleep(wait);
-        salto.kill().unwrap();
-        salto.wait().unwrap();
-        assert!([2, 22].contains(&results(&workspace).len()));
+            .unwrap()
+    };
+    let report = |program| {
+        workspace.write("class/b.sh", program);
+        Run::from(start().wait_with_output().unwrap()).exits(0);
+        files(&workspace.path("out"))
+    };
+    let (new, old) = (report(SUM_SH), report(UNSIGNED));
+    // The first appears while the new files are written, the second while they are put in place.
+    for sign in [
+        format!("out/{WORK_FOLDER}/new/students"),
+        format!("{WORK_FOLDER}-out"),
+    ]
+    .map(|path| workspace.path(path))
+    {
+        let is_hit = (0..20).any(|_| {
+            assert!(report(UNSIGNED) == old);
+            workspace.write("class/b.sh", SUM_SH);
+            let mut salto = start();
+            while !sign.exists() && salto.try_wait().unwrap().is_none() {
+                std::thread::sleep(Duration::from_micros(200));
+            }
+            salto.kill().unwrap();
+            salto.wait().unwrap();
+            sign.exists()
+        });
         assert!(
-            workspace
-                .read("out/index.html")
-                .trim_end()
-                .ends_with("</html>")
+            is_hit,
+            "salto was never killed while {} was there",
+            sign.display()
         );
+        let left = files(&workspace.path("out"));
+        assert!(left == old || left == new, "the report is a mixture");
     }
     // Two at once, on one store and one folder.
-    let other = workspace
-        .command(&GRADE)
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped())
-        .spawn()
-        .unwrap();
-    grade(&workspace, &[]).exits(0);
-    Run::from(other.wait_with_output().unwrap()).exits(0);
-    assert_eq!(
-        results(&workspace)
-            .iter()
-            .filter(|result| result["score"] == 75)
-            .count(),
-        21
-    );
+    for salto in [start(), start()] {
+        Run::from(salto.wait_with_output().unwrap()).exits(0);
+    }
+    assert!(files(&workspace.path("out")) == new);
 }

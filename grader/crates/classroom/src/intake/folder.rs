@@ -3,24 +3,24 @@
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
-use encoding_rs::Encoding;
+use salto_files::Encoding;
 use walkdir::os::unix::PermissionsExt;
 use walkdir::{DirEntry, WalkDir};
 
-use super::item::{Body, Data, Item, is_litter};
-use crate::error::{Error, Result};
-use crate::{encoding, limits};
+use super::item::{Body, Data, FileError, Item, is_junk};
+use crate::error::{DownloadError, Error, Result};
+use crate::limits;
 
-/// All that is below `folder`, but for the paths in `apart` and the insides of litter.
+/// All that is below `folder`, but for the paths in `excluded` and the insides of junk folders.
 pub(crate) fn list(
     folder: &Path,
-    apart: &[PathBuf],
+    excluded: &[PathBuf],
     stated: Option<&'static Encoding>,
 ) -> Result<Vec<Item>> {
     let root = folder
         .canonicalize()
-        .map_err(|cause| Error::invalid(folder, cause))?;
-    let apart: Vec<PathBuf> = apart
+        .map_err(|cause| Error::download(folder, FileError::from(cause)))?;
+    let excluded: Vec<PathBuf> = excluded
         .iter()
         .filter_map(|path| path.canonicalize().ok())
         .collect();
@@ -32,25 +32,28 @@ pub(crate) fn list(
     while let Some(entry) = walk.next() {
         let (path, body) = match entry {
             Ok(entry) => {
-                let is_apart = apart.iter().any(|path| path == entry.path());
+                let is_excluded = excluded.iter().any(|path| path == entry.path());
                 if entry.file_type().is_dir()
-                    && (is_apart || is_litter(&entry.file_name().to_string_lossy()))
+                    && (is_excluded || is_junk(&entry.file_name().to_string_lossy()))
                 {
                     walk.skip_current_dir();
                 }
-                if is_apart {
+                if is_excluded {
                     continue;
                 }
                 (entry.path().to_owned(), body(&entry))
             }
             Err(error) => {
+                let path = error
+                    .path()
+                    .filter(|path| *path != root)
+                    .map(Path::to_owned);
                 let cause = error
-                    .io_error()
-                    .map(ToString::to_string)
-                    .unwrap_or_default();
-                match error.path().filter(|path| *path != root) {
-                    Some(path) => (path.to_owned(), Body::Refused(cause)),
-                    None => return Err(Error::invalid(folder, cause)),
+                    .into_io_error()
+                    .map_or(FileError::Link, FileError::from);
+                match path {
+                    Some(path) => (path, Body::Unreadable(cause)),
+                    None => return Err(Error::download(folder, cause)),
                 }
             }
         };
@@ -62,19 +65,15 @@ pub(crate) fn list(
                 .to_vec(),
         );
         bodies.push(body);
-        if names.len() as u64 > limits::DOWNLOAD.files {
-            let cause = format!(
-                "it holds more than {} files; grade it in parts",
-                limits::DOWNLOAD.files
-            );
-            return Err(Error::invalid(folder, cause));
+        if names.len() as u64 > limits::DOWNLOAD.entries {
+            return Err(Error::download(folder, DownloadError::TooManyFiles));
         }
     }
     let item = |(name, body): (String, Body)| Item {
         path: name.split('/').map(str::to_owned).collect(),
         body,
     };
-    Ok(encoding::names(&names, stated)
+    Ok(salto_files::decode_names(&names, stated)
         .into_iter()
         .zip(bodies)
         .map(item)
@@ -88,7 +87,7 @@ fn body(entry: &DirEntry) -> Body {
             data: Data::Disk(entry.path().to_owned()),
             executable: metadata.permissions().mode() & 0o111 != 0,
         },
-        Ok(_) => Body::Link,
-        Err(error) => Body::Refused(std::io::Error::from(error).to_string()),
+        Ok(_) => Body::Unreadable(FileError::Link),
+        Err(error) => Body::Unreadable(std::io::Error::from(error).into()),
     }
 }

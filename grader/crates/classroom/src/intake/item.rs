@@ -6,8 +6,10 @@ use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::platform;
+use salto_files::archive::Refusal;
+
 use crate::error::{Error, Result};
+use crate::{limits, platform};
 
 /// An entry. No part of its path is empty, `.` or `..`.
 #[derive(Clone, Debug)]
@@ -24,12 +26,33 @@ pub(crate) enum Body {
         data: Data,
         executable: bool,
     },
-    /// A link or a device, which is never followed or opened.
-    Link,
     /// An editor's copy of a source file, which is never graded.
     Backup,
-    /// Not to be had, for this reason.
-    Refused(String),
+    Unreadable(FileError),
+}
+
+/// Why a file of a download cannot be read.
+#[derive(Clone, Debug, thiserror::Error)]
+#[expect(missing_docs, reason = "the messages say it")]
+pub enum FileError {
+    #[error(transparent)]
+    Archive(#[from] Refusal),
+    #[error(transparent)]
+    Io(Arc<io::Error>),
+    #[error("it is a link or a special file, which salto does not follow")]
+    Link,
+    #[error("archives are nested more than {} deep", limits::NESTING)]
+    NestedTooDeep,
+    #[error("the path {0} leaves the archive")]
+    HoldsEscapingPath(String),
+    #[error("it is a PDF or a word processor's document, not source code")]
+    Document,
+}
+
+impl From<io::Error> for FileError {
+    fn from(cause: io::Error) -> Self {
+        Self::Io(cause.into())
+    }
 }
 
 /// Where a file's bytes are.
@@ -40,6 +63,39 @@ pub(crate) enum Data {
 }
 
 impl Item {
+    /// What stands for an attempt in which the student has no file.
+    pub fn empty_folder() -> Self {
+        Self {
+            path: Vec::new(),
+            body: Body::Folder,
+        }
+    }
+
+    pub fn label_with_error(&self) -> String {
+        match &self.body {
+            Body::Unreadable(cause) => format!("{} (refused: {cause})", self.label()),
+            _ => self.label(),
+        }
+    }
+
+    /// Whether its path in an archive pointed outside the archive.
+    pub fn escapes_archive(&self) -> bool {
+        matches!(
+            self.body,
+            Body::Unreadable(FileError::Archive(Refusal::PathLeavesArchive))
+        )
+    }
+
+    /// Up to `most` bytes from its start, if it is a file that can be read.
+    pub fn head(&self, most: u64) -> Option<Vec<u8>> {
+        self.data()?.head(most).ok()
+    }
+
+    /// The same as text.
+    pub fn text(&self, most: u64) -> Option<String> {
+        Some(salto_files::to_text(&self.head(most)?))
+    }
+
     pub fn name(&self) -> &str {
         self.path.last().map_or("", String::as_str)
     }
@@ -61,17 +117,14 @@ impl Item {
 }
 
 /// Whether a name is of something that editors, archivers and build tools leave about.
-pub(crate) fn is_litter(name: &str) -> bool {
-    const MADE: [&str; 3] = ["node_modules", "site-packages", "CMakeFiles"];
+pub(crate) fn is_junk(name: &str) -> bool {
+    const GENERATED: [&str; 3] = ["node_modules", "site-packages", "CMakeFiles"];
     // A student who has one name only is often registered with `.` for the other.
-    let students = !name.starts_with("._") && platform::names_a_student(name);
-    !students
-        && (salto_formats::is_litter(name)
-            || MADE.contains(&name)
-            || name.starts_with("cmake-build-"))
+    (salto_files::is_junk(name) || GENERATED.contains(&name) || name.starts_with("cmake-build-"))
+        && (name.starts_with("._") || !platform::is_platform_name(name))
 }
 
-/// Whether a name is litter that might yet be somebody's work.
+/// Whether a name is junk that might yet be somebody's work.
 pub(crate) fn could_be_work(name: &str) -> bool {
     const SURELY_NOT: [&str; 8] = [
         "._",
@@ -83,7 +136,7 @@ pub(crate) fn could_be_work(name: &str) -> bool {
         "Thumbs.db",
         "desktop.ini",
     ];
-    is_litter(name)
+    is_junk(name)
         && !SURELY_NOT.iter().any(|start| name.starts_with(start))
         && !name.ends_with(":Zone.Identifier")
 }
@@ -153,14 +206,14 @@ impl Seek for Window {
 /// nothing is left behind when salto is killed.
 pub(crate) struct Spool {
     file: Arc<File>,
-    folder: PathBuf,
+    pub folder: PathBuf,
     /// Where the next file goes. Setting it back frees what came after.
     pub end: u64,
 }
 
 impl Spool {
     pub fn new(folder: &Path) -> Result<Self> {
-        let file = tempfile::tempfile_in(folder).map_err(Error::writing(folder))?;
+        let file = tempfile::tempfile_in(folder).map_err(|cause| Error::scratch(folder, cause))?;
         Ok(Self {
             file: file.into(),
             folder: folder.to_owned(),
@@ -168,28 +221,18 @@ impl Spool {
         })
     }
 
-    /// Copies all of `reader`. The inner error is the reader's; the outer is the disk's, and says
-    /// nothing about the upload.
-    pub fn add(&mut self, mut reader: impl Read) -> Result<io::Result<Window>> {
-        let (start, mut buffer) = (self.end, [0; 1 << 15]);
-        let mut len = 0;
-        loop {
-            let count = match reader.read(&mut buffer) {
-                Ok(0) => break,
-                Ok(count) => count,
-                Err(cause) => return Ok(Err(cause)),
-            };
-            (self.file.write_all_at(&buffer[..count], start + len))
-                .map_err(Error::writing(&self.folder))?;
-            len += count as u64;
-        }
+    /// Copies all of `reader`.
+    pub fn add(&mut self, reader: &mut dyn Read) -> io::Result<Window> {
+        let (start, mut file) = (self.end, &*self.file);
+        file.seek(SeekFrom::Start(start))?;
+        let len = io::copy(reader, &mut file)?;
         self.end += len;
-        Ok(Ok(Window {
+        Ok(Window {
             file: self.file.clone(),
             start,
             len,
             at: 0,
-        }))
+        })
     }
 }
 

@@ -1,89 +1,87 @@
-//! Listing a download down to its students: without litter, wrapping folders or sections.
+//! Finding the students in a download, below any wrapping folders, sections and outer archives.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fs;
 use std::path::Path;
 
-use super::archive::{Unpacker, is_archive, names_in_zip};
-use super::item::{Data, Item, Spool, could_be_work, is_litter};
-use super::source::Kind;
-use super::{Intake, folder, platform};
-use crate::error::{Error, Result};
-use crate::limits;
-use crate::words::{mentions, some_of, stem_and_ending, words};
+use salto_model::class::ClassWarning;
 
-/// Whether it is what students call their own files and folders.
-fn is_a_students_own(name: &str) -> bool {
+use super::archive::{Unpacker, is_archive, paths_in_zip};
+use super::item::{Data, FileError, Item, Spool, could_be_work, is_junk};
+use super::{Intake, folder};
+use crate::error::{DownloadError, Error, Result};
+use crate::limits;
+use crate::names::{mentions, stem_and_extension, words};
+use crate::platform::{self, Sorted, is_platform_name, is_platform_path};
+
+/// Whether students give this name to their own files and folders.
+fn is_usual_in_a_project(name: &str) -> bool {
     const NAMES: [&str; 6] = ["src", "main", "include", "lib", "test", "solution"];
-    NAMES.contains(&stem_and_ending(name).0.to_lowercase().as_str())
+    NAMES.contains(&stem_and_extension(name).0.to_lowercase().as_str())
 }
 
-impl Intake {
-    /// The download's entries, without litter and wrappings.
-    pub(super) fn list(
-        &self,
-        path: &Path,
-        spool: &mut Spool,
-        warnings: &mut Vec<String>,
-    ) -> Result<Vec<Item>> {
-        let metadata = fs::metadata(path).map_err(|cause| Error::invalid(path, cause))?;
+impl Intake<'_> {
+    /// The download at `path`, sorted by student.
+    pub(super) fn sort(&self, path: &Path, spool: &mut Spool) -> Result<Sorted> {
+        let metadata =
+            fs::metadata(path).map_err(|cause| Error::download(path, FileError::from(cause)))?;
         let mut unpacker = Unpacker::new(spool, limits::DOWNLOAD, self.encoding);
         let mut items = if metadata.is_dir() {
-            folder::list(path, &self.apart, self.encoding)?
+            folder::list(path, &self.excluded, self.encoding)?
         } else if metadata.is_file() {
-            let refused = |why| {
-                Error::invalid(
-                    path,
-                    format!("{why}. --submissions takes a folder, or an archive of a whole class"),
-                )
-            };
-            unpacker
-                .unpack(&Data::Disk(path.to_owned()))?
-                .map_err(refused)?
+            let unpacked = unpacker.unpack(&Data::Disk(path.to_owned()))?;
+            unpacked.map_err(|cause| Error::download(path, DownloadError::NotAClass(cause)))?
         } else {
-            return Err(Error::invalid(path, "neither a folder nor an archive"));
+            return Err(Error::download(path, DownloadError::SpecialFile));
         };
-        loop {
-            let hidden = items
-                .iter()
-                .map(|item| item.path[0].as_str())
-                .filter(|name| could_be_work(name));
-            let hidden: BTreeSet<&str> = hidden.collect();
+        let root = path.file_stem().unwrap_or_default().to_string_lossy();
+        let (mut warnings, mut may_be_wrapped) = (Vec::new(), true);
+        let mut sorted = loop {
+            let names = items.iter().map(|item| &item.path[0]);
+            let hidden: BTreeSet<&String> = names.filter(|name| could_be_work(name)).collect();
             if !hidden.is_empty() {
-                warnings.push(format!(
-                    "left out, as hidden or backup files: {}",
-                    some_of(hidden)
+                warnings.push(ClassWarning::HiddenFiles(
+                    hidden.into_iter().cloned().collect(),
                 ));
             }
-            items.retain(|item| !is_litter(&item.path[0]));
-            if self.is_wrapped(&items, path, metadata.is_file()) {
-                items.retain(|item| item.path.len() > 1);
-                items.iter_mut().for_each(|item| drop(item.path.remove(0)));
-                continue;
-            }
-            if let Some(sections) = self.sections(&items) {
-                warnings.push(format!(
-                    "read as sections of the class: {}",
-                    some_of(sections)
+            items.retain(|item| !is_junk(&item.path[0]));
+            if let Some(sorted) = platform::sort(&items, &root, self) {
+                break sorted;
+            } else if self.layout.is_some() {
+                if items.is_empty() || items.iter().any(|item| item.path[0] != items[0].path[0]) {
+                    let names: BTreeSet<String> = items.iter().map(Item::label).collect();
+                    return Err(Error::download(
+                        path,
+                        DownloadError::LayoutMismatch(names.into_iter().collect()),
+                    ));
+                }
+                strip_top_folder(&mut items);
+            } else if !may_be_wrapped {
+                break platform::plain::sort(&items, self);
+            } else if self.is_wrapped(&items, path, metadata.is_file()) {
+                strip_top_folder(&mut items);
+            } else if let Some(sections) = self.sections(&items) {
+                warnings.push(ClassWarning::Sections(
+                    sections.into_iter().map(str::to_owned).collect(),
                 ));
-                items.retain(|item| item.path.len() > 1 && !is_litter(&item.path[1]));
-                items.iter_mut().for_each(|item| drop(item.path.remove(0)));
-                return Ok(items);
+                strip_top_folder(&mut items);
+                may_be_wrapped = false;
+            } else {
+                may_be_wrapped = false;
+                if items
+                    .iter()
+                    .all(|item| is_a_platforms_zip(item, items.len()))
+                {
+                    for item in std::mem::take(&mut items) {
+                        let Some(data) = item.data() else { continue };
+                        let refused = |cause| Error::download(&path.join(item.label()), cause);
+                        items.extend(unpacker.unpack(data)?.map_err(refused)?);
+                    }
+                }
             }
-            if !items
-                .iter()
-                .all(|item| is_a_platforms_zip(item, items.len()))
-            {
-                return Ok(items);
-            }
-            let mut within = Vec::new();
-            for (item, data) in items.iter().filter_map(|item| Some((item, item.data()?))) {
-                let refused = |why| Error::invalid(&path.join(item.label()), why);
-                within.extend(unpacker.unpack(data)?.map_err(refused)?);
-            }
-            within.retain(|item| !is_litter(&item.path[0]));
-            return Ok(within);
-        }
+        };
+        sorted.warnings.splice(..0, warnings);
+        Ok(sorted)
     }
 
     /// The folders at the top, if each holds students rather than one student's files.
@@ -93,25 +91,25 @@ impl Intake {
         for item in items {
             let within = folders.entry(&item.path[0]).or_default();
             let holds_files = item.path.len() > 2 || is_archive(item.name());
-            if let Some(name) = item.path.get(1).filter(|name| !is_litter(name))
-                && (holds_files || Kind::of(name).is_some() || platform::names_a_student(name))
+            if let Some(name) = item.path.get(1).filter(|name| !is_junk(name))
+                && (holds_files || self.is_source(name) || is_platform_name(name))
             {
                 within.insert(name, holds_files);
             }
         }
         let is_no_student = |name: &str| {
-            is_a_students_own(name) || self.problems.iter().any(|problem| mentions(name, problem))
+            is_usual_in_a_project(name)
+                || self.problems.iter().any(|problem| mentions(name, problem))
         };
         let is_section = |(folder, within): (&&str, &BTreeMap<&str, bool>)| {
             let says_so = words(folder)
                 .iter()
                 .any(|word| ["section", "period", "cohort"].contains(&word.as_str()));
             let is_student = |(name, holds_files): (&&str, &bool)| {
-                platform::names_a_student(name)
-                    || (!is_no_student(name) && (*holds_files || says_so))
+                is_platform_name(name) || (!is_no_student(name) && (*holds_files || says_so))
             };
             !is_no_student(folder)
-                && !platform::names_a_student(folder)
+                && !is_platform_name(folder)
                 && within.len() > usize::from(!says_so)
                 && within.iter().all(is_student)
         };
@@ -131,9 +129,9 @@ impl Intake {
         let is_problem = |name: &str| {
             self.problems
                 .iter()
-                .any(|problem| problem.eq_ignore_ascii_case(stem_and_ending(name).0))
+                .any(|problem| problem.eq_ignore_ascii_case(stem_and_extension(name).0))
         };
-        if items.iter().any(|item| item.path[0] != *top) || platform::names_a_student(top) {
+        if items.iter().any(|item| item.path[0] != *top) || is_platform_name(top) {
             return false;
         }
         let is_named_as_class = top.eq_ignore_ascii_case("submissions")
@@ -147,20 +145,20 @@ impl Intake {
         let mut within: HashMap<&str, bool> = HashMap::new();
         for item in items
             .iter()
-            .filter(|item| item.path.get(1).is_some_and(|name| !is_litter(name)))
+            .filter(|item| item.path.get(1).is_some_and(|name| !is_junk(name)))
         {
             let holds_files = item.path.len() > 2 || item.is_folder() || is_archive(item.name());
             within.insert(&item.path[1], holds_files);
         }
         let is_a_students = |(name, holds_files): (&&str, &bool)| {
-            is_a_students_own(name) || (is_problem(name) && !(from_archive && *holds_files))
+            is_usual_in_a_project(name) || (is_problem(name) && !(from_archive && *holds_files))
         };
         // One such name among many is the teacher's own solution.
         let like_a_students = within.iter().filter(|entry| is_a_students(*entry)).count();
         let is_a_class =
             like_a_students == 0 || (from_archive && like_a_students == 1 && within.len() > 3);
         let holders = within.values().filter(|holds_files| **holds_files).count();
-        within.keys().any(|name| platform::names_a_student(name))
+        within.keys().any(|name| is_platform_name(name))
             || (is_a_class
                 && !self.problems.iter().any(|problem| {
                     within.len() == 1 && within.keys().any(|name| mentions(name, problem))
@@ -173,15 +171,28 @@ impl Intake {
     }
 }
 
+fn strip_top_folder(items: &mut Vec<Item>) {
+    items.retain(|item| item.path.len() > 1);
+    items.iter_mut().for_each(|item| drop(item.path.remove(0)));
+}
+
 /// Whether `item`, one of `count` in the download, is itself a platform's download.
 fn is_a_platforms_zip(item: &Item, count: usize) -> bool {
-    let is_fit =
-        item.path.len() == 1 && is_archive(item.name()) && !platform::names_a_student(item.name());
-    let names = item.data().filter(|_| is_fit).map(names_in_zip);
-    let has_owner = |name: &&String| name.split('/').any(platform::names_a_student);
-    // Among several, a student's own files may happen to look like a platform's.
-    names.is_some_and(|names| {
-        let owned = names.iter().filter(has_owner).count();
-        owned > 0 && (count == 1 || owned * 2 > names.len())
-    })
+    let is_candidate =
+        item.path.len() == 1 && is_archive(item.name()) && !is_platform_name(item.name());
+    let paths = item
+        .data()
+        .filter(|_| is_candidate)
+        .map(paths_in_zip)
+        .unwrap_or_default();
+    if count == 1 {
+        return paths.iter().any(|path| is_platform_path(path));
+    }
+    // Among several archives, a student's own files may happen to look like a platform's.
+    paths
+        .iter()
+        .filter(|path| path.split('/').any(is_platform_name))
+        .count()
+        * 2
+        > paths.len()
 }

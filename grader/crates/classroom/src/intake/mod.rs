@@ -1,78 +1,120 @@
 //! From a download to a program per student and problem, or the reason why there is none.
 //!
-//! The download is listed (`listing`) and sorted by student (`platform`). Each student's
-//! latest attempt is opened (`upload`, `renamed`), its files are dealt to the problems (`deal`),
-//! and each share is made one program (`pick`).
+//! The download is sorted by student (`listing`, with the crate's `platform`). Each student's latest
+//! attempt is opened (`attempts`, `renamed`), its files are read (`sources`) and assigned to the
+//! problems (`assign`), and each problem's files are made one program (`program`).
 
 mod archive;
-mod deadline;
-mod deal;
+mod assign;
+mod attempts;
 mod folder;
 mod item;
 mod listing;
-mod pick;
-mod platform;
+mod program;
 mod renamed;
-mod source;
-mod upload;
+mod sources;
+mod time;
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use encoding_rs::Encoding;
-use salto_model::Program;
-use salto_model::class::{Absence, Platform, Ungraded};
+use salto_files::Encoding;
+use salto_languages::Registry;
+use salto_model::class::{ClassWarning, Ungraded};
+use salto_model::{Program, UploadNote};
 
-use crate::error::{Error, Result};
-use crate::words::some_of;
-pub use deadline::Deadline;
-use item::{Item, Spool};
-pub(crate) use pick::is_a_guess;
-use platform::{Handed, Owner};
+use crate::error::{DownloadError, Error, Result};
+use crate::platform::{Layout, Platform};
+pub use item::FileError;
+use item::Spool;
+pub(crate) use item::{Item, is_junk};
+pub(crate) use time::Attempt;
+pub use time::Deadline;
 
 /// How to read a download.
-#[derive(Clone, Debug, Default)]
-pub struct Intake {
+#[derive(Clone, Debug)]
+pub struct Intake<'a> {
     /// The problems' names.
     pub problems: Vec<String>,
-    /// Where a nameless scratch file may go.
+    /// The known languages.
+    pub registry: &'a Registry,
+    /// The folder for a temporary file.
     pub scratch: PathBuf,
     /// Paths that are no student's, should they lie within the download.
-    pub apart: Vec<PathBuf>,
+    pub excluded: Vec<PathBuf>,
     /// The encoding of file names that are not UTF-8; guessed if `None`.
     pub encoding: Option<&'static Encoding>,
     /// Attempts after this are late, where the download says when they were made.
     pub due: Option<Deadline>,
+    /// The form of the download's names, if the user states it.
+    pub layout: Option<Layout>,
+    /// The ids and logins on the roster. They settle a name that can be split in two ways.
+    pub roster_ids: HashSet<String>,
 }
 
 /// All that a class handed in.
 #[derive(Debug)]
 pub struct Download {
-    /// Where it came from.
-    pub platform: Platform,
-    /// The assignment's title, where the platform's names hold it.
-    pub assignment: Option<String>,
+    pub(crate) platform: &'static Platform,
+    /// The assignment's title, where the download gives it.
+    pub title: Option<String>,
     /// One per student, by id.
     pub uploads: Vec<Upload>,
     /// What the teacher should hear.
-    pub warnings: Vec<String>,
+    pub warnings: Vec<ClassWarning>,
 }
 
 /// What one student handed in.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Upload {
     /// The platform's id, or the name of the file or folder.
     pub id: String,
     /// The best name that the download has.
     pub name: String,
+    /// Other ids that the platform gives for the student.
+    pub aliases: Vec<String>,
+    /// Whether a platform gave the id. If not, it is a name that somebody typed.
+    pub from_platform: bool,
     /// Whether the attempt that counts was late.
     pub late: bool,
-    /// The folder in which Moodle expects feedback.
-    pub moodle_folder: Option<String>,
+    /// The path in the feedback zip that the platform delivers to the student.
+    pub feedback_path: Option<String>,
     /// One per problem.
     pub programs: Vec<std::result::Result<Program, Ungraded>>,
 }
 
-impl Intake {
+/// One of a student's files, under the path that they gave it.
+#[derive(Clone, Debug)]
+pub(crate) struct UploadedFile {
+    pub item: Item,
+    pub attempt: Attempt,
+    /// The platform's number for the file, which grows with time.
+    pub version: Option<u64>,
+    pub late: bool,
+}
+
+impl Download {
+    /// Where it came from, in words.
+    pub fn platform(&self) -> &'static str {
+        self.platform.description
+    }
+}
+
+impl<'a> Intake<'a> {
+    /// With nothing stated by the user.
+    pub fn new(problems: Vec<String>, registry: &'a Registry, scratch: PathBuf) -> Self {
+        Self {
+            problems,
+            registry,
+            scratch,
+            excluded: Vec::new(),
+            encoding: None,
+            due: None,
+            layout: None,
+            roster_ids: HashSet::new(),
+        }
+    }
+
     /// Reads the folder or archive at `path`. `keep` gets each program as soon as it is read, and
     /// may move its bytes out of memory.
     pub fn read(
@@ -81,38 +123,20 @@ impl Intake {
         keep: &mut dyn FnMut(&mut Program) -> Result<()>,
     ) -> Result<Download> {
         let mut spool = Spool::new(&self.scratch)?;
-        let mut warnings = Vec::new();
-        let items = self.list(path, &mut spool, &mut warnings)?;
-        let sorted = platform::sort(items, &self.problems);
+        let sorted = self.sort(path, &mut spool)?;
         if sorted.students.is_empty() {
-            let cause = "it holds no submissions. Expected a file, archive or folder per student, or the download from Moodle, Canvas or Blackboard";
-            return Err(Error::invalid(path, cause));
+            return Err(Error::download(path, DownloadError::Empty));
         }
-        if !sorted.strays.is_empty() {
-            let label = |item: &Item| match &item.body {
-                item::Body::Refused(why) => format!("{} (refused: {why})", item.label()),
-                _ => item.label(),
-            };
-            warnings.push(format!(
-                "left out, as no student's: {}",
-                some_of(sorted.strays.iter().map(label))
-            ));
+        let mut warnings = sorted.warnings;
+        let mut files = sorted.students.iter().flat_map(|(_, files)| files);
+        if self.due.is_some() && files.all(|file| file.attempt.time.is_none()) {
+            warnings.push(ClassWarning::DueUnused);
         }
-        if self.due.is_some() && sorted.platform != Platform::Blackboard {
-            warnings.push(
-                "--due has no effect: only Blackboard's download says when work was handed in"
-                    .into(),
-            );
-        }
-        let assignment = sorted
-            .students
-            .iter()
-            .find_map(|(owner, _)| owner.assignment.clone());
         let mut uploads = Vec::new();
-        for (owner, files) in sorted.students {
-            let mark = spool.end;
-            let mut upload = upload::open(owner, files, self, &mut spool)?;
-            spool.end = mark;
+        for (mut upload, files) in sorted.students {
+            let start = spool.end;
+            attempts::read_latest(&mut upload, files, self, &mut spool)?;
+            spool.end = start;
             upload
                 .programs
                 .iter_mut()
@@ -120,15 +144,20 @@ impl Intake {
                 .try_for_each(&mut *keep)?;
             uploads.push(upload);
         }
-        set_apart_shared_ids(&mut uploads);
+        withhold_shared_ids(&mut uploads);
+        let has_several = |program: &std::result::Result<Program, Ungraded>| match program {
+            Ok(program) => has_other_candidates(program),
+            Err(ungraded) => matches!(ungraded, Ungraded::SeveralPrograms(_)),
+        };
         if let [only] = uploads.as_slice()
-            && only.programs.iter().flatten().any(is_a_guess)
+            && !only.from_platform
+            && only.programs.iter().any(has_several)
         {
-            warnings.push(format!("{} was read as one student with several programs; if it is the class, give that folder to --submissions", only.id));
+            warnings.push(ClassWarning::OnlyOneStudent(only.id.clone()));
         }
         Ok(Download {
             platform: sorted.platform,
-            assignment,
+            title: sorted.title,
             uploads,
             warnings,
         })
@@ -136,29 +165,48 @@ impl Intake {
 
     /// What the folder at `path` has for the first problem, taken as one student's upload.
     pub fn read_one(&self, path: &Path) -> Result<std::result::Result<Program, Ungraded>> {
-        let items = folder::list(path, &self.apart, self.encoding)?;
-        let files = items.into_iter().map(Handed::new).collect();
-        let mut spool = Spool::new(&self.scratch)?;
-        let upload = upload::open(Owner::default(), files, self, &mut spool)?;
-        let nothing = || Err(Ungraded::new(Absence::Missing, "nothing was handed in"));
-        Ok(upload.programs.into_iter().next().unwrap_or_else(nothing))
+        let items = folder::list(path, &self.excluded, self.encoding)?;
+        let file = |item| UploadedFile {
+            item,
+            attempt: Attempt::new(""),
+            version: None,
+            late: false,
+        };
+        let (mut upload, mut spool) = (Upload::default(), Spool::new(&self.scratch)?);
+        attempts::read_latest(
+            &mut upload,
+            items.into_iter().map(file).collect(),
+            self,
+            &mut spool,
+        )?;
+        Ok(upload
+            .programs
+            .into_iter()
+            .next()
+            .unwrap_or(Err(Ungraded::NothingHandedIn)))
+    }
+
+    /// Whether a file of this name is a source or a header. Languages that salto cannot run count
+    /// too, unless their files are as often part of a report or a build.
+    fn is_source(&self, name: &str) -> bool {
+        salto_languages::Outline::new(self.registry, name, b"").is_some()
     }
 }
 
-/// Nobody can tell which of two names under one id is to get the mark.
-fn set_apart_shared_ids(uploads: &mut [Upload]) {
-    for same in uploads
+/// Whether another of the student's programs could have been meant.
+pub(crate) fn has_other_candidates(program: &Program) -> bool {
+    program.notes.contains(&UploadNote::OtherCandidates.into())
+}
+
+/// Nobody can tell which of two names under one id is to get the mark, or the feedback.
+fn withhold_shared_ids(uploads: &mut [Upload]) {
+    let sharing = uploads
         .chunk_by_mut(|a, b| a.id == b.id)
-        .filter(|same| same.len() > 1)
-    {
-        for upload in same {
-            let reason = format!(
-                "the download has work under id {} with more than one name; keep one",
-                upload.id
-            );
-            upload
-                .programs
-                .fill(Err(Ungraded::new(Absence::Ambiguous, reason)));
-        }
+        .filter(|same| same.len() > 1);
+    for upload in sharing.flatten() {
+        upload
+            .programs
+            .fill(Err(Ungraded::SharedId(upload.id.clone())));
+        upload.feedback_path = None;
     }
 }

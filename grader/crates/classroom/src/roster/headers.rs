@@ -5,11 +5,12 @@ use std::sync::LazyLock;
 use regex::Regex;
 use unicode_normalization::UnicodeNormalization;
 
-use crate::words::{is_number, squeezed};
+use crate::names::{is_number, squeezed};
+use crate::platform::PLATFORMS;
 
 /// What a column holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Heading {
+pub(crate) enum Heading {
     Id,
     Username,
     Email,
@@ -21,13 +22,17 @@ pub(super) enum Heading {
     Grade,
     Maximum,
     Scale,
-    Section,
+    /// Whether the grade may be changed.
+    Changeable,
+    SubmittedAt,
+    /// Known, but of no use.
+    Other,
 }
 
-const HEADINGS: [(Heading, &str); 12] = [
+const HEADINGS: [(Heading, &str); 14] = [
     (
         Heading::Id,
-        "id|identifier|identifiant|identificador|identificativo|identificatie|identyfikator|kennung|student id|student number|student no|id number|user id|sis user id|matrikelnummer|matrícula|идентификатор|식별자|학번|学号|学籍番号",
+        "id|identifier|identifiant|identificador|identificativo|identificatie|identyfikator|kennung|student id|student number|student no|id number|user id|sis user id|sid|display id|org defined id|usr id|matrikelnummer|matrícula|идентификатор|식별자|학번|学号|学籍番号",
     ),
     (
         Heading::Username,
@@ -55,7 +60,7 @@ const HEADINGS: [(Heading, &str); 12] = [
     ),
     (
         Heading::Status,
-        "status|statut|estado|stato|estat|статус|상태|状态|ステータス",
+        "status|late submission|statut|estado|stato|estat|статус|상태|状态|ステータス",
     ),
     (
         Heading::Grade,
@@ -65,14 +70,22 @@ const HEADINGS: [(Heading, &str); 12] = [
         Heading::Maximum,
         "maximum grade|maximum mark|maximum|max|max grade|max points|max score|maximum points|maximum score|out of|points possible|bestwertung|höchste bewertung|maximale bewertung|note maximale|calificación máxima|qualificació màxima|nota máxima|voto massimo|maximumcijfer|максимальная оценка|최고 성적|最高分|最大評点",
     ),
+    (
+        Heading::Changeable,
+        "grade can be changed|bewertung kann geändert werden|la note peut être modifiée|la calificación puede ser cambiada",
+    ),
+    (
+        Heading::SubmittedAt,
+        "submission date|submission time|fecha de envío",
+    ),
     (Heading::Scale, "scale|skala|barème|escala|scala|schaal"),
     (
-        Heading::Section,
-        "section|sección|abschnitt|availability|last access|child course id|integration id|root account|github id",
+        Heading::Other,
+        "end-of-line indicator|section|sección|abschnitt|availability|last access|child course id|integration id|root account|github id",
     ),
 ];
 
-pub(super) fn heading(header: &str) -> Option<Heading> {
+pub(crate) fn heading(header: &str) -> Option<Heading> {
     static KNOWN: LazyLock<Vec<(Heading, String)>> = LazyLock::new(|| {
         let names = |(heading, names): (Heading, &'static str)| {
             names.split('|').map(move |name| (heading, squeezed(name)))
@@ -114,37 +127,22 @@ pub(super) fn maximum_in(header: &str) -> Option<&str> {
         .map(|number| number.as_str())
 }
 
-/// The title in Canvas's `Lab 1 (5678)` or Blackboard's `Lab 1 [Total Pts: 100 Score] |1344236`.
+/// The title in a header that a platform gives to an assignment's column, as in `Lab 1 (5678)`.
 pub(super) fn assignment_in(header: &str) -> Option<&str> {
-    static ASSIGNMENT: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"^(.*?) *(?:[(（]\d+[)）]|(?:\[[^\]]*\] *)?\|\d+)$")
-            .expect("the pattern is valid")
+    static FORMS: LazyLock<Vec<Regex>> = LazyLock::new(|| {
+        let forms = PLATFORMS
+            .iter()
+            .filter_map(|platform| platform.gradebook.mark_header);
+        forms
+            .map(|form| Regex::new(&format!("^(?:{form})$")).expect("the patterns are valid"))
+            .collect()
     });
-    let title = ASSIGNMENT.captures(header)?.get(1)?.as_str();
+    let title = FORMS
+        .iter()
+        .find_map(|form| form.captures(header)?.name("title"))?
+        .as_str();
     (!["total", "weightedtotal", "overallgrade"].contains(&squeezed(title).as_str()))
         .then_some(title)
-}
-
-/// Whether Moodle's status says that the work was late.
-pub(super) fn says_late(status: &str) -> bool {
-    const LATE: [&str; 9] = [
-        " late",
-        "zu spät",
-        "verspätet",
-        "en retard",
-        " después",
-        "de retraso",
-        " tarde",
-        "in ritardo",
-        "te laat",
-    ];
-    let status = status.to_lowercase();
-    status == "late"
-        || LATE.iter().any(|words| {
-            status
-                .match_indices(words)
-                .any(|(at, _)| !status[at + words.len()..].starts_with(char::is_alphabetic))
-        })
 }
 
 /// A number and whether its decimal mark is a comma. `None` also for `1,000`, which is two numbers.
@@ -161,4 +159,11 @@ pub(super) fn number(text: &str) -> Option<(f64, bool)> {
     let value: f64 = format!("{digits}.{fraction}e{exponent:0>1}").parse().ok()?;
     let is_valid = is_number(&digits) && is_number(fraction) && is_clear && value.is_finite();
     is_valid.then(|| (value, text[whole.len()..].starts_with(',')))
+}
+
+impl Heading {
+    /// Whether such a column tells students apart.
+    pub(super) fn holds_ids(self) -> bool {
+        matches!(self, Self::Id | Self::Username | Self::Email)
+    }
 }

@@ -1,13 +1,13 @@
 //! Finding the column that is to get the marks, and its maximum.
 
-use super::RosterOptions;
 use super::headers::{Heading, assignment_in, heading, maximum_in, number};
-use super::students::{Table, column_named};
-use crate::words::{mentions, squeezed};
+use super::table::{Table, column_named};
+use super::{RosterError, RosterOptions};
+use crate::names::{mentions, squeezed};
 
 /// A column to fill.
 #[derive(Debug)]
-pub(super) struct Target {
+pub(super) struct MarkColumn {
     pub column: usize,
     /// The problem whose score goes here; `None` for the total.
     pub problem: Option<usize>,
@@ -17,20 +17,21 @@ pub(super) struct Target {
     pub comma: bool,
 }
 
-pub(super) fn targets(
+/// The columns to fill: one for the total, or one for each problem.
+pub(super) fn mark_columns(
     table: &Table,
     problems: &[String],
     assignment: Option<&str>,
     options: &RosterOptions,
-) -> Result<Vec<Target>, String> {
+) -> Result<Vec<MarkColumn>, RosterError> {
     let header = table.header.map(|header| &table.sheet.rows[header]);
     let columns = match options.columns.as_slice() {
         [] => find(table, problems, assignment)?,
         named if named.len() == 1 || named.len() == problems.len() => {
             let column = |(index, wanted): (usize, &String)| {
                 let column =
-                    column_named(header, wanted, table.sheet.width() + 1, "--roster-column")?;
-                Ok::<_, String>((column, (named.len() > 1).then_some(index)))
+                    column_named(header, wanted, table.sheet.width + 1, "--roster-column")?;
+                Ok::<_, RosterError>((column, (named.len() > 1).then_some(index)))
             };
             named
                 .iter()
@@ -38,23 +39,18 @@ pub(super) fn targets(
                 .map(column)
                 .collect::<Result<_, _>>()?
         }
-        _ => {
-            return Err(
-                "give --roster-column once, for the total, or once for each problem".into(),
-            );
-        }
+        _ => return Err(RosterError::ColumnCount),
     };
     for (at, (column, _)) in columns.iter().enumerate() {
         if *column == table.id_column || columns[..at].iter().any(|(other, _)| other == column) {
-            return Err(format!(
-                "--roster-column: \"{}\" holds the ids, or is named twice",
-                table.header_of(*column)
+            return Err(RosterError::ColumnTaken(
+                table.header_of(*column).to_owned(),
             ));
         }
     }
     columns
         .into_iter()
-        .map(|(column, problem)| target(table, column, problem, options.maximum))
+        .map(|(column, problem)| mark_column(table, column, problem, options.maximum))
         .collect()
 }
 
@@ -62,20 +58,16 @@ fn find(
     table: &Table,
     problems: &[String],
     assignment: Option<&str>,
-) -> Result<Vec<(usize, Option<usize>)>, String> {
-    let width = table.sheet.width();
+) -> Result<Vec<(usize, Option<usize>)>, RosterError> {
+    let width = table.sheet.width;
     let all = || (0..width).filter(|&column| column != table.id_column);
     let title = |column| assignment_in(table.header_of(column)).unwrap_or(table.header_of(column));
     let only = |columns: Vec<usize>| (columns.len() == 1).then(|| columns[0]);
-    let ask = |what: &str, columns: &[usize]| {
-        let names: Vec<String> = columns
+    let headers = |columns: &[usize]| {
+        columns
             .iter()
-            .map(|&column| format!("\"{}\"", table.header_of(column)))
-            .collect();
-        format!(
-            "{what}; name the column for the marks with --roster-column. It may be: {}",
-            names.join(", ")
-        )
+            .map(|&column| table.header_of(column).to_owned())
+            .collect()
     };
     if table.is_worksheet {
         // In any language, the grade stands just before the one maximum that everybody has.
@@ -89,12 +81,9 @@ fn find(
             )
         };
         let column = only(table.columns(Heading::Grade).collect()).or_else(by_place);
-        return column.map(|column| vec![(column, None)]).ok_or_else(|| {
-            ask(
-                "no column is known as Moodle's grade",
-                &all().collect::<Vec<_>>(),
-            )
-        });
+        return column
+            .map(|column| vec![(column, None)])
+            .ok_or_else(|| RosterError::NoGradeColumn(headers(&all().collect::<Vec<_>>())));
     }
 
     let mut candidates: Vec<usize> = all()
@@ -163,17 +152,14 @@ fn find(
     }
     if let Some(column) = only(candidates.clone()) {
         if let Some(assignment) = assignment.filter(|_| is_platforms && has_marks(column)) {
-            return Err(ask(
-                &format!("the download is of \"{assignment}\", but no column is"),
-                &candidates,
-            ));
+            return Err(RosterError::OtherAssignment {
+                title: assignment.to_owned(),
+                candidates: headers(&candidates),
+            });
         }
         return Ok(vec![(column, None)]);
     } else if !candidates.is_empty() {
-        return Err(ask(
-            "more than one column could take the marks",
-            &candidates,
-        ));
+        return Err(RosterError::SeveralMarkColumns(headers(&candidates)));
     }
     let is_unknown = |&column: &usize| {
         !table.header_of(column).is_empty()
@@ -189,14 +175,14 @@ fn find(
         {
             Ok(vec![(column, None)])
         }
-        _ => Err(format!(
-            "{}, or {} for a new column",
-            ask("no column is known as the one for marks", &unknown),
-            width + 1
-        )),
+        _ => Err(RosterError::NoMarkColumn {
+            candidates: headers(&unknown),
+            next: width + 1,
+        }),
     }
 }
 
+/// Whether every student has the same positive number in `column`.
 fn is_one_number(table: &Table, column: usize) -> bool {
     let first = table
         .cells(column)
@@ -205,11 +191,11 @@ fn is_one_number(table: &Table, column: usize) -> bool {
     first.is_some_and(|first| table.cells(column).all(|cell| cell == first))
 }
 
-/// The cell in Canvas's row of maxima. In English that row says what it is; in any language it is
+/// The cell in a row of maxima. In English that row says what it is; in any language it is
 /// above the students, has no id, and has numbers.
 fn points_possible(table: &Table, column: usize) -> Option<&str> {
     let rows = &table.sheet.rows[table.header? + 1..];
-    let above = &table.sheet.rows[table.header? + 1..table.students.first()?.0];
+    let above = &table.sheet.rows[table.header? + 1..table.students.first().copied()?];
     let labelled = rows
         .iter()
         .find(|row| heading(row.get(0)) == Some(Heading::Maximum));
@@ -221,12 +207,12 @@ fn points_possible(table: &Table, column: usize) -> Option<&str> {
     Some(labelled.or_else(unlabelled)?.get(column)).filter(|cell| !cell.is_empty())
 }
 
-fn target(
+fn mark_column(
     table: &Table,
     column: usize,
     problem: Option<usize>,
     stated: Option<f64>,
-) -> Result<Target, String> {
+) -> Result<MarkColumn, RosterError> {
     let header = table.header_of(column);
     let by_place =
         || (table.is_worksheet && is_one_number(table, column + 1)).then_some(column + 1);
@@ -257,23 +243,20 @@ fn target(
                 value(text).is_none_or(|maximum| maximum <= 0.0) || value(text) != value(first)
             });
             if let Some(odd) = odd {
-                return Err(format!(
-                    "the maximum for \"{header}\" is unclear: \"{odd}\" is not one number above 0 for the whole class. Give it with --roster-max"
-                ));
+                return Err(RosterError::UnclearMaximum {
+                    header: header.to_owned(),
+                    cell: (*odd).to_owned(),
+                });
             }
             value(first)
         }
         (None, None) if table.columns(Heading::Scale).next().is_some() => {
-            return Err("the assignment is graded on a scale of labels; set it to points, and export the worksheet again".into());
+            return Err(RosterError::Scale);
         }
-        (None, None) if table.is_worksheet => {
-            return Err(
-                "no column is known as the maximum grade; give it with --roster-max".into(),
-            );
-        }
+        (None, None) if table.is_worksheet => return Err(RosterError::NoMaximum),
         (None, None) => None,
     };
-    Ok(Target {
+    Ok(MarkColumn {
         column,
         problem,
         maximum,

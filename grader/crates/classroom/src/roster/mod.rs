@@ -1,29 +1,34 @@
 //! The teacher's own export: who is in the class, and where their marks go.
 
+mod error;
 mod headers;
+mod ids;
+mod loose;
 mod marks;
-mod pairing;
+mod matching;
 mod sheet;
-mod students;
+mod status;
+mod table;
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use encoding_rs::Encoding;
-use salto_model::class::Student;
-use salto_report::mark;
+use salto_files::Encoding;
+use salto_model::class::{
+    ClassWarning, Concern, FilledRoster, LooseMatch, RosterRow, Student, mark,
+};
 
-use crate::error::{Error, Result};
 use crate::intake::Download;
 use crate::limits;
-use crate::words::some_of;
-use headers::{Heading, heading, says_late};
-use marks::Target;
-use pairing::other_readings;
+pub use error::RosterError;
+pub(crate) use headers::{Heading, heading};
+use ids::DownloadIds;
+use marks::MarkColumn;
 use sheet::Sheet;
-use students::{Table, key};
+use status::Status;
+use table::Table;
 
 /// What the teacher says about a roster, where salto cannot tell.
 #[derive(Clone, Debug, Default)]
@@ -34,31 +39,42 @@ pub struct RosterOptions {
     pub columns: Vec<String>,
     /// The mark for a full score.
     pub maximum: Option<f64>,
-    /// The encoding, if the file is not Unicode; guessed if `None`.
-    pub encoding: Option<&'static Encoding>,
 }
+
+/// A roster as it was read, before it is matched to a download.
+#[derive(Debug)]
+pub struct RosterFile(Sheet);
 
 /// A roster, matched to a download.
 #[derive(Debug)]
 pub struct Roster {
     table: Table,
-    targets: Vec<Target>,
+    mark_columns: Vec<MarkColumn>,
+    /// Its name in the feedback zip, if the platform takes it there.
+    name_in_zip: Option<&'static str>,
     /// Its students, in its order.
     pub members: Vec<Member>,
-    /// What the teacher should hear.
-    pub warnings: Vec<String>,
+    /// For each upload, what the teacher should check.
+    pub concerns: Vec<Vec<Concern>>,
+    /// For each upload, its row, if that was found by less than an equal id.
+    pub loose_matches: Vec<Option<LooseMatch>>,
+    /// What the teacher should hear of the roster as a whole.
+    pub warnings: Vec<ClassWarning>,
 }
 
 /// A student on a roster.
 #[derive(Debug)]
 pub struct Member {
     row: usize,
+    line: usize,
     /// The id, in the download's form.
     pub id: String,
     /// Empty if the roster has none.
     pub name: String,
     /// Whether the roster says that the work was late.
     pub late: bool,
+    /// Whether the roster says that they handed something in.
+    pub submitted: bool,
     /// Their work in the download.
     pub work: Work,
 }
@@ -71,221 +87,331 @@ pub enum Work {
     /// The one with this index.
     Own(usize),
     /// The one with this index, which is their team's.
-    Teams(usize),
-    /// The id fits two uploads or two people, so the row gets no mark.
+    Team(usize),
+    /// Some upload may be theirs, but it is not certain, so the row gets no mark.
     Unclear,
 }
 
+impl Work {
+    /// The index of the upload whose mark the member gets.
+    pub fn upload(self) -> Option<usize> {
+        match self {
+            Self::Own(index) | Self::Team(index) => Some(index),
+            Self::Missing | Self::Unclear => None,
+        }
+    }
+}
+
+impl Member {
+    /// The name, or the id if the roster has no names.
+    pub fn name_or_id(&self) -> &str {
+        if self.name.is_empty() {
+            &self.id
+        } else {
+            &self.name
+        }
+    }
+
+    pub(crate) fn roster_row(&self) -> RosterRow {
+        RosterRow {
+            name: self.name_or_id().to_owned(),
+            line: self.line,
+        }
+    }
+}
+
+impl RosterFile {
+    /// Reads a CSV file. `encoding` counts if the file is not Unicode.
+    pub fn read(path: &Path, encoding: Option<&'static Encoding>) -> Result<Self, RosterError> {
+        let mut bytes = Vec::new();
+        if File::open(path)?
+            .take(limits::ROSTER.0 + 1)
+            .read_to_end(&mut bytes)? as u64
+            > limits::ROSTER.0
+        {
+            return Err(RosterError::TooLarge);
+        }
+        Sheet::read(&bytes, encoding).map(Self)
+    }
+
+    /// The cells of every column whose header says that it holds ids or logins.
+    pub fn ids(&self) -> HashSet<String> {
+        let rows = &self.0.rows;
+        let Some(header) = table::find_header(&self.0, |_| false) else {
+            return HashSet::new();
+        };
+        let columns = (0..self.0.width)
+            .filter(|&column| heading(rows[header].get(column)).is_some_and(Heading::holds_ids));
+        columns
+            .flat_map(|column| {
+                rows[header + 1..]
+                    .iter()
+                    .map(move |row| row.get(column).to_owned())
+            })
+            .collect()
+    }
+}
+
+fn no_ids(ids: &DownloadIds) -> RosterError {
+    RosterError::NoIds {
+        ids: ids.uploads.iter().map(|upload| upload.id.clone()).collect(),
+        advice: ids.gradebook.advice,
+    }
+}
+
 impl Roster {
-    /// Reads the file and settles where every mark will go, so that a doubt is raised before any judging.
-    pub fn read(
-        path: &Path,
+    /// Settles where every mark will go, so that a doubt is raised before any judging.
+    pub fn new(
+        file: RosterFile,
         download: &Download,
         problems: &[String],
         options: &RosterOptions,
-    ) -> Result<Self> {
-        let invalid = |cause| Error::invalid(path, cause);
-        let mut bytes = Vec::new();
-        let read = File::open(path)
-            .and_then(|file| file.take(limits::ROSTER.0 + 1).read_to_end(&mut bytes));
-        if read.map_err(|cause| invalid(cause.to_string()))? as u64 > limits::ROSTER.0 {
-            return Err(invalid(format!(
-                "a roster may not be larger than {}",
-                limits::ROSTER
-            )));
-        }
-        let sheet = Sheet::read(&bytes, options.encoding, |cell| heading(cell).is_some())
-            .map_err(invalid)?;
-        let others = other_readings(download, &sheet);
-        let fit = |download: &Download, table: &Table| {
-            let ids: HashSet<String> = table.students.iter().map(|(_, id)| key(id)).collect();
-            download
-                .uploads
-                .iter()
-                .filter(|upload| ids.contains(&key(&upload.id)))
-                .count()
-        };
-        let table_for =
-            |download| Table::new(sheet.clone(), download, options.id_column.as_deref());
-        let mut best = (download, table_for(download));
-        for other in &others {
-            let so_far = best.1.as_ref().map_or(0, |table| fit(best.0, table));
-            if let Some(table) = table_for(other)
-                .ok()
-                .filter(|table| fit(other, table) > so_far)
-            {
-                best = (other, Ok(table));
-            }
-        }
-        let (download, table) = (best.0, best.1.map_err(invalid)?);
+    ) -> Result<Self, RosterError> {
+        let ids = DownloadIds::new(download, &file.0);
+        let table = Table::new(file.0, &ids, options.id_column.as_deref())?;
         let mut roster = Self {
-            members: members(&table),
-            table,
-            targets: Vec::new(),
+            members: members(&table, &ids),
+            mark_columns: Vec::new(),
+            name_in_zip: ids.gradebook.name_in_zip.filter(|_| table.is_platforms),
+            concerns: vec![Vec::new(); ids.uploads.len()],
+            loose_matches: vec![None; ids.uploads.len()],
             warnings: Vec::new(),
+            table,
         };
-        roster.check_rows().map_err(invalid)?;
-        roster.targets = marks::targets(
-            &roster.table,
-            problems,
-            download.assignment.as_deref(),
-            options,
-        )
-        .map_err(invalid)?;
-        for target in roster
-            .targets
-            .iter()
-            .filter(|target| target.maximum.is_none())
+        roster.match_uploads(&ids, problems, options.id_column.is_some());
+        if options.id_column.is_none()
+            && roster
+                .members
+                .iter()
+                .all(|member| member.work == Work::Missing)
         {
-            if let Some(title) = headers::assignment_in(roster.table.header_of(target.column)) {
-                roster.warnings.push(format!("the roster has no maximum for {title}, so its marks are not scaled; --roster-max gives one"));
-            }
+            return Err(no_ids(&ids));
         }
-        roster.pair(download, options.id_column.is_some());
+        roster.check_rows()?;
+        roster.mark_columns =
+            marks::mark_columns(&roster.table, problems, download.title.as_deref(), options)?;
+        let unscaled = roster
+            .mark_columns
+            .iter()
+            .filter(|column| column.maximum.is_none());
+        let titles = unscaled
+            .filter_map(|column| headers::assignment_in(roster.table.header_of(column.column)));
+        roster
+            .warnings
+            .extend(titles.map(|title| ClassWarning::NoMaximum(title.to_owned())));
+        roster.read_statuses();
         Ok(roster)
     }
 
-    /// Where the marks go, in words.
-    pub fn describe(&self) -> String {
-        let describe = |target: &Target| {
-            let column = match self.table.header_of(target.column) {
-                "" if target.column >= self.table.sheet.width() => "a new column".to_owned(),
-                "" => format!("column {}", target.column + 1),
-                header => format!("\"{header}\""),
-            };
-            target
-                .maximum
-                .map_or(format!("{column}, not scaled"), |maximum| {
-                    format!("{column}, out of {}", mark(maximum))
-                })
-        };
-        self.targets
-            .iter()
-            .map(describe)
-            .collect::<Vec<_>>()
-            .join("; ")
-    }
-
     /// In a row that is wider than the header, a cell has been split, and the mark would land elsewhere.
-    fn check_rows(&mut self) -> std::result::Result<(), String> {
-        let Some(header) = self.table.header else {
+    fn check_rows(&mut self) -> Result<(), RosterError> {
+        let Table {
+            sheet,
+            header: Some(header),
+            students,
+            ..
+        } = &self.table
+        else {
             return Ok(());
         };
-        let rows = &self.table.sheet.rows;
-        let students: HashSet<usize> = self.members.iter().map(|member| member.row).collect();
-        let width = rows[header].width();
-        if let Some(row) = students
-            .iter()
-            .map(|&row| &rows[row])
-            .filter(|row| row.values().skip(width).any(|cell| !cell.is_empty()))
-            .min_by_key(|row| row.line)
+        let headers = sheet.rows[*header].width();
+        let mut rows = students.iter().map(|&row| &sheet.rows[row]);
+        if let Some(row) = rows.find(|row| row.values().skip(headers).any(|cell| !cell.is_empty()))
         {
-            return Err(format!(
-                "line {} has {} cells, but the header has {width}; put a cell that holds the separator in quotes",
-                row.line,
-                row.width()
-            ));
+            return Err(RosterError::WideRow {
+                line: row.line,
+                cells: row.width(),
+                headers,
+            });
         }
-        let first = self.members.first().map_or(rows.len(), |member| member.row);
-        let others: Vec<String> = (first..rows.len())
-            .filter(|row| !students.contains(row))
-            .map(|row| rows[row].line.to_string())
-            .collect();
-        if !others.is_empty() {
-            self.warnings.push(format!(
-                "the roster has no student's id on line {}; left as it is",
-                some_of(others)
-            ));
+        let below_first = students
+            .first()
+            .map_or(0..0, |first| *first..sheet.rows.len());
+        let others = below_first.filter(|row| students.binary_search(row).is_err());
+        let lines: Vec<usize> = others.map(|row| sheet.rows[row].line).collect();
+        if !lines.is_empty() {
+            self.warnings
+                .push(ClassWarning::RowsWithoutId(lines.into_iter().collect()));
         }
         Ok(())
     }
 
-    /// The filled-in file, and how many marks that it held were changed. `students` starts with
-    /// one for each upload, and `maxima` has each problem's full score. A student with no mark
-    /// keeps their cell, as does one who is excused.
-    pub fn fill(&self, students: &[Student], maxima: &[Option<f64>]) -> (Vec<u8>, usize) {
-        let (mut cells, mut changed) = (BTreeMap::new(), 0);
-        for target in &self.targets {
-            let is_new = target.column >= self.table.sheet.width();
-            if let Some(header) = self.table.header.filter(|_| is_new) {
-                cells.insert((header, target.column), "total".to_owned());
+    /// Notes who is late, has only a draft, has a locked grade, or is said to have submitted.
+    fn read_statuses(&mut self) {
+        let table = &self.table;
+        let cell = |member: &Member, column: Option<usize>| {
+            column.map_or("", |column| table.sheet.rows[member.row].get(column))
+        };
+        let grade = self.mark_columns.first().map(|column| column.column);
+        // In any language, a worksheet has the grade, its maximum, and whether it can be changed.
+        let by_place = grade.filter(|_| table.is_worksheet).map(|grade| grade + 2);
+        let changeable = table.columns(Heading::Changeable).next().or(by_place);
+        let (status, submitted_at) = (
+            table.columns(Heading::Status).next(),
+            table.columns(Heading::SubmittedAt).next(),
+        );
+        // And what most of those who have an upload are called is its word for "submitted".
+        let mut states: BTreeMap<&str, usize> = BTreeMap::new();
+        for member in self
+            .members
+            .iter()
+            .filter(|member| table.is_worksheet && member.work.upload().is_some())
+        {
+            *states
+                .entry(status::state(cell(member, status)))
+                .or_default() += 1;
+        }
+        let usual = states
+            .into_iter()
+            .max_by_key(|(_, count)| *count)
+            .map(|(state, _)| state)
+            .filter(|state| !state.is_empty());
+        let mut known: HashMap<&str, Status> = HashMap::new();
+        for member in &mut self.members {
+            let (text, old_mark) = (cell(member, status), cell(member, grade));
+            let status = *known.entry(text).or_insert_with(|| Status::read(text));
+            member.late = status.late;
+            member.submitted = status.submitted
+                || (usual == Some(status::state(text)) && !status.draft && !status.denied)
+                || cell(member, submitted_at).contains(char::is_numeric)
+                || known
+                    .entry(old_mark)
+                    .or_insert_with(|| Status::read(old_mark))
+                    .submitted;
+            if let Some(upload) = member.work.upload() {
+                self.concerns[upload]
+                    .extend(status.draft.then(|| Concern::Draft(member.roster_row())));
+                self.concerns[upload].extend(
+                    status::is_no(cell(member, changeable))
+                        .then(|| Concern::Locked(member.roster_row())),
+                );
+            }
+        }
+    }
+
+    /// The roster with its marks. `students` starts with one for each upload, and those whose mark
+    /// replaces another or is withheld get a concern. `maxima` has each problem's full score.
+    /// A student with no mark keeps their cell, as does one who is excused.
+    pub fn fill(&self, students: &mut [Student], maxima: &[Option<f64>]) -> FilledRoster {
+        let mut cells = BTreeMap::new();
+        for target in &self.mark_columns {
+            if target.column >= self.table.sheet.width {
+                cells.extend(
+                    self.table
+                        .header
+                        .map(|header| ((header, target.column), "total".to_owned())),
+                );
+                cells.extend(
+                    self.members
+                        .iter()
+                        .map(|member| ((member.row, target.column), String::new())),
+                );
             }
             let full = target
                 .problem
                 .map_or_else(|| maxima.iter().copied().sum(), |problem| maxima[problem]);
             for member in &self.members {
-                let score = match member.work {
-                    Work::Own(index) | Work::Teams(index) => target.problem.map_or_else(
-                        || students[index].total(),
-                        |problem| students[index].entries[problem].score(),
-                    ),
-                    Work::Missing | Work::Unclear => None,
-                };
-                let old = self.table.sheet.rows[member.row].get(target.column);
-                let Some(score) = score.filter(|_| !old.eq_ignore_ascii_case("EX")) else {
-                    cells.extend(is_new.then(|| ((member.row, target.column), String::new())));
+                let Some(student) = member.work.upload().map(|index| &mut students[index]) else {
                     continue;
                 };
-                let new = match (target.maximum, full) {
+                let Some(score) = target.problem.map_or_else(
+                    || student.total(),
+                    |problem| student.entries[problem].score(),
+                ) else {
+                    continue;
+                };
+                let old = self.table.sheet.rows[member.row].get(target.column);
+                if old.eq_ignore_ascii_case("EX") {
+                    student.concerns.push(Concern::Excused(member.roster_row()));
+                    continue;
+                }
+                let value = match (target.maximum, full) {
                     // Rounding must not carry a mark past the maximum, or the platform skips it.
                     (Some(maximum), Some(full)) if full > 0.0 => {
                         mark((score / full * maximum).min((maximum * 100.0 + 1e-6).floor() / 100.0))
                     }
                     _ => mark(score),
                 };
-                changed +=
-                    usize::from(headers::number(old).is_some_and(|(old, _)| mark(old) != new));
-                cells.insert(
-                    (member.row, target.column),
-                    if target.comma {
-                        new.replace('.', ",")
-                    } else {
-                        new
-                    },
-                );
+                let new = if target.comma {
+                    value.replace('.', ",")
+                } else {
+                    value.clone()
+                };
+                let is_same = headers::number(old).is_some_and(|(old, _)| mark(old) == value);
+                if !is_same && !["", "-"].contains(&old) && !Status::read(old).submitted {
+                    student.concerns.push(Concern::Replaced {
+                        row: member.roster_row(),
+                        old: old.to_owned(),
+                        new: new.clone(),
+                    });
+                }
+                cells.insert((member.row, target.column), new);
             }
         }
-        (self.table.sheet.with(&cells), changed)
+        let mut feedback_paths = students
+            .iter()
+            .filter_map(|student| student.feedback_path.as_ref()?.split_once('/'));
+        FilledRoster {
+            bytes: self.table.sheet.with(&cells),
+            columns: self
+                .mark_columns
+                .iter()
+                .map(|column| self.describe(column))
+                .collect::<Vec<_>>()
+                .join("; "),
+            path_in_zip: self
+                .name_in_zip
+                .and_then(|name| Some(format!("{}/{name}", feedback_paths.next()?.0))),
+        }
+    }
+
+    fn describe(&self, target: &MarkColumn) -> String {
+        let column = match self.table.header_of(target.column) {
+            "" if target.column >= self.table.sheet.width => "a new column".to_owned(),
+            "" => format!("column {}", target.column + 1),
+            header => format!("\"{header}\""),
+        };
+        match target.maximum {
+            Some(maximum) => format!("{column}, out of {}", mark(maximum)),
+            None => format!("{column}, not scaled"),
+        }
     }
 }
 
-fn members(table: &Table) -> Vec<Member> {
+fn members(table: &Table, ids: &DownloadIds) -> Vec<Member> {
     let column = |wanted| table.columns(wanted).next();
-    let names: Vec<usize> = match (
-        column(Heading::FirstName),
-        column(Heading::LastName),
-        column(Heading::Name),
-    ) {
-        (Some(first), Some(last), _) => vec![first, last],
-        (first, last, _) => {
-            let name = table
-                .columns(Heading::Name)
-                .find(|&column| column != table.id_column);
-            // Moodle's second column is the name, unless marking is blind.
-            let by_place = (table.is_worksheet
-                && table.sheet.width() > 8
-                && heading(table.header_of(1)).is_none())
-            .then_some(1);
+    let name_columns: Vec<usize> = match (column(Heading::FirstName), column(Heading::LastName)) {
+        (Some(first), Some(last)) => vec![first, last],
+        (first, last) => {
+            // A worksheet's second column is the name, unless marking is blind.
+            let by_place =
+                (table.is_worksheet && table.sheet.width > 8 && table.heading_of(1).is_none())
+                    .then_some(1);
             first
                 .into_iter()
-                .chain(name.or(last).or(by_place))
+                .chain(column(Heading::Name).or(last).or(by_place))
                 .collect()
         }
     };
-    let status = column(Heading::Status);
-    let member = |(row, id): &(usize, String)| {
-        let cells = &table.sheet.rows[*row];
+    let keeps_domain =
+        ids.gradebook.numeric_ids || ids.uploads.iter().any(|upload| upload.id.contains('@'));
+    let member = |&row: &usize| {
+        let cells = &table.sheet.rows[row];
+        let id = ids.id_in(cells.get(table.id_column));
+        let name: Vec<&str> = name_columns
+            .iter()
+            .map(|&column| cells.get(column))
+            .collect();
         Member {
-            row: *row,
-            id: id.clone(),
-            name: names
-                .iter()
-                .map(|&column| cells.get(column))
-                .collect::<Vec<_>>()
-                .join(" ")
-                .trim()
+            row,
+            line: cells.line,
+            id: ids::local_part(id)
+                .filter(|_| !keeps_domain)
+                .unwrap_or(id)
                 .to_owned(),
-            late: status.is_some_and(|column| says_late(cells.get(column))),
+            name: name.join(" ").trim().to_owned(),
+            late: false,
+            submitted: false,
             work: Work::Missing,
         }
     };

@@ -1,32 +1,33 @@
 //! A CSV file whose cells can be replaced while every other byte stays.
 
-use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 
 use csv_core::{ReadFieldResult, ReaderBuilder};
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use salto_files::{Decoded, Encoding};
 
+use super::RosterError;
+use super::headers::heading;
 use crate::limits;
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(super) struct Sheet {
-    text: String,
-    encoding: &'static Encoding,
-    byte_order_mark: Vec<u8>,
+    decoded: Decoded,
+    /// The number of cells in the widest row.
+    pub width: usize,
     pub separator: char,
     /// Those that have a cell with something in it.
     pub rows: Vec<Row>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(super) struct Row {
     /// Its first line in the file, from 1.
     pub line: usize,
     cells: Vec<Cell>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 struct Cell {
     value: String,
     /// With its quotes, without its separator.
@@ -52,89 +53,42 @@ impl Row {
 }
 
 impl Sheet {
-    /// `is_header` says which cells are evidence that a separator is the right one.
-    pub fn read(
-        bytes: &[u8],
-        stated: Option<&'static Encoding>,
-        is_header: fn(&str) -> bool,
-    ) -> Result<Self, String> {
+    pub fn read(bytes: &[u8], stated: Option<&'static Encoding>) -> Result<Self, RosterError> {
         if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xD0\xCF\x11\xE0") {
-            return Err("it is a workbook, not CSV; save it as CSV, or use the platform's export as it came".into());
+            return Err(RosterError::Workbook);
         }
-        let (encoding, mark) = salto_languages::charset::detect(bytes, stated);
-        let (byte_order_mark, body) = bytes.split_at(mark);
-        let decoded = encoding.decode_without_bom_handling_and_without_replacement(body);
-        let (text, encoding) = match decoded.filter(|text| *encode(text, encoding) == *body) {
-            Some(text) => (text.into_owned(), encoding),
-            None if [UTF_16LE, UTF_16BE].contains(&encoding) => {
-                return Err("its UTF-16 is damaged or cut short; export it again".into());
-            }
-            // This one has a letter for every byte, so the cells go back as they came.
-            None => (
-                WINDOWS_1252
-                    .decode_without_bom_handling(body)
-                    .0
-                    .into_owned(),
-                WINDOWS_1252,
-            ),
-        };
-        if text.contains('\0') {
-            return Err("it is not text; save it as CSV".into());
+        let mut decoded = salto_files::decode(bytes, stated);
+        if decoded.encode(&decoded.text) != bytes {
+            // Latin-1 has a letter for every byte, so the cells go back as they came.
+            decoded = salto_files::decode(bytes, salto_files::encoding_named("latin1").ok());
         }
-        let first_line = text.lines().next().unwrap_or_default().trim_matches('"');
-        let separators = match first_line
-            .strip_prefix("sep=")
-            .and_then(|rest| rest.chars().next())
-        {
-            Some(declared) if declared.is_ascii() => vec![declared],
-            _ => vec!['|', '\t', ';', ','],
-        };
-        let readings = separators
-            .into_iter()
-            .map(|separator| (separator, parse(&text, separator)));
-        let best = readings.max_by_key(|(_, rows)| {
-            let has_header = rows
+        let text = &decoded.text;
+        if text.contains('\0') || decoded.encode(text) != bytes {
+            return Err(RosterError::NotText);
+        }
+        let separator = separator(text);
+        let mut rows = parse(text, separator);
+        for Row { line, cells } in &rows {
+            if cells.len() > limits::ROSTER_COLUMNS {
+                return Err(RosterError::TooManyColumns { line: *line });
+            } else if cells
                 .iter()
-                .take(30)
-                .any(|row| row.width() > 1 && row.values().any(is_header));
-            (has_header, regularity(rows))
-        });
-        let (separator, mut rows) = best.unwrap_or((',', Vec::new()));
-        if let Some(row) = rows.iter().find(|row| row.width() > limits::ROSTER_COLUMNS) {
-            return Err(format!(
-                "line {} has more than {} cells",
-                row.line,
-                limits::ROSTER_COLUMNS
-            ));
-        }
-        if let Some(line) = rows
-            .iter()
-            .find(|row| {
-                row.cells
-                    .iter()
-                    .any(|cell| is_open_quote(&text[cell.span.clone()]))
-            })
-            .map(|row| row.line)
-        {
-            return Err(format!(
-                "line {line}: a quoted cell is not closed where it should be; export the file again"
-            ));
+                .any(|cell| is_open_quote(&text[cell.span.clone()]))
+            {
+                return Err(RosterError::OpenQuote { line: *line });
+            }
         }
         rows.retain(|row| {
             row.values().any(|value| !value.is_empty())
                 && !(row.line == 1 && row.get(0).starts_with("sep="))
         });
+        let width = rows.iter().map(Row::width).max().unwrap_or(0);
         Ok(Self {
-            text,
-            encoding,
-            byte_order_mark: byte_order_mark.to_vec(),
+            decoded,
+            width,
             separator,
             rows,
         })
-    }
-
-    pub fn width(&self) -> usize {
-        self.rows.iter().map(Row::width).max().unwrap_or(0)
     }
 
     /// The file with these cells, given by row and column, replaced or added.
@@ -145,7 +99,7 @@ impl Sheet {
             let row = &self.rows[index].cells;
             let end = row.last().map_or(copied, |cell| cell.span.end);
             let span = row.get(column).map_or(end..end, |cell| cell.span.clone());
-            text += &self.text[copied..span.start];
+            text += &self.decoded.text[copied..span.start];
             let last = if reached.0 == index {
                 reached.1.max(row.len() - 1)
             } else {
@@ -155,15 +109,17 @@ impl Sheet {
                 self.separator,
                 column.saturating_sub(last),
             ));
-            if value.contains([self.separator, '"']) || self.text[span.clone()].starts_with('"') {
+            if value.contains([self.separator, '"'])
+                || self.decoded.text[span.clone()].starts_with('"')
+            {
                 text += &format!("\"{}\"", value.replace('"', "\"\""));
             } else {
                 text += value;
             }
             (copied, reached) = (span.end, (index, column));
         }
-        text += &self.text[copied..];
-        [&self.byte_order_mark[..], &encode(&text, self.encoding)].concat()
+        text += &self.decoded.text[copied..];
+        self.decoded.encode(&text)
     }
 }
 
@@ -174,16 +130,24 @@ fn is_open_quote(raw: &str) -> bool {
         && (!raw.trim_end().ends_with('"') || raw.matches('"').count() % 2 == 1)
 }
 
-fn encode<'a>(text: &'a str, encoding: &'static Encoding) -> Cow<'a, [u8]> {
-    if encoding == UTF_16LE {
-        text.encode_utf16().flat_map(u16::to_le_bytes).collect()
-    } else if encoding == UTF_16BE {
-        text.encode_utf16().flat_map(u16::to_be_bytes).collect()
-    } else if encoding == UTF_8 {
-        text.as_bytes().into()
-    } else {
-        encoding.encode(text).0
-    }
+/// The separator that Excel's `sep=` line declares. Without one, that which gives the start of the
+/// text a known header and the most regular rows.
+fn separator(text: &str) -> char {
+    let first_line = text.lines().next().unwrap_or_default().trim_matches('"');
+    let declared = first_line
+        .strip_prefix("sep=")
+        .and_then(|rest| rest.chars().next());
+    let fit = |separator: &char| {
+        let rows = parse(&text[..text.floor_char_boundary(1 << 17)], *separator);
+        let is_header =
+            |row: &Row| row.width() > 1 && row.values().any(|cell| heading(cell).is_some());
+        (rows.iter().take(30).any(is_header), regularity(&rows))
+    };
+    let likeliest = || ['|', '\t', ';', ','].into_iter().max_by_key(fit);
+    declared
+        .filter(char::is_ascii)
+        .or_else(likeliest)
+        .unwrap_or(',')
 }
 
 /// The separators in the rows of the commonest width.

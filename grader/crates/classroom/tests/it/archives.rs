@@ -67,7 +67,7 @@ fn a_path_cannot_reach_into_another_students_folder() {
     let download = read_archive(&class, &intake(&["knight"])).unwrap();
     assert_eq!(lines(&download), ["a: Unreadable", "b: main.py"]);
     assert_eq!(source(&download, 1), b"b's");
-    assert!(download.warnings[0].contains("leaves the archive"));
+    assert!(warnings(&download)[0].contains("leaves the archive"));
 }
 
 #[test]
@@ -169,4 +169,33 @@ fn a_download_that_cannot_be_read_is_the_users_mistake() {
             "{error}"
         );
     }
+}
+
+#[test]
+fn a_file_is_known_by_its_bytes_whatever_its_name() {
+    let zipped = zip(&[("add.py", b"1")]);
+    let tarred = tar_gz(|tar| {
+        tar.append_data(&mut header(1), "add.py", &b"1"[..])
+            .unwrap()
+    });
+    let download = read(&[
+        ("a/handin.py", &zipped),
+        ("b/handin.c", &tarred),
+        ("c/handin", &zipped),
+        ("d/handin.py", b"Rar!\x1a\x07\x00"),
+        ("e/handin.py", b"%PDF-1.7"),
+        ("f/main.py", b"PK = 1"),
+        ("f/report.docx", &zipped),
+    ]);
+    assert_eq!(
+        lines(&download),
+        [
+            "a: add.py",
+            "b: add.py",
+            "c: add.py",
+            "d: Unreadable",
+            "e: Unreadable",
+            "f: main.py"
+        ]
+    );
 }

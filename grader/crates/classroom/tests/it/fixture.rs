@@ -3,8 +3,10 @@
 use std::fs;
 use std::io::{Cursor, Write};
 use std::path::Path;
+use std::sync::LazyLock;
 
 use salto_classroom::{Download, Error, Intake};
+use salto_languages::Registry;
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
@@ -29,12 +31,10 @@ pub fn patched(mut bytes: Vec<u8>, from: &[u8], to: &[u8]) -> Vec<u8> {
     bytes
 }
 
-pub fn intake(problems: &[&str]) -> Intake {
-    Intake {
-        problems: problems.iter().map(|name| name.to_string()).collect(),
-        scratch: std::env::temp_dir(),
-        ..Intake::default()
-    }
+pub fn intake(problems: &[&str]) -> Intake<'static> {
+    static REGISTRY: LazyLock<Registry> = LazyLock::new(Registry::built_in);
+    let problems = problems.iter().map(|name| name.to_string()).collect();
+    Intake::new(problems, &REGISTRY, std::env::temp_dir())
 }
 
 pub fn read_path(path: &Path, problems: &[&str]) -> Result<Download, Error> {
@@ -71,10 +71,10 @@ pub fn read(files: Files) -> Download {
     read_for(&["knight"], files)
 }
 
-/// Per student: `ID: FILES | FILES`, with the kind of absence for a problem that has none.
+/// Per student: `ID: FILES | FILES`, with the kind of reason for a problem that has none.
 pub fn lines(download: &Download) -> Vec<String> {
     let line = |upload: &salto_classroom::Upload| {
-        let shares = upload.programs.iter().map(|program| match program {
+        let programs = upload.programs.iter().map(|program| match program {
             Ok(program) => {
                 let mut paths: Vec<_> = program
                     .files()
@@ -84,13 +84,13 @@ pub fn lines(download: &Download) -> Vec<String> {
                 paths.sort();
                 paths.join(" ")
             }
-            Err(ungraded) => format!("{:?}", ungraded.absence),
+            Err(ungraded) => format!("{:?}", ungraded.kind()),
         });
         format!(
             "{}{}: {}",
             upload.id,
             if upload.late { " late" } else { "" },
-            shares.collect::<Vec<_>>().join(" | ")
+            programs.collect::<Vec<_>>().join(" | ")
         )
     };
     download.uploads.iter().map(line).collect()
@@ -107,9 +107,21 @@ pub fn source(download: &Download, student: usize) -> Vec<u8> {
         .unwrap()
 }
 
-pub fn reason(download: &Download, student: usize) -> &str {
-    &download.uploads[student].programs[0]
+pub fn reason(download: &Download, student: usize) -> String {
+    download.uploads[student].programs[0]
         .as_ref()
         .unwrap_err()
-        .reason
+        .to_string()
+}
+
+pub fn warnings(download: &Download) -> Vec<String> {
+    download.warnings.iter().map(ToString::to_string).collect()
+}
+
+pub fn feedback_paths(download: &Download) -> Vec<&str> {
+    download
+        .uploads
+        .iter()
+        .filter_map(|upload| upload.feedback_path.as_deref())
+        .collect()
 }

@@ -2,6 +2,8 @@
 
 mod archives;
 mod fixture;
+mod identity;
+mod layouts;
 mod platforms;
 mod programs;
 mod rosters;

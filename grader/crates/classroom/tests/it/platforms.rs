@@ -1,7 +1,6 @@
 //! Whose each file is.
 
 use proptest::prelude::*;
-use salto_model::class::Platform;
 
 use crate::fixture::*;
 
@@ -24,7 +23,7 @@ fn every_form_of_moodles_names_is_read() {
         ("Default group__assignsubmission_file/main.py", b"1"),
         ("added_by_hand.py", b"1"),
     ]);
-    assert_eq!(download.platform, Platform::Moodle);
+    assert_eq!(download.platform(), "a Moodle download");
     assert_eq!(
         lines(&download),
         [
@@ -39,8 +38,8 @@ fn every_form_of_moodles_names_is_read() {
         ]
     );
     assert_eq!(
-        download.uploads[1].moodle_folder.as_deref(),
-        Some("Student B_2_assignsubmission_file_")
+        download.uploads[1].feedback_path.as_deref(),
+        Some("Student B_2_assignsubmission_file_/feedback.html")
     );
 }
 
@@ -58,7 +57,7 @@ fn canvas_marks_late_work_and_restores_renamed_files() {
         ("studente_105_text.html", b"<p>"),
         ("LATE_anon_x7Ab2_9006_main.py", b"1"),
     ]);
-    assert_eq!(download.platform, Platform::Canvas);
+    assert_eq!(download.platform(), "a Canvas download");
     assert_eq!(
         lines(&download),
         [
@@ -102,7 +101,7 @@ fn a_number_that_names_a_problem_is_not_taken_for_a_resubmission() {
 #[test]
 fn dated_names_are_not_taken_for_canvas() {
     let download = read(&[("a_2026_01_lab.py", b"1"), ("b_2026_01_lab.py", b"2")]);
-    assert_eq!(download.platform, Platform::Plain);
+    assert_eq!(download.platform(), "a file or folder per student");
     assert_eq!(download.uploads.len(), 2);
 }
 
@@ -145,10 +144,7 @@ fn in_blackboard_the_latest_attempt_counts_and_the_receipt_gives_the_names() {
         ]
     );
     assert_eq!(
-        (
-            download.uploads[0].name.as_str(),
-            download.assignment.as_deref()
-        ),
+        (download.uploads[0].name.as_str(), download.title.as_deref()),
         ("Student A", Some("Lab_1"))
     );
     assert_eq!(source(&download, 0), b"new");
@@ -197,7 +193,10 @@ fn a_plain_class_may_mix_files_folders_archives_and_clones() {
             "과제 1: 과제 1.cpp"
         ]
     );
-    assert_eq!(download.warnings, ["left out, as no student's: README.md"]);
+    assert_eq!(
+        warnings(&download),
+        ["left out, as no student's: README.md"]
+    );
 }
 
 #[test]
@@ -301,7 +300,7 @@ fn sections_are_not_taken_for_students() {
         lines(&download),
         ["s1: main.py", "s2: knight.py", "s3: main.py", "s4: main.py"]
     );
-    assert_eq!(download.warnings, ["read as sections of the class: A, B"]);
+    assert_eq!(warnings(&download), ["read as sections of the class: A, B"]);
     let files: Files = &[("Section 1/s1.py", b"1"), ("Section 2/s2.py", b"2")];
     assert_eq!(lines(&read(files)), ["s1: s1.py", "s2: s2.py"]);
     let canvas: Files = &[

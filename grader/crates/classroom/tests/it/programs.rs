@@ -163,7 +163,7 @@ fn work_that_cannot_be_built_alone_is_never_passed_off_as_missing_or_wrong() {
         ]
     );
     let download = read(&[
-        ("a/main.go", b"1"),
+        ("a/main.go", b"func main() {}"),
         ("a/plot.py", b"2"),
         (
             "b/App.java",

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use salto_classroom::{Download, Roster, RosterOptions, Work};
+use salto_classroom::{Download, Roster, RosterError, RosterFile, RosterOptions, Work};
 use salto_model::class::{Entry, Student};
 use salto_model::{ByteSize, Judgement, Verdict};
 
@@ -11,7 +11,7 @@ use crate::fixture::*;
 /// The uploads' scores out of 100, in the order of their ids. The third is a judge error.
 const SCORES: [Option<f64>; 3] = [Some(100.0), Some(37.5), None];
 
-fn class(names: &[&str]) -> Download {
+pub fn class(names: &[&str]) -> Download {
     read(
         &names
             .iter()
@@ -32,7 +32,7 @@ fn canvas() -> Download {
     class(&["astudent_101_901_a.py", "bstudent_102_902_a.py"])
 }
 
-fn student(score: Option<f64>) -> Student {
+pub fn student(score: Option<f64>) -> Student {
     let judgement = Judgement {
         problem: "knight".into(),
         submission: "a.py".into(),
@@ -51,30 +51,26 @@ fn student(score: Option<f64>) -> Student {
         counterexample: None,
     };
     Student {
-        id: String::new(),
-        name: String::new(),
-        slug: String::new(),
-        late: false,
         entries: vec![Entry {
             program: None,
             result: Ok(judgement),
         }],
+        ..Student::default()
     }
 }
 
-fn open(download: &Download, bytes: &[u8], options: &RosterOptions) -> Result<Roster, String> {
+pub fn open(
+    download: &Download,
+    bytes: &[u8],
+    options: &RosterOptions,
+) -> Result<Roster, RosterError> {
     let folder = folder(&[("roster.csv", bytes)]);
-    Roster::read(
-        &folder.path().join("roster.csv"),
-        download,
-        &["knight".into()],
-        options,
-    )
-    .map_err(|error| error.to_string())
+    let file = RosterFile::read(&folder.path().join("roster.csv"), None)?;
+    Roster::new(file, download, &["knight".into()], options)
 }
 
 fn fill(roster: &Roster) -> Vec<u8> {
-    roster.fill(&SCORES.map(student), &[Some(100.0)]).0
+    roster.fill(&mut SCORES.map(student), &[Some(100.0)]).bytes
 }
 
 /// `marked` has each mark between `<` and `>`. The roster given is that without the marks.
@@ -92,7 +88,7 @@ fn check_as(
 }
 
 #[track_caller]
-fn check(download: &Download, marked: &str) {
+pub fn check(download: &Download, marked: &str) {
     check_as(download, marked, &RosterOptions::default(), |text| {
         text.into()
     });
@@ -100,7 +96,9 @@ fn check(download: &Download, marked: &str) {
 
 #[track_caller]
 fn refusal(download: &Download, text: &str) -> String {
-    open(download, text.as_bytes(), &RosterOptions::default()).unwrap_err()
+    open(download, text.as_bytes(), &RosterOptions::default())
+        .unwrap_err()
+        .to_string()
 }
 
 const WORKSHEET: &str = "Identifier,\"Full name\",Status,Grade,\"Maximum Grade\",\"Feedback comments\"
@@ -295,10 +293,7 @@ fn a_roster_that_cannot_be_filled_safely_is_refused_with_the_cause() {
         ("", "no students"),
     ] {
         let message = refusal(&moodle(), text);
-        assert!(
-            message.contains("roster.csv") && message.contains(cause),
-            "{message}"
-        );
+        assert!(message.contains(cause), "{message}");
     }
 }
 
@@ -372,5 +367,29 @@ fn a_name_that_holds_a_login_a_number_or_the_full_name_is_matched() {
     check(
         &class(&["A Example.py", "Sample B.py"]),
         "First name,Last name,grade\nB,Sample,<37.5>\nA,Example,<100>\n",
+    );
+}
+
+#[test]
+fn the_exports_of_brightspace_sakai_and_gradescope_are_filled_in() {
+    let brightspace = class(&[
+        "11-7 - Student A - Sep 24, 2024 926 PM/a.py",
+        "12-7 - Student B - Sep 24, 2024 926 PM/a.py",
+    ]);
+    let text = "OrgDefinedId,Username,Last Name,First Name,Lab 1 Points Grade <Numeric MaxPoints:8>,End-of-Line Indicator\n#900002,#sb,B,Student,,#\n#900001,#sa,A,Student,,#\n";
+    let filled = fill(&open(&brightspace, text.as_bytes(), &RosterOptions::default()).unwrap());
+    assert_eq!(
+        filled,
+        text.replace("B,Student,", "B,Student,3")
+            .replace("A,Student,", "A,Student,8")
+            .as_bytes()
+    );
+    check(
+        &class(&["Lab 1/A, Student(sa)/Submission attachment(s)/a.py"]),
+        "Lab 1,SCORE_GRADE_TYPE\n\nDisplay ID,ID,Last Name,First Name,grade,Submission date\nsb,sb,B,Student,,\nx,sa,A,Student,<100>,\n",
+    );
+    check(
+        &class(&["sa@example.com_1_a.py"]),
+        "Name,SID,Email,Grade\nStudent A,1,sa@example.com,<100>\nStudent C,2,sc@example.com,\n",
     );
 }

@@ -171,7 +171,7 @@ impl Outline {
     }
 
     /// Whether it has a `main`. Any script does.
-    pub(crate) fn can_start(&self) -> bool {
+    pub fn can_start(&self) -> bool {
         match self.code.syntax {
             _ if self.is_header => false,
             Syntax::C | Syntax::Cpp | Syntax::Java | Syntax::Rust => {
@@ -186,7 +186,7 @@ impl Outline {
     }
 
     /// Whether it defines the `solution` that a problem's driver calls.
-    pub(super) fn defines_solution(&self) -> bool {
+    pub fn defines_solution(&self) -> bool {
         !self.is_header && !self.code.definitions("solution").is_empty()
     }
 

@@ -9,7 +9,7 @@ mod student;
 use askama::Template;
 use salto_model::Verdict;
 
-use crate::disclosure::Reader;
+use crate::reveal::Reader;
 use crate::{Reveal, visible};
 use salto_model::class::{Class, Entry, Student};
 
@@ -17,6 +17,22 @@ use salto_model::class::{Class, Entry, Student};
 pub const STUDENTS: &str = "students";
 /// The folder, beside the overview, in which those look for [`feedback`].
 pub const FEEDBACK: &str = "feedback";
+
+/// If more students than this handed in nothing, as when the roster is a whole school's, they get a
+/// row but no pages.
+const MOST_PAGES_WITHOUT_WORK: usize = 1000;
+
+/// A test of whether a student of `class` gets pages.
+pub(crate) fn has_pages(class: &Class) -> impl Fn(&&Student) -> bool + use<> {
+    let missing = class
+        .students
+        .iter()
+        .filter(|student| student.is_missing())
+        .count();
+    move |student| {
+        missing <= MOST_PAGES_WITHOUT_WORK || !student.is_missing() || !student.concerns.is_empty()
+    }
+}
 
 /// The teacher's overview of the class.
 pub fn overview(class: &Class) -> String {
@@ -89,7 +105,7 @@ impl Badge {
         match &entry.result {
             Ok(judgement) => Self::of_verdict(judgement.verdict),
             Err(_) => Self {
-                tone: if entry.needs_a_look() { "look" } else { "none" },
+                tone: if entry.is_withheld() { "look" } else { "none" },
                 text: entry.status(),
             },
         }

@@ -5,7 +5,7 @@ use askama::Template;
 use super::patterns::Patterns;
 use super::{Badge, STUDENTS, percent};
 use crate::mark;
-use salto_model::class::{Class, Entry, Student};
+use salto_model::class::{Class, Entry, LooseMatch, Student};
 
 #[derive(Template)]
 #[template(path = "overview.html")]
@@ -17,8 +17,9 @@ pub(super) struct Page<'a> {
     mean: String,
     median: String,
     full_marks: usize,
-    /// Those whose work has no mark yet, with the reasons.
+    /// Those whose mark the teacher should check, with the reasons.
     to_look_at: Vec<(&'a Student, String)>,
+    loose_matches: Vec<&'a LooseMatch>,
     missing: usize,
     bins: Vec<Bin>,
     patterns: Vec<Patterns<'a>>,
@@ -35,6 +36,7 @@ struct Bin {
 
 struct Row<'a> {
     student: &'a Student,
+    has_page: bool,
     /// Each problem's score, or nothing, and its verdict.
     cells: Vec<(String, Badge)>,
     total: String,
@@ -59,19 +61,19 @@ impl<'a> Page<'a> {
         let middle = |at: usize| totals.get(at).copied().unwrap_or_default();
         let mut students: Vec<&Student> = class.students.iter().collect();
         students.sort_by_cached_key(|student| student.name.to_lowercase());
-        let troubles =
-            |student| class.remarks(student, |entry| entry.trouble().into_iter().collect());
+        let has_pages = super::has_pages(class);
         let row = |student: &&'a Student| {
             let notes = |entry: &Entry| match &entry.result {
                 Ok(judgement) => entry
-                    .trouble()
+                    .why_no_mark()
                     .into_iter()
                     .chain(judgement.notes.iter().map(ToString::to_string))
                     .collect(),
-                Err(ungraded) => vec![ungraded.reason.clone()],
+                Err(ungraded) => vec![ungraded.to_string()],
             };
             Row {
                 student,
+                has_page: has_pages(student),
                 cells: student
                     .entries
                     .iter()
@@ -87,11 +89,9 @@ impl<'a> Page<'a> {
                 notes: class.remarks(student, notes).join("; "),
             }
         };
-        let to_look_at: Vec<_> = students
+        let reasons = students
             .iter()
-            .filter(|student| student.needs_a_look())
-            .map(|student| (*student, troubles(student).join("; ")))
-            .collect();
+            .map(|student| (*student, class.to_look_at(student).join("; ")));
         Self {
             class,
             title: class
@@ -110,8 +110,15 @@ impl<'a> Page<'a> {
                 .iter()
                 .filter(|total| class.max_total().is_some_and(|max| **total >= max - 1e-9))
                 .count(),
-            missing: students.len() - totals.len() - to_look_at.len(),
-            to_look_at,
+            missing: students
+                .iter()
+                .filter(|student| student.is_missing())
+                .count(),
+            to_look_at: reasons.filter(|(_, why)| !why.is_empty()).collect(),
+            loose_matches: students
+                .iter()
+                .filter_map(|student| student.loose_match.as_ref())
+                .collect(),
             bins: bins(&totals, top),
             patterns: (0..class.problems.len())
                 .map(|index| Patterns::new(class, index))

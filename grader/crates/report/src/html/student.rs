@@ -1,20 +1,19 @@
 //! One student's page, as the teacher or the student may see it.
 
-use std::io::Read;
-
 use askama::Template;
-use salto_files::ReadText;
 use salto_model::{Difference, Excerpt, Note, SourceFile, Verdict};
 
 use super::{Badge, FEEDBACK};
 use crate::diff::{self, Side};
-use crate::disclosure::{Disclosure, Reader};
+use crate::disclosure::Disclosure;
 use crate::duration;
 use crate::mark;
+use crate::reveal::Reader;
 use salto_model::class::{Assignment, Entry, Student};
 
 /// The most source that one problem's part of a page shows.
-const SOURCE_BYTES: u64 = 256 << 10;
+const SOURCE_BYTES: usize = 256 << 10;
+const SOURCE_LINES: usize = 5000;
 
 #[derive(Template)]
 #[template(path = "student.html")]
@@ -134,15 +133,14 @@ impl<'a> Part<'a> {
             ];
             facts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
         });
-        // A fault's text and its cases may quote the checker, and so the answer.
-        let is_withheld = entry.is_fault() && reader != Reader::Teacher;
+        let is_withheld = entry.is_fault() && !reader.sees_faults();
         let trouble = match &entry.result {
             _ if is_withheld => Some(
                 "The grader failed, which says nothing about your program. It has no mark yet."
                     .to_owned(),
             ),
             Ok(judgement) => judgement.fault.clone(),
-            Err(ungraded) => Some(ungraded.reason.clone()),
+            Err(ungraded) => Some(ungraded.to_string()),
         };
         let mut room = SOURCE_BYTES;
         let files = entry.program.iter().flat_map(|program| program.files());
@@ -170,30 +168,33 @@ impl<'a> Part<'a> {
 }
 
 impl Listing {
-    fn new(file: &SourceFile, room: &mut u64) -> Self {
-        let mut bytes = Vec::new();
-        let read = file
-            .content
-            .open_text()
-            .and_then(|text| text.take(*room + 1).read_to_end(&mut bytes));
-        let cut = match read {
-            Err(_) => Some("The file can no longer be read."),
-            Ok(_) if bytes.contains(&0) => {
-                bytes.clear();
-                Some("This is not a text file.")
-            }
-            Ok(count) => (count as u64 > *room).then_some("The rest is too long to show."),
+    fn new(file: &SourceFile, room: &mut usize) -> Self {
+        let path = file.path.to_string_lossy().into_owned();
+        let without_text = |why| Self {
+            path: path.clone(),
+            lines: Vec::new(),
+            cut: Some(why),
         };
-        *room = room.saturating_sub(bytes.len() as u64);
+        let text = match file
+            .content
+            .read()
+            .map(|bytes| salto_files::to_text(&bytes))
+        {
+            Ok(text) if text.contains('\0') => return without_text("This is not a text file."),
+            Ok(text) => text,
+            Err(_) => return without_text("The file can no longer be read."),
+        };
+        let shown = &text[..text.floor_char_boundary(*room)];
+        *room -= shown.len();
+        let is_cut = shown.len() < text.len() || shown.lines().count() > SOURCE_LINES;
         Self {
-            path: file.path.to_string_lossy().into_owned(),
-            lines: String::from_utf8_lossy(&bytes)
+            path,
+            lines: shown
                 .lines()
-                .take(5000)
+                .take(SOURCE_LINES)
                 .map(str::to_owned)
                 .collect(),
-            cut: cut.or((bytes.iter().filter(|&&byte| byte == b'\n').count() > 5000)
-                .then_some("The rest is too long to show.")),
+            cut: is_cut.then_some("The rest is too long to show."),
         }
     }
 }

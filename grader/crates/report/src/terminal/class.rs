@@ -3,37 +3,90 @@
 use std::fmt::Write;
 use std::path::Path;
 
-use super::{BOLD, DIM, FAULT, WARNING, one_line, paint, table, verdict};
+use salto_model::class::{Class, Entry, Student};
+
+use super::{BAD, BOLD, DIM, FAULT, WARNING, one_line, paint, table, verdict};
+use crate::folder::MovedMark;
 use crate::mark;
-use salto_model::class::{Class, Entry, Move, Student};
+use crate::words::SETUP_HEADLINE;
 
 /// A larger class gets no table here; its report has one.
 const LISTED: usize = 40;
 
-/// The marks, whose work has none, which moved, and where the report is. `roster` says where in
-/// the roster the marks went.
-pub fn class(class: &Class, moves: Option<&[Move]>, out: &Path, roster: Option<&str>) -> String {
+/// The signs that the set-up is at fault, to be printed before all else. Empty if there are none.
+pub fn setup_warnings(class: &Class) -> String {
+    if class.setup_warnings.is_empty() {
+        return String::new();
+    }
+    let lines = class
+        .setup_warnings
+        .iter()
+        .map(|warning| format!("  {}\n", one_line(&warning.to_string())));
+    format!(
+        "{}\n{}\n",
+        paint(BAD.bold(), format!("WARNING: {SETUP_HEADLINE}:")),
+        lines.collect::<String>()
+    )
+}
+
+/// The marks, whom to look at, which marks moved, where the report is, and what to do with it.
+pub fn class(class: &Class, moved: Option<&[MovedMark]>, out: &Path) -> String {
     let mut text = if class.students.len() <= LISTED {
         marks(class) + "\n"
     } else {
         String::new()
     };
-    let totals = class.totals();
-    let waiting: Vec<&Student> = class
-        .students
-        .iter()
-        .filter(|student| student.needs_a_look())
-        .collect();
-    let missing = class.students.len() - totals.len() - waiting.len();
-    let _ = write!(
-        text,
-        "{} from {}",
-        paint(
-            BOLD,
-            format!("{} of {} graded", totals.len(), class.students.len())
+    text += &class_summary(class);
+    text.extend(moved.map(moved_marks));
+
+    let roster = class
+        .roster
+        .as_ref()
+        .map(|roster| format!("your roster, with the marks in {}", roster.columns));
+    let files = [
+        ("index.html", Some("the report, for you")),
+        ("grades.csv", Some("the marks")),
+        ("roster.csv", roster.as_deref()),
+        (
+            "feedback/",
+            Some("a page for each student, also in feedback.zip"),
         ),
-        class.platform
+    ];
+    text.push('\n');
+    for (name, what) in files
+        .into_iter()
+        .filter_map(|(name, what)| Some((name, what?)))
+    {
+        let (path, padding) = (
+            one_line(&out.join(name).to_string_lossy()),
+            " ".repeat(12 - name.len()),
+        );
+        let _ = writeln!(text, "{path}{padding}{}", paint(DIM, one_line(what)));
+    }
+    if !class.setup_warnings.is_empty() {
+        let _ = writeln!(
+            text,
+            "\n{}",
+            paint(
+                BAD.bold(),
+                "See the warning about the set-up, above, before you upload anything."
+            )
+        );
+    }
+    if class.roster.is_some() && !class.upload_steps.is_empty() {
+        let _ = writeln!(text, "\n{}", class.upload_steps.join("\n"));
+    }
+    text
+}
+
+/// The counts, everyone to look at, and every loose match.
+pub fn class_summary(class: &Class) -> String {
+    let totals = class.totals();
+    let graded = paint(
+        BOLD,
+        format!("{} of {} graded", totals.len(), class.students.len()),
     );
+    let mut text = format!("{graded} from {}", class.platform);
     if !totals.is_empty() {
         let out_of = class
             .max_total()
@@ -45,11 +98,18 @@ pub fn class(class: &Class, moves: Option<&[Move]>, out: &Path, roster: Option<&
             mark(totals.iter().sum::<f64>() / totals.len() as f64)
         );
     }
-    let _ = writeln!(text, "; {missing} missing, {} to look at", waiting.len());
-    for student in waiting {
-        let why = class
-            .remarks(student, |entry| entry.trouble().into_iter().collect())
-            .join("; ");
+    let reasons = class
+        .students
+        .iter()
+        .map(|student| (student, class.to_look_at(student)));
+    let to_look_at: Vec<_> = reasons.filter(|(_, why)| !why.is_empty()).collect();
+    let missing = class
+        .students
+        .iter()
+        .filter(|student| student.is_missing())
+        .count();
+    let _ = writeln!(text, "; {missing} missing, {} to look at", to_look_at.len());
+    for (student, why) in to_look_at {
         let style = if student.entries.iter().any(Entry::is_fault) {
             FAULT
         } else {
@@ -59,47 +119,32 @@ pub fn class(class: &Class, moves: Option<&[Move]>, out: &Path, roster: Option<&
             text,
             "  {}: {}",
             paint(style, who(&student.name, &student.id)),
-            one_line(&why)
+            one_line(&why.join("; "))
         );
     }
-
-    text.extend(moves.map(moved_marks));
-
-    let mut files = vec![
-        ("index.html", "the report, for you".to_owned()),
-        ("grades.csv", "the marks".to_owned()),
-    ];
-    files.extend(roster.map(|target| {
-        (
-            "roster.csv",
-            format!("your roster, with the marks in {target}"),
-        )
-    }));
-    files.push((
-        "feedback/",
-        "a page for each student, also in feedback.zip".to_owned(),
-    ));
-    text.push('\n');
-    for (name, what) in files {
-        let _ = writeln!(
+    let loose = class
+        .students
+        .iter()
+        .filter_map(|student| student.loose_match.as_ref());
+    let loose: String = loose
+        .map(|found| format!("  {}\n", one_line(&found.to_string())))
+        .collect();
+    if !loose.is_empty() {
+        let _ = write!(
             text,
-            "{}{:pad$}{}",
-            one_line(&out.join(name).to_string_lossy()),
-            "",
-            paint(DIM, one_line(&what)),
-            pad = 12 - name.len()
+            "Matched to the roster by less than an equal id:\n{loose}"
         );
     }
     text
 }
 
 /// Whose mark moved, from what to what. It has no colour codes.
-pub fn moved_marks(moves: &[Move]) -> String {
+pub fn moved_marks(moves: &[MovedMark]) -> String {
     if moves.is_empty() {
         return "No mark moved since the last report.\n".to_owned();
     }
     let shown = |score: Option<f64>| score.map_or("no mark".to_owned(), mark);
-    let line = |moved: &Move| {
+    let line = |moved: &MovedMark| {
         let (who, problem) = (who(&moved.name, &moved.student), one_line(&moved.problem));
         format!(
             "  {who}, {problem}: {} -> {}\n",

@@ -4,6 +4,7 @@ use salto_model::{CaseResult, Detail, Difference, Judgement, Suite, Verdict};
 
 use super::{BAD, BOLD, DIM, GOOD, WARNING, one_line, paint, quote, style_of, table, verdict};
 use crate::diff::{self, Side};
+use crate::reveal::Reader;
 use crate::{Reveal, describe, describe_secret, duration, input_preview, points};
 
 const COMPILER_LINES: usize = 40;
@@ -12,6 +13,7 @@ const STDERR_LINES: usize = 15;
 
 /// The report on `judgement`; with `every_case`, it lists the cases too.
 pub fn judgement(suite: &Suite, judgement: &Judgement, reveal: Reveal, every_case: bool) -> String {
+    let reader = Reader::Operator(reveal);
     let mut text = format!(
         "{} on {}",
         paint(BOLD, one_line(&judgement.submission)),
@@ -52,7 +54,7 @@ pub fn judgement(suite: &Suite, judgement: &Judgement, reveal: Reveal, every_cas
         if every_case {
             let row = |case: &CaseResult| {
                 vec![
-                    one_line(&reveal.name(suite, case)),
+                    one_line(&reader.case_name(suite, judgement, case.index)),
                     verdict(case.verdict),
                     duration(case.cpu),
                     case.memory.to_string(),
@@ -64,13 +66,13 @@ pub fn judgement(suite: &Suite, judgement: &Judgement, reveal: Reveal, every_cas
                 2,
             ) + "\n");
         }
-        text += &groups(suite, judgement, reveal);
+        text += &groups(suite, judgement, reader);
     }
     let names = |cases: &[&CaseResult]| {
         let named = cases.iter().take(OTHER_FAILURES).map(|case| {
             format!(
                 "{} ({})",
-                one_line(&reveal.name(suite, case)),
+                one_line(&reader.case_name(suite, judgement, case.index)),
                 verdict(case.verdict)
             )
         });
@@ -82,7 +84,9 @@ pub fn judgement(suite: &Suite, judgement: &Judgement, reveal: Reveal, every_cas
         .failures()
         .filter(|case| case.verdict != Verdict::Je)
         .collect();
-    let first_shown = failures.iter().find(|case| reveal.shows(judgement, case));
+    let first_shown = failures
+        .iter()
+        .find(|case| reader.sees_data(suite, judgement, case.index));
     let is_told = |case: &&CaseResult| {
         reveal == Reveal::All
             || [failures.first(), first_shown]
@@ -92,13 +96,16 @@ pub fn judgement(suite: &Suite, judgement: &Judgement, reveal: Reveal, every_cas
     };
     let (told, others): (Vec<_>, Vec<_>) = failures.iter().copied().partition(is_told);
     for case in told {
-        let (name, words) = (one_line(&reveal.name(suite, case)), case.verdict.words());
+        let (name, words) = (
+            one_line(&reader.case_name(suite, judgement, case.index)),
+            case.verdict.words(),
+        );
         text += &format!(
             "\n  {}: {}\n",
             paint(BOLD, name),
             paint(style_of(case.verdict), words)
         );
-        text += &failure(suite, case, reveal.shows(judgement, case));
+        text += &failure(suite, case, reader.sees_data(suite, judgement, case.index));
     }
     if !others.is_empty() {
         text += &format!("\n  also failed: {}\n", names(&others));
@@ -116,7 +123,7 @@ pub fn judgement(suite: &Suite, judgement: &Judgement, reveal: Reveal, every_cas
             .iter()
             .map(|found| super::counterexample(found, "your program")),
     );
-    if let Some(fault) = reveal.fault(judgement) {
+    if let Some(fault) = reader.fault(judgement) {
         text += &quote("not graded, through no fault of the submission:", fault);
     }
     let outcome = format!(
@@ -144,7 +151,7 @@ pub fn summary(judgements: &[Judgement]) -> String {
     )
 }
 
-fn groups(suite: &Suite, judgement: &Judgement, reveal: Reveal) -> String {
+fn groups(suite: &Suite, judgement: &Judgement, reader: Reader) -> String {
     let row = |name: &str, outcome: String, score: String, indices: &[usize]| {
         let ran: Vec<_> = judgement.cases_among(indices).collect();
         let passed = ran
@@ -188,7 +195,7 @@ fn groups(suite: &Suite, judgement: &Judgement, reveal: Reveal) -> String {
                 .max_score
                 .map_or(group.score != Some(0.0), |max| max > 0.0);
             row(
-                &reveal.group_name(suite, group),
+                &reader.group_name(suite, judgement, group),
                 outcome,
                 if is_scored {
                     points(group.score, group.max_score)

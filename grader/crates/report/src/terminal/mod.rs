@@ -15,7 +15,7 @@ use anstyle::{AnsiColor, Style};
 use comfy_table::{CellAlignment, Table, presets};
 use salto_model::Verdict;
 
-pub use self::class::{class, moved_marks};
+pub use self::class::{class, class_summary, moved_marks, setup_warnings};
 pub use self::generation::generation;
 pub use self::hardening::hardening;
 pub use self::judgement::{case_detail, judgement, summary};

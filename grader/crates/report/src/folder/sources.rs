@@ -1,20 +1,14 @@
 //! The graded sources in UTF-8, a folder per problem and within it one per student, which is what
 //! JPlag reads. Dolos reads the `info.csv` beside them.
 
-use std::io::Write;
 use std::path::Path;
 
-use salto_model::class::Class;
+use salto_model::class::{Class, Slugs};
 
 use super::grades::text;
-use super::{Folder, SOURCES};
-use crate::error::Result;
-use crate::register::Slugs;
-use salto_languages::charset::decode;
+use super::{Error, ReportFolder, SOURCES};
 
-pub(crate) const INDEX: &str = "info.csv";
-
-pub(super) fn write(folder: &Folder, class: &Class) -> Result<()> {
+pub(super) fn write(folder: &mut ReportFolder, class: &Class) -> Result<(), Error> {
     let mut slugs = Slugs::default();
     for (index, problem) in class.problems.iter().enumerate() {
         let root = Path::new(SOURCES).join(slugs.of(&problem.suite.name, ""));
@@ -22,12 +16,15 @@ pub(super) fn write(folder: &Folder, class: &Class) -> Result<()> {
         for student in &class.students {
             let entry = &student.entries[index];
             for file in entry.program.iter().flat_map(|program| program.files()) {
-                let source = file.content.read().map(|bytes| decode(&bytes, None).0);
+                let source = file
+                    .content
+                    .read()
+                    .map(|bytes| salto_files::decode(&bytes, None).text);
                 let Some(source) = source.ok().filter(|source| !source.contains('\0')) else {
                     continue;
                 };
                 let path = Path::new(&student.slug).join(&file.path);
-                folder.stage(root.join(&path), |file| file.write_all(source.as_bytes()))?;
+                folder.add(root.join(&path), source.as_bytes())?;
                 let verdict = entry
                     .result
                     .as_ref()
@@ -39,7 +36,7 @@ pub(super) fn write(folder: &Folder, class: &Class) -> Result<()> {
                 ]);
             }
         }
-        folder.stage(root.join(INDEX), |file| {
+        folder.stream(root.join("info.csv"), |file| {
             let mut csv = csv::Writer::from_writer(file);
             rows.iter().try_for_each(|row| csv.write_record(row))?;
             csv.flush()

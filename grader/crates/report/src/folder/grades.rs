@@ -2,12 +2,10 @@
 
 use std::io::{self, Write};
 
-use salto_model::Verdict;
 use salto_model::class::{Class, Entry};
-use salto_report::mark;
-use salto_report::visible;
+use salto_model::{UploadNote, Verdict};
 
-use crate::register::LATE;
+use crate::{mark, visible};
 
 /// With a byte order mark and CRLF, which is what makes Excel read it as UTF-8.
 pub(super) fn write(file: &mut impl Write, class: &Class) -> io::Result<()> {
@@ -33,7 +31,8 @@ pub(super) fn write(file: &mut impl Write, class: &Class) -> io::Result<()> {
             .map(Entry::score)
             .chain([student.total()]);
         let mut notes = class.remarks(student, notes);
-        notes.splice(..0, student.late.then(|| LATE.to_owned()));
+        notes.splice(..0, student.late.then(|| UploadNote::Late.to_string()));
+        notes.extend(student.concerns.iter().map(ToString::to_string));
         let cells = [text(&student.id), text(&student.name)]
             .into_iter()
             .chain(scores.map(|score| score.map(mark).unwrap_or_default()));
@@ -47,14 +46,15 @@ fn notes(entry: &Entry) -> Vec<String> {
     let failed_to_compile = judgement
         .filter(|judgement| judgement.verdict == Verdict::Ce)
         .map(|_| Verdict::Ce.words().to_owned());
-    let repairs = judgement
-        .into_iter()
-        .flat_map(|judgement| judgement.notes.iter().map(ToString::to_string));
+    let notes = judgement.iter().flat_map(|judgement| &judgement.notes);
+    let notes = notes
+        .filter(|note| **note != UploadNote::Late.into())
+        .map(ToString::to_string);
     entry
-        .trouble()
+        .why_no_mark()
         .into_iter()
         .chain(failed_to_compile)
-        .chain(repairs.filter(|note| note != LATE))
+        .chain(notes)
         .collect()
 }
 

@@ -2,15 +2,30 @@
 
 use std::collections::BTreeMap;
 use std::fs::File;
-use std::io::{self, BufReader, Write};
+use std::io::BufReader;
 use std::path::Path;
 
+use crate::Reveal;
+use crate::json::{self, Document, Number, Results};
+use crate::mark;
 use salto_model::Verdict;
-use salto_model::class::{Assignment, Class, Entry, Move, Student};
-use salto_report::Reveal;
-use salto_report::json::{self, Document, Number, Results};
-use salto_report::mark;
+use salto_model::class::{Assignment, Class, Entry, Student};
 use serde::{Deserialize, Serialize, Serializer};
+
+/// A score that is not what the earlier report had.
+#[derive(Clone, Debug, PartialEq)]
+pub struct MovedMark {
+    /// The student's id.
+    pub student: String,
+    /// The student's name.
+    pub name: String,
+    /// The problem's name.
+    pub problem: String,
+    /// The earlier score, if there was one.
+    pub from: Option<f64>,
+    /// The new score, if there is one.
+    pub to: Option<f64>,
+}
 
 #[derive(Serialize)]
 struct Row<'a> {
@@ -18,6 +33,10 @@ struct Row<'a> {
     name: &'a str,
     status: &'a str,
     late: bool,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    to_look_at: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    loose_match: Option<String>,
     #[serde(flatten)]
     outcome: Outcome<'a>,
 }
@@ -34,7 +53,7 @@ enum Outcome<'a> {
         verdict: Option<Verdict>,
         score: Option<Number>,
         max_score: Option<Number>,
-        notes: [&'a str; 1],
+        notes: [String; 1],
         groups: [(); 0],
         cases: [(); 0],
     },
@@ -50,6 +69,8 @@ impl Serialize for Rows<'_> {
             name: &student.name,
             status: entry.status(),
             late: student.late,
+            to_look_at: self.0.to_look_at(student),
+            loose_match: student.loose_match.as_ref().map(ToString::to_string),
             outcome: match &entry.result {
                 // Under JE the teacher needs to hear what the checker said.
                 Ok(judgement) => Outcome::Judged(json::entry(
@@ -68,7 +89,7 @@ impl Serialize for Rows<'_> {
                     verdict: None,
                     score: None,
                     max_score: problem.suite.root.max_score.map(Number),
-                    notes: [&ungraded.reason],
+                    notes: [ungraded.to_string()],
                     groups: [],
                     cases: [],
                 },
@@ -87,9 +108,14 @@ fn entries(class: &Class) -> impl Iterator<Item = (&Student, &Assignment, &Entry
     })
 }
 
-pub(super) fn write(file: &mut impl Write, class: &Class) -> io::Result<()> {
-    let results = Rows(class);
-    json::write(file, &Document::new(class.sandbox, Results { results }))
+/// The document that `results.json` holds.
+pub fn results(class: &Class) -> impl Serialize {
+    Document::new(
+        class.sandbox,
+        Results {
+            results: Rows(class),
+        },
+    )
 }
 
 /// All that is read of an earlier `results.json`. These fields are in every release's.
@@ -107,16 +133,16 @@ struct EarlierRow {
 }
 
 /// The marks that differ from those in the file at `path`, if there is one.
-pub(super) fn moves(path: &Path, class: &Class) -> Option<Vec<Move>> {
+pub(super) fn moved_marks(path: &Path, class: &Class) -> Option<Vec<MovedMark>> {
     let earlier: Earlier = serde_json::from_reader(BufReader::new(File::open(path).ok()?)).ok()?;
-    let moved = |row: EarlierRow| Move {
+    let moved = |row: EarlierRow| MovedMark {
         student: row.student,
         name: row.name,
         problem: row.problem,
         from: row.score,
         to: None,
     };
-    let mut moves: BTreeMap<_, Move> = earlier
+    let mut moves: BTreeMap<_, MovedMark> = earlier
         .results
         .into_iter()
         .map(|row| ((row.student.clone(), row.problem.clone()), moved(row)))
@@ -126,7 +152,7 @@ pub(super) fn moves(path: &Path, class: &Class) -> Option<Vec<Move>> {
         let from = moves.get(&key).and_then(|earlier| earlier.from);
         moves.insert(
             key.clone(),
-            Move {
+            MovedMark {
                 student: key.0,
                 name: student.name.clone(),
                 problem: key.1,

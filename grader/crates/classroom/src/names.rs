@@ -50,21 +50,11 @@ pub(crate) fn is_number(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
-/// A file's name without and with its ending, which for `.tar.gz` has two parts.
-pub(crate) fn stem_and_ending(name: &str) -> (&str, &str) {
+/// A file's stem, and its extension with the dot, which for `.tar.gz` has two parts.
+pub(crate) fn stem_and_extension(name: &str) -> (&str, &str) {
     let stem = match name.rsplit_once('.') {
         Some((stem, _)) if !stem.is_empty() => stem.strip_suffix(".tar").unwrap_or(stem),
         _ => name,
     };
     name.split_at(stem.len())
-}
-
-/// Up to five of `names`, for a message.
-pub(crate) fn some_of<T: AsRef<str>>(names: impl IntoIterator<Item = T>) -> String {
-    let names: Vec<T> = names.into_iter().collect();
-    let shown: Vec<&str> = names.iter().take(5).map(AsRef::as_ref).collect();
-    match names.len() - shown.len() {
-        0 => shown.join(", "),
-        more => format!("{} and {more} more", shown.join(", ")),
-    }
 }

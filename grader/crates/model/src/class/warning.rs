@@ -1,0 +1,168 @@
+//! What the teacher should know before handing out marks. None of it is for students.
+
+use std::fmt;
+
+use derive_more::Display;
+use serde::{Deserialize, Serialize};
+
+use crate::Verdict;
+
+/// A list of which a message shows the first five items and the number of the rest.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ShortList<T = String>(pub Vec<T>);
+
+impl<T> FromIterator<T> for ShortList<T> {
+    fn from_iter<I: IntoIterator<Item = T>>(items: I) -> Self {
+        Self(items.into_iter().collect())
+    }
+}
+
+impl<T: fmt::Display> fmt::Display for ShortList<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let shown: Vec<String> = self.0.iter().take(5).map(T::to_string).collect();
+        match self.0.len() - shown.len() {
+            0 => f.write_str(&shown.join(", ")),
+            more => write!(f, "{} and {more} more", shown.join(", ")),
+        }
+    }
+}
+
+/// A sign that a problem's tests, its settings or the machine are at fault.
+#[derive(Clone, Debug, PartialEq, Display)]
+#[expect(missing_docs, reason = "the messages say it")]
+pub enum SetupWarning {
+    #[display("{problem}: the reference solution {name} does not get full marks: {outcome}")]
+    ReferenceFails {
+        problem: String,
+        name: String,
+        outcome: String,
+    },
+    /// `language` is given if only the programs in that language were counted.
+    #[display(
+        "{problem}: {failed} of {judged} programs{} fail in the same way ({}): {message}",
+        language.as_ref().map(|language| format!(" in {language}")).unwrap_or_default(),
+        verdict.words()
+    )]
+    SharedFailure {
+        problem: String,
+        language: Option<String>,
+        failed: usize,
+        judged: usize,
+        verdict: Verdict,
+        message: String,
+    },
+}
+
+/// A remark on the download or the roster as a whole.
+#[derive(Clone, Debug, PartialEq, Eq, Display)]
+#[expect(missing_docs, reason = "the messages say it")]
+pub enum ClassWarning {
+    #[display("left out, as no student's: {_0}")]
+    StrayFiles(ShortList),
+    #[display("left out, as hidden or backup files: {_0}")]
+    HiddenFiles(ShortList),
+    #[display("read as sections of the class: {_0}")]
+    Sections(ShortList),
+    #[display("not named like the rest of the download, so each is read as a student: {_0}")]
+    AddedByHand(ShortList),
+    #[display(
+        "the name {file} can be split in more than one way; it was read as the work of id {id}"
+    )]
+    AmbiguousName { file: String, id: String },
+    #[display(
+        "of each student's folders, only \"{_0}\" was graded; check that it holds their work"
+    )]
+    GuessedWorkFolder(String),
+    #[display("{file} cannot be read ({cause}), so the students are known only by their folders")]
+    UnreadableMetadata { file: String, cause: String },
+    #[display(
+        "{_0} was read as one student with several programs; if it is the class, give that folder to --submissions, or describe its names with --layout"
+    )]
+    OnlyOneStudent(String),
+    #[display("--due has no effect: the download's names do not say when work was handed in")]
+    DueUnused,
+    #[display(
+        "the roster has no maximum for {_0}, so its marks are not scaled; --roster-max gives one"
+    )]
+    NoMaximum(String),
+    #[display("the roster has no student's id on line {_0}; left as it is")]
+    RowsWithoutId(ShortList<usize>),
+    #[display("the reference solution {name} was not checked: {cause}")]
+    ReferenceUnchecked { name: String, cause: String },
+}
+
+/// A student on the roster, as messages name them.
+#[derive(Clone, Debug, PartialEq, Eq, Display)]
+#[display("{name} (roster line {line})")]
+pub struct RosterRow {
+    /// The name, or the id if the roster has no names.
+    pub name: String,
+    /// The line in the file, from 1.
+    pub line: usize,
+}
+
+/// A reason to look at one student's mark.
+#[derive(Clone, Debug, PartialEq, Eq, Display)]
+#[expect(missing_docs, reason = "the messages say it")]
+pub enum Concern {
+    #[display("not on the roster, so the mark is in grades.csv only")]
+    NotOnRoster,
+    #[display(
+        "the mark is withheld from the roster: this upload fits {_0}, but so does another upload or person"
+    )]
+    UnclearMatch(ShortList<RosterRow>),
+    #[display(
+        "the mark is withheld from the roster, where this id is {_0}. If they are one person, name the column of ids with --roster-id"
+    )]
+    OtherNameWithheld(RosterRow),
+    #[display("on the roster this id is {_0}; check the mark")]
+    OtherName(RosterRow),
+    #[display("the mark of {row} is replaced: {old} becomes {new}")]
+    Replaced {
+        row: RosterRow,
+        old: String,
+        new: String,
+    },
+    #[display("{_0} is excused, so the mark is withheld from the roster")]
+    Excused(RosterRow),
+    #[display("the grade of {_0} is locked, so the platform will skip the mark")]
+    Locked(RosterRow),
+    #[display("the work of {_0} is a draft that was not submitted; it was graded all the same")]
+    Draft(RosterRow),
+    #[display("the roster says that {_0} submitted, but the download has no work of theirs")]
+    SubmittedButMissing(RosterRow),
+    #[display("lost points with one of several programs; check that {_0} is the one they meant")]
+    SeveralPrograms(String),
+    #[display("lost points, and an earlier attempt has files that the graded one lacks: {_0}")]
+    EarlierFiles(ShortList),
+}
+
+/// A row of the roster that was matched to an upload by less than an equal id.
+#[derive(Clone, Debug, PartialEq, Eq, Display)]
+#[display("{upload} is taken for {row}: {basis}")]
+pub struct LooseMatch {
+    /// The upload's id.
+    pub upload: String,
+    /// The row that got its mark.
+    pub row: RosterRow,
+    /// What they have in common.
+    pub basis: MatchBasis,
+}
+
+/// What an upload and a row have in common, from the strongest evidence to the weakest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Display)]
+#[expect(missing_docs, reason = "the messages say it")]
+pub enum MatchBasis {
+    #[display("the same id, without the text that all uploads share")]
+    SharedText,
+    #[display("the same id, but for case, spacing or leading zeros")]
+    Spelling,
+    #[display("the same id, but for the domain of an address")]
+    Address,
+    #[display("the id is in another column")]
+    OtherColumn,
+    #[display("the same name")]
+    Name,
+    #[display("the id or the name is a part of the upload's name")]
+    Part,
+}
