@@ -43,6 +43,12 @@ pub(super) fn add(
         };
         adder.complete(rule).map_err(|cause| cause.at(source))?;
     }
+    for var in 0..model.vars.len() {
+        let source = &model.vars[var].source.clone();
+        let mut adder = Adder { model, declared, source, text: "" };
+        let room = adder.elements(var);
+        adder.fit_counts(var, &[], room).map_err(|cause| cause.at(source))?;
+    }
     Ok(())
 }
 
@@ -400,18 +406,20 @@ impl Adder<'_> {
                     let side = Op::Sub.of(&self.model.scopes[scope].count, Op::Mul.of(&width, 2));
                     inside = Op::Mul.of(Op::Max.of(side, 0), inside);
                 }
-                let totals = self.model.totals.iter().enumerate();
-                let counts = totals.filter(|(_, total)| {
-                    matches!(&total.counted, Some((var, own)) if *var == grid && own.len() == 1 && !values.contains(&own[0]))
-                });
-                match counts
-                    .map(|(id, _)| Expr::Total(id))
-                    .reduce(|a, b| Op::Add.of(a, b))
-                {
-                    Some(counted) => self.push(Op::Le.of(counted, inside), Origin::Derived),
-                    None => Ok(()),
-                }
+                self.fit_counts(grid, &values, inside)
             }
+        }
+    }
+
+    /// The counts of single values of `var`, other than the `excluded` ones, add up to at most `room`.
+    fn fit_counts(&mut self, var: VarId, excluded: &[i128], room: Expr) -> Result<(), Cause> {
+        let is_word = self.model.outermost(var) != self.model.vars[var].scope && self.model.grid(var).is_none();
+        let counts = self.model.totals.iter().enumerate().filter(|(_, total)| {
+            matches!(&total.counted, Some((own, values)) if *own == var && values.len() == 1 && !excluded.contains(&values[0]))
+        });
+        match counts.map(|(id, _)| Expr::Total(id)).reduce(|a, b| Op::Add.of(a, b)) {
+            Some(counted) if !is_word => self.push(Op::Le.of(counted, room), Origin::Derived),
+            _ => Ok(()),
         }
     }
 }

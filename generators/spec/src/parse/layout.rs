@@ -143,7 +143,23 @@ impl Layout<'_> {
         };
         let scope = self.scope(parent, count)?;
         let body = self.block(body, scope)?;
+        if let (Some(Until::Line(last)), Some(Node::Line(items))) = (&until, body.first()) {
+            self.differs_from_terminator(items, last, scope);
+        }
         Ok(Node::Repeat { scope, until, body })
+    }
+
+    /// Records that the first line of a repetition is not the terminator, if both are integers.
+    fn differs_from_terminator(&mut self, items: &[Item], last: &[u8], scope: ScopeId) {
+        let last = String::from_utf8_lossy(last);
+        let differs = |(item, word): (&Item, &str)| match *item {
+            Item::Number(var) if self.model.vars[var].kind == Kind::Integer => Some(Op::Ne.of(Expr::Var(var), i128::from(word.parse::<i64>().ok()?))),
+            _ => None,
+        };
+        let ways: Option<Vec<_>> = items.iter().zip(last.split(' ')).map(differs).collect();
+        if let Some(ways) = ways.filter(|_| items.len() == last.split(' ').count()) {
+            self.derive(super::lower::any(ways), scope);
+        }
     }
 
     fn either(&mut self, parser: Parser, body: &[Line], scope: ScopeId) -> Result<Node, Cause> {
@@ -397,10 +413,14 @@ impl Layout<'_> {
         Ok(id)
     }
 
-    /// Records what the layout demands of a size. Reading checks it, so it only guides generation.
     fn at_least(&mut self, least: i128, size: &Expr, scope: ScopeId) {
+        self.derive(Op::Le.of(least, size), scope);
+    }
+
+    /// Records what the layout demands. Reading checks it, so it only guides generation.
+    fn derive(&mut self, expr: Expr, scope: ScopeId) {
         self.model.constraints.push(Constraint {
-            expr: Op::Le.of(least, size),
+            expr,
             scope,
             branch: self
                 .branch

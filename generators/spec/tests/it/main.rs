@@ -1,0 +1,4 @@
+//! Tests of input specs.
+
+mod generating;
+mod specs;
