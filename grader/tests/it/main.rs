@@ -17,5 +17,6 @@ mod queue;
 mod readme;
 mod release;
 mod search;
+mod test_files;
 mod verify;
 mod workspace;

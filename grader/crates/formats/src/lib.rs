@@ -18,9 +18,10 @@ mod unused;
 mod yaml;
 
 pub use bundle::check_vacant;
-pub use ctd::check_ctd;
+pub use ctd::{IllegalInput, check_ctd};
 pub use error::Error;
 pub use export::{ExportFormat, UnknownFormat, export};
+pub use formats::icpc::plan::edit::{PlannedInput, with_planned_case};
 pub use formats::plain::answer_path;
 pub use load::{LoadOptions, find_packages, load};
 pub use salto_files::is_junk as is_litter;

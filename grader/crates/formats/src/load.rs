@@ -11,7 +11,7 @@ use walkdir::WalkDir;
 
 use crate::error::{At, Error, Result};
 use crate::formats;
-use crate::package::{Package, Reach};
+use crate::package::{LinkScope, Package};
 use crate::{archive, settings, test_files, unused};
 
 /// What the caller decides about loading.
@@ -63,12 +63,12 @@ pub fn load(path: &Path, options: &LoadOptions) -> Result<Problem> {
         archive::unpack(path, &options.unpack_dir)?
     };
     let format = formats::of(&root);
-    let reach = match (is_folder, format.is_package()) {
-        (false, _) => Reach::Package,
-        (true, true) => Reach::Repository,
-        (true, false) => Reach::Anywhere,
+    let link_scope = match (is_folder, format.is_package()) {
+        (false, _) => LinkScope::Package,
+        (true, true) => LinkScope::Repository,
+        (true, false) => LinkScope::Anywhere,
     };
-    let mut package = Package::new(root, name, reach, options);
+    let mut package = Package::new(root, name, link_scope, options);
     package.settings = settings::read(&package)?;
     if format.is_package() {
         settings::refuse_scoring(&package)?;

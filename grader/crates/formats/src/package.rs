@@ -16,14 +16,14 @@ use crate::sources::{add_headers, source_file};
 use crate::unused::UsedFiles;
 use crate::yaml::Node;
 
-/// Also bounds the work that links to folders can multiply.
+/// Counted as they are listed, so links to folders cannot multiply the work past it.
 pub(crate) const MAX_ENTRIES: usize = 500_000;
 pub(crate) const MAX_DEPTH: usize = 32;
 pub(crate) const MAX_TEXT: u64 = 16 << 20;
 
 /// How far a link may lead.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Reach {
+pub(crate) enum LinkScope {
     /// Nowhere outside: the package came as an archive.
     Package,
     /// Within the enclosing git repository, where contests keep shared headers.
@@ -40,7 +40,7 @@ pub(crate) struct Package<'a> {
     /// Its `salto.yaml`.
     pub settings: Settings,
     pub used: UsedFiles,
-    reach: Reach,
+    link_scope: LinkScope,
     entries_seen: Cell<usize>,
     warnings: RefCell<Vec<Warning>>,
 }
@@ -66,14 +66,19 @@ impl<P: AsRef<Path>> Place for P {
 }
 
 impl<'a> Package<'a> {
-    pub fn new(root: PathBuf, name: String, reach: Reach, options: &'a LoadOptions) -> Self {
+    pub fn new(
+        root: PathBuf,
+        name: String,
+        link_scope: LinkScope,
+        options: &'a LoadOptions,
+    ) -> Self {
         Self {
             root,
             name,
             options,
             settings: Settings::default(),
             used: UsedFiles::default(),
-            reach,
+            link_scope,
             entries_seen: Cell::new(0),
             warnings: RefCell::default(),
         }
@@ -207,8 +212,8 @@ impl<'a> Package<'a> {
             let within = target.strip_prefix(top).ok()?;
             Some(!within.iter().any(|part| is_junk(&part.to_string_lossy())))
         };
-        if self.reach == Reach::Anywhere
-            || (self.reach == Reach::Repository && in_repository() == Some(true))
+        if self.link_scope == LinkScope::Anywhere
+            || (self.link_scope == LinkScope::Repository && in_repository() == Some(true))
         {
             self.warn(&self.root, WarningKind::LinksLeaveFolder);
             return None;
@@ -219,7 +224,7 @@ impl<'a> Package<'a> {
         ))
     }
 
-    /// Refuses a path that does not exist, or leads out of reach.
+    /// Refuses a path that does not exist, or is a link that leads too far.
     pub fn check(&self, path: &Path) -> Result<()> {
         fs::symlink_metadata(path).at(path)?;
         self.fault_of_link(path)

@@ -16,6 +16,7 @@ pub struct ReadySuite {
     suite: Arc<Suite>,
     case_keys: Vec<OnceLock<Hash>>,
     checkers: OnceLock<Checkers>,
+    unconverted: OnceLock<Box<Self>>,
 }
 
 impl ReadySuite {
@@ -26,12 +27,26 @@ impl ReadySuite {
             case_keys: vec![OnceLock::new(); suite.cases.len()],
             suite: Arc::new(suite),
             checkers: OnceLock::new(),
+            unconverted: OnceLock::new(),
         }
     }
 
     /// The suite itself, for reports.
     pub fn shared(&self) -> Arc<Suite> {
         self.suite.clone()
+    }
+
+    /// The same suite with its test files in their own encoding, if `case` has one in a legacy encoding.
+    pub(crate) fn unconverted(&self, case: &Case) -> Option<&Self> {
+        self.encoding.as_ref()?;
+        let is_legacy = |file| matches!(salto_files::legacy_sample(file, u64::MAX), Ok(Some(_)));
+        let suite = || Suite {
+            encoding: None,
+            ..(*self.suite).clone()
+        };
+        let ready = || Box::new(Self::new(suite(), self.base_time_limit()));
+        (is_legacy(&case.input) || is_legacy(&case.answer))
+            .then(|| &**self.unconverted.get_or_init(ready))
     }
 
     /// A hash of all about the case at `index` that can change its result, the time limit and

@@ -4,7 +4,6 @@ mod killers;
 mod measure;
 mod originals;
 mod place;
-mod plan;
 mod redundant;
 mod write;
 

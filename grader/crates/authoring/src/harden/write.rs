@@ -9,10 +9,10 @@ use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use salto_formats::LoadOptions;
+use salto_formats::PlannedInput;
 use salto_model::search::{Addition, Hardening};
 use salto_model::{Case, Problem, Verdict};
 
-use super::plan::{self, Given};
 use crate::{Budget, Error, Search};
 
 /// A longer input gets a file of its own beside the plan.
@@ -145,15 +145,15 @@ fn add_to_plan(
         .collect();
     let copy = format!("{COPIES}/{}-{name}", folder.join("-"));
     let given = match str::from_utf8(input) {
-        Ok(text) if text.len() <= LONGEST_LITERAL => Given::Literal(text),
+        Ok(text) if text.len() <= LONGEST_LITERAL => PlannedInput::Literal(text),
         _ => {
             changes.write(&plan.with_file_name(format!("{copy}.in")), input)?;
-            Given::Copy(&copy)
+            PlannedInput::Copy(&copy)
         }
     };
     let text = fs::read_to_string(plan)
         .ok()
-        .and_then(|text| plan::with_case(&text, &folder, &name, &given));
+        .and_then(|text| salto_formats::with_planned_case(&text, &folder, &name, &given));
     text.map_or(Ok(false), |text| {
         changes.write(plan, text.as_bytes()).map(|()| true)
     })

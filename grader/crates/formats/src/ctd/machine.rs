@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
+use super::failure::{Failure, IllegalInput};
 use super::number::{self, Number};
 use super::pattern::Pattern;
 use super::syntax::{
@@ -18,7 +19,7 @@ const MAX_ELEMENTS: usize = 10_000_000;
 const MAX_BULK: u64 = 256 << 20;
 const MAX_PATTERNS: usize = 256;
 
-type Outcome<T> = Result<T, String>;
+type Outcome<T> = Result<T, Failure>;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Key {
@@ -38,7 +39,7 @@ struct Machine<'a> {
     names: &'a [String],
     input: &'a [u8],
     at: usize,
-    /// Of the script.
+    /// The line of the script that is being run.
     line: usize,
     variables: Vec<Variable>,
     patterns: HashMap<Rc<[u8]>, Pattern>,
@@ -46,11 +47,9 @@ struct Machine<'a> {
     elements: usize,
     /// The bytes of the long values that have been put in arrays.
     bulk: u64,
-    /// It stopped for a limit of its own, which says nothing about the input.
-    exhausted: bool,
 }
 
-pub(super) fn run(script: &Script, input: &[u8]) -> Result<Outcome<()>, Error> {
+pub(super) fn run(script: &Script, input: &[u8]) -> Result<Result<(), IllegalInput>, Error> {
     let mut machine = Machine {
         names: &script.names,
         input,
@@ -61,24 +60,25 @@ pub(super) fn run(script: &Script, input: &[u8]) -> Result<Outcome<()>, Error> {
         rounds_left: (FREE_ROUNDS + ROUNDS_PER_BYTE * input.len() as u64).min(MAX_ROUNDS),
         elements: 0,
         bulk: 0,
-        exhausted: false,
     };
     let Err(cause) = machine.block(&script.body) else {
         return Ok(Ok(()));
     };
-    if machine.exhausted {
+    if matches!(cause, Failure::OverLimit(_) | Failure::BadPattern(_)) {
         return Err(Error::Script {
             line: machine.line,
-            cause,
+            cause: cause.to_string(),
         });
     }
     let before = &input[..machine.at];
     let line = 1 + memchr::memchr_iter(b'\n', before).count();
     let column = before.len() - memchr::memrchr(b'\n', before).map_or(0, |end| end + 1) + 1;
-    Ok(Err(format!(
-        "line {line}, column {column}: {cause} (line {} of the script)",
-        machine.line
-    )))
+    Ok(Err(IllegalInput {
+        line,
+        column,
+        script_line: machine.line,
+        cause,
+    }))
 }
 
 fn describe(text: &[u8]) -> String {
@@ -88,6 +88,10 @@ fn describe(text: &[u8]) -> String {
         b"\n" => "a line break".into(),
         _ => format!("`{}`", text[..text.len().min(40)].escape_ascii()),
     }
+}
+
+fn over_limit<T>(cause: impl Into<Box<str>>) -> Outcome<T> {
+    Err(Failure::OverLimit(cause.into()))
 }
 
 impl<'a> Machine<'a> {
@@ -102,15 +106,8 @@ impl<'a> Machine<'a> {
             .take(40)
             .take_while(|byte| !byte.is_ascii_whitespace())
             .count();
-        Err(format!(
-            "expected {what}, found {}",
-            describe(&rest[..word.max(1).min(rest.len())])
-        ))
-    }
-
-    fn give_up<T>(&mut self, cause: impl Into<String>) -> Outcome<T> {
-        self.exhausted = true;
-        Err(cause.into())
+        let found = describe(&rest[..word.max(1).min(rest.len())]);
+        Err(Failure::Mismatch([what.into(), found].into()))
     }
 
     fn block(&mut self, body: &[Statement]) -> Outcome<()> {
@@ -145,7 +142,7 @@ impl<'a> Machine<'a> {
             } => self.float(bounds, decimals.as_ref(), place.as_ref(), *notation)?,
             Command::Regex(source, place) => self.regex(source, place.as_ref())?,
             Command::Assert(test) if self.test(test)? => {}
-            Command::Assert(_) => return Err("an assertion fails".into()),
+            Command::Assert(_) => return Err(Failure::Assertion),
             Command::Set(assignments) => {
                 for (place, value) in assignments {
                     self.store(place, self.value(value)?)?;
@@ -231,10 +228,10 @@ impl<'a> Machine<'a> {
         let length = match self.patterns.get(&source) {
             Some(pattern) => pattern.length(rest),
             None if self.patterns.len() == MAX_PATTERNS => {
-                return self.give_up(format!("more than {MAX_PATTERNS} patterns"));
+                return over_limit(format!("more than {MAX_PATTERNS} patterns"));
             }
             None => {
-                let pattern = Pattern::new(&source).or_else(|cause| self.give_up(cause))?;
+                let pattern = Pattern::new(&source)?;
                 self.patterns
                     .entry(source.clone())
                     .or_insert(pattern)
@@ -262,7 +259,7 @@ impl<'a> Machine<'a> {
             Until::Fails(_) => i64::MAX,
             Until::Count(count) => match self.number(count)? {
                 Number::Small(count) => count.max(0),
-                other => return Err(format!("cannot repeat {other} times")),
+                other => return Err(Failure::BadCount(other.to_string().into())),
             },
         };
         for round in 0.. {
@@ -285,7 +282,7 @@ impl<'a> Machine<'a> {
     fn spend(&mut self, rounds: usize) -> Outcome<()> {
         match self.rounds_left.checked_sub(rounds as u64) {
             Some(left) => self.rounds_left = left,
-            None => return self.give_up("this loop runs too long for the size of the input"),
+            None => return over_limit("this loop runs too long for the size of the input"),
         }
         Ok(())
     }
@@ -324,7 +321,7 @@ impl<'a> Machine<'a> {
         };
         self.bulk += bulk.saturating_sub(32);
         if self.bulk > MAX_BULK + 4 * self.input.len() as u64 {
-            return self.give_up(format!(
+            return over_limit(format!(
                 "it has put more than {} MiB of long values in arrays",
                 MAX_BULK >> 20
             ));
@@ -341,7 +338,7 @@ impl<'a> Machine<'a> {
             (None, _) => self.elements += 1,
         }
         if self.elements > MAX_ELEMENTS {
-            return self.give_up(format!("its arrays hold more than {MAX_ELEMENTS} values"));
+            return over_limit(format!("its arrays hold more than {MAX_ELEMENTS} values"));
         }
         Ok(())
     }
@@ -359,7 +356,7 @@ impl<'a> Machine<'a> {
                     elements.get(&self.key(indices)?)
                 };
                 value
-                    .ok_or_else(|| format!("`{}` is read before it is set", self.names[*variable]))?
+                    .ok_or_else(|| Failure::Unset(self.names[*variable].as_str().into()))?
                     .clone()
             }
             Expression::Length(text) => Value::Number(Number::Small(self.text(text)?.len() as i64)),
@@ -373,14 +370,14 @@ impl<'a> Machine<'a> {
     fn number(&self, expression: &Expression) -> Outcome<Number> {
         match self.value(expression)? {
             Value::Number(number) => Ok(number),
-            Value::Text(_) => Err("a string stands where a number should".into()),
+            Value::Text(_) => Err(Failure::Undefined("a string stands where a number should")),
         }
     }
 
     fn text(&self, expression: &Expression) -> Outcome<Rc<[u8]>> {
         match self.value(expression)? {
             Value::Text(text) => Ok(text),
-            Value::Number(_) => Err("a number stands where a string should".into()),
+            Value::Number(_) => Err(Failure::Undefined("a number stands where a string should")),
         }
     }
 
@@ -389,7 +386,7 @@ impl<'a> Machine<'a> {
             Test::Compare(holds, [left, right]) => match (self.value(left)?, self.value(right)?) {
                 (Value::Number(left), Value::Number(right)) => holds(left.cmp(&right)),
                 (Value::Text(left), Value::Text(right)) => holds(left.cmp(&right)),
-                _ => return Err("a string is compared with a number".into()),
+                _ => return Err(Failure::Undefined("a string is compared with a number")),
             },
             Test::Not(test) => !self.test(test)?,
             Test::And(sides) => self.test(&sides[0])? && self.test(&sides[1])?,
@@ -429,7 +426,7 @@ impl<'a> Machine<'a> {
             .map(|variable| &self.variables[*variable])
             .collect();
         let first = &all[0].elements;
-        let uneven = || "the arrays of UNIQUE have different indices".to_owned();
+        let uneven = || Failure::Undefined("the arrays of UNIQUE have different indices");
         if all.iter().any(|other| other.elements.len() != first.len()) {
             return Err(uneven());
         }

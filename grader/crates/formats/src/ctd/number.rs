@@ -9,9 +9,10 @@ use num_bigint::BigInt;
 use num_rational::BigRational;
 use num_traits::{Pow, ToPrimitive, Zero};
 
+use super::failure::Failure;
+
 /// About 300,000 digits. It keeps one operation to a fraction of a second.
 const MAX_BITS: u64 = 1 << 20;
-const TOO_LARGE: &str = "a number of more than a million bits";
 
 #[derive(Clone)]
 pub(super) enum Number {
@@ -88,17 +89,17 @@ impl Numeral<'_> {
         !(matches!(self.whole, [] | [b'0', _, ..]) || (self.negative && is_zero()))
     }
 
-    fn mantissa(&self) -> Result<BigInt, String> {
+    fn mantissa(&self) -> Result<BigInt, Failure> {
         let digits = [self.whole, self.decimals].concat();
         let fits = digits.len() as u64 <= MAX_BITS / 3;
         let value = fits
             .then(|| BigInt::parse_bytes(&digits, 10))
             .flatten()
-            .ok_or(TOO_LARGE)?;
+            .ok_or(Failure::NumberTooLarge)?;
         Ok(if self.negative { -value } else { value })
     }
 
-    pub fn integer(&self) -> Result<Number, String> {
+    pub fn integer(&self) -> Result<Number, Failure> {
         if self.whole.len() > 18 {
             return Ok(self.mantissa()?.into());
         }
@@ -109,16 +110,16 @@ impl Numeral<'_> {
         Ok(Number::Small(if self.negative { -value } else { value }))
     }
 
-    pub fn float(&self) -> Result<Number, String> {
+    pub fn float(&self) -> Result<Number, Failure> {
         let exponent = match self.exponent {
             [] => 0,
             text => String::from_utf8_lossy(text)
                 .parse::<i32>()
-                .map_err(|_| TOO_LARGE)?,
+                .map_err(|_| Failure::NumberTooLarge)?,
         };
         let shift = i64::from(exponent) - self.decimals.len() as i64;
         if shift.unsigned_abs() > MAX_BITS / 3 {
-            return Err(TOO_LARGE.into());
+            return Err(Failure::NumberTooLarge);
         }
         let scale = BigInt::from(10).pow(shift.unsigned_abs());
         Ok(match shift < 0 {
@@ -166,7 +167,7 @@ impl Number {
     }
 
     /// Integers give an integer, rounded towards zero; a float on either side gives a float.
-    pub fn apply(&self, operation: Arithmetic, other: &Self) -> Result<Self, String> {
+    pub fn apply(&self, operation: Arithmetic, other: &Self) -> Result<Self, Failure> {
         use Arithmetic::{Add, Divide, Multiply, Power, Remainder, Subtract};
         if let (&Self::Small(a), &Self::Small(b)) = (self, other) {
             let small = match operation {
@@ -188,27 +189,33 @@ impl Number {
         );
         let bits = |value: &BigRational| value.numer().bits().max(value.denom().bits());
         if bits(&a).max(bits(&b)) > MAX_BITS {
-            return Err(TOO_LARGE.into());
+            return Err(Failure::NumberTooLarge);
         }
         let result = match (operation, other) {
-            (Divide | Remainder, _) if b.is_zero() => return Err("division by zero".into()),
+            (Divide | Remainder, _) if b.is_zero() => {
+                return Err(Failure::Undefined("division by zero"));
+            }
             (Add, _) if whole => return Ok((a.numer() + b.numer()).into()),
             (Subtract, _) if whole => return Ok((a.numer() - b.numer()).into()),
             (Multiply, _) if whole => return Ok((a.numer() * b.numer()).into()),
             (Divide, _) if whole => return Ok((a.numer() / b.numer()).into()),
             (Remainder, _) if whole => return Ok((a.numer() % b.numer()).into()),
-            (Remainder, _) => return Err("`%` needs integers".into()),
+            (Remainder, _) => return Err(Failure::Undefined("`%` needs integers")),
             (Add, _) => a + b,
             (Subtract, _) => a - b,
             (Multiply, _) => a * b,
             (Divide, _) => a / b,
             (Power, &Self::Small(exponent @ 0..)) => {
                 if (bits(&a) - 1).saturating_mul(exponent.unsigned_abs()) > MAX_BITS {
-                    return Err(TOO_LARGE.into());
+                    return Err(Failure::NumberTooLarge);
                 }
                 Pow::pow(a, exponent.unsigned_abs())
             }
-            (Power, _) => return Err("an exponent is a whole number from 0 up".into()),
+            (Power, _) => {
+                return Err(Failure::Undefined(
+                    "an exponent is a whole number from 0 up",
+                ));
+            }
         };
         Ok(if whole {
             result.to_integer().into()

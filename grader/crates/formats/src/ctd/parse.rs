@@ -373,7 +373,7 @@ impl Parser {
                     numeral.float()
                 };
                 Term::Value(Expression::Constant(Value::Number(
-                    number.map_err(|cause| self.error(cause))?,
+                    number.map_err(|cause| self.error(cause.to_string()))?,
                 )))
             }
             Token::Text(bytes) => Term::Value(text(&bytes)),

@@ -5,6 +5,8 @@ use std::ops::RangeInclusive;
 
 use regex::bytes::{Regex, RegexBuilder};
 
+use super::failure::Failure;
+
 const MAX_SIZE: usize = 256 << 20;
 
 pub(super) enum Pattern {
@@ -17,7 +19,7 @@ pub(super) enum Pattern {
 }
 
 impl Pattern {
-    pub fn new(source: &[u8]) -> Result<Self, String> {
+    pub fn new(source: &[u8]) -> Result<Self, Failure> {
         let compile = |pattern: &str| {
             let mut builder = RegexBuilder::new(&format!(r"\A(?:{pattern})"));
             let regex = builder
@@ -25,12 +27,7 @@ impl Pattern {
                 .dot_matches_new_line(true)
                 .size_limit(MAX_SIZE)
                 .build();
-            regex.map_err(|_| {
-                format!(
-                    "`{}` is not a regular expression, or is too large",
-                    source.escape_ascii()
-                )
-            })
+            regex.map_err(|_| Failure::BadPattern(source.escape_ascii().to_string().into()))
         };
         let pattern = translate(source);
         // Literal brackets are in hex by now, so the first `]` ends the set.

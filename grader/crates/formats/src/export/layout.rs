@@ -47,10 +47,10 @@ impl Folder {
     }
 
     /// A group that came from a folder of the same name.
-    fn as_it_was(path: &str, group: &Group, suite: &Suite) -> Self {
+    fn from_folder_group(path: &str, group: &Group, suite: &Suite) -> Self {
         let inner = |inner: &Group| {
             let path: Vec<_> = inner.name.split('/').map(file_name).collect();
-            Self::as_it_was(&path.join("/"), inner, suite)
+            Self::from_folder_group(&path.join("/"), inner, suite)
         };
         Self {
             folders: group.children().map(inner).collect(),
@@ -88,7 +88,7 @@ pub(super) fn arrange(export: &Export) -> Result<Layout> {
             .children()
             .find(|group| group.name == "data")
             .unwrap_or(&suite.root);
-        let data = Folder::as_it_was("", root, suite);
+        let data = Folder::from_folder_group("", root, suite);
         if !data.folders.iter().any(|folder| folder.path == "secret") {
             return Err(export.refuse("a problem with no secret cases"));
         }
@@ -101,13 +101,13 @@ pub(super) fn arrange(export: &Export) -> Result<Layout> {
 
     let (samples, secret): (Vec<_>, Vec<_>) =
         (0..suite.cases.len()).partition(|index| suite.cases[*index].sample);
-    let is_pointless_sample = |index: &usize| {
+    let is_unscored_sample = |index: &usize| {
         suite.cases[*index].sample && suite.cases[*index].score == CaseScore::UpTo { max: 0.0 }
     };
     let summed = |cases: Vec<usize>| {
         cases
             .into_iter()
-            .filter(|index| !is_pointless_sample(index))
+            .filter(|index| !is_unscored_sample(index))
             .collect::<Vec<_>>()
     };
     let root = &suite.root;

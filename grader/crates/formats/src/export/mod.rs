@@ -1,6 +1,6 @@
 //! Writing any problem as a self-contained ICPC package.
 //!
-//! What would change a verdict or a score is refused. What is merely left behind gets a note.
+//! A problem is refused if a verdict or a score would change. Anything else that is left out gets a note.
 
 mod data;
 mod examples;
@@ -19,7 +19,7 @@ use salto_model::{Problem, Source};
 
 use crate::bundle::Bundle;
 use crate::error::{Error, Result};
-use crate::package::{Package, Reach};
+use crate::package::{LinkScope, Package};
 use crate::{LoadOptions, formats};
 
 /// A version of the ICPC problem package format.
@@ -63,7 +63,7 @@ pub fn export(problem: &Problem, format: ExportFormat, out: &Path) -> Result<Vec
     let source = Package::new(
         problem.root.clone(),
         problem.suite.name.clone(),
-        Reach::Repository,
+        LinkScope::Repository,
         &options,
     );
     let mut export = Export {
@@ -116,7 +116,7 @@ pub fn export(problem: &Problem, format: ExportFormat, out: &Path) -> Result<Vec
 struct Export<'a> {
     problem: &'a Problem,
     format: ExportFormat,
-    /// For what the model does not hold: credits, pictures, attachments.
+    /// The original folder, for what the model does not hold: credits, pictures and attachments.
     source: Package<'a>,
     bundle: Bundle,
     notes: Vec<String>,
@@ -143,7 +143,7 @@ impl Export<'_> {
         Error::invalid(Path::new(&self.problem.suite.name), cause)
     }
 
-    /// For what only this version of the format lacks.
+    /// Like `refuse`, for something that the other version of the format can express.
     fn refuse_here(&self, what: impl fmt::Display) -> Error {
         let other = if self.is_legacy() {
             ExportFormat::Current

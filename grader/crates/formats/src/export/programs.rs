@@ -61,7 +61,7 @@ fn checkers<'a>(export: &Export<'a>) -> Vec<&'a CheckerProgram> {
     suite.interactor.iter().chain(programs).collect()
 }
 
-/// Whether some checker's source speaks of partial scores.
+/// Whether the source of some checker shows that it can report a partial score.
 pub(super) fn may_give_scores(export: &Export) -> bool {
     let signs = ["score.txt", "score_multiplier", "quitp", "_pc("];
     (checkers(export).into_iter()).any(|checker| mentions(&checker.program, &signs))
@@ -134,13 +134,17 @@ fn adapt_checkers(export: &mut Export, all: &[&CheckerProgram]) -> Result<()> {
                 )));
             }
         };
-        let talks = is_interactive && place == 0;
+        let is_interactor = is_interactive && place == 0;
         let command = adapter.take(
             export,
-            if talks { "interactor" } else { "checker" },
+            if is_interactor {
+                "interactor"
+            } else {
+                "checker"
+            },
             &checker.program,
         )?;
-        let streams = if talks {
+        let streams = if is_interactor {
             "2>> \"$feedback/judgemessage.txt\""
         } else {
             ">> \"$feedback/judgemessage.txt\" 2>&1"
@@ -221,7 +225,7 @@ pub(super) fn add_includes(export: &mut Export) -> Result<()> {
     Ok(())
 }
 
-/// A program folder in the making.
+/// A program folder whose `build` and `run` scripts wrap programs of another convention.
 struct Adapter {
     folder: String,
     build: String,

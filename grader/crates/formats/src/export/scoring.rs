@@ -1,4 +1,4 @@
-//! A group's rules for its verdict and score, in the words of one version or the other.
+//! A group's rules for its verdict and score, as the settings of either version of the format.
 
 use salto_model::{Aggregation, CaseScore, Group, VerdictRule};
 
@@ -21,8 +21,8 @@ fn case_score(export: &Export, folder: &Folder) -> Result<Option<CaseScore>> {
     ) {
         return Err(export.refuse(format!("how the checker's scores count in {}", folder.path)));
     }
-    let is_moot = matches!(folder.group.aggregation, Aggregation::AllOrNothing);
-    if !is_moot && scores.any(|score| Some(score) != first) {
+    let scores_are_ignored = matches!(folder.group.aggregation, Aggregation::AllOrNothing);
+    if !scores_are_ignored && scores.any(|score| Some(score) != first) {
         return Err(export.refuse(format!("cases of different worth within {}", folder.path)));
     }
     Ok(first)
@@ -45,7 +45,7 @@ pub(super) fn legacy_rules(
             folder.path
         )));
     }
-    // Elsewhere a rejected submission keeps its points. Here it must be AC to keep them.
+    // Legacy scores only an accepted submission, so a partial score has to be made AC.
     let lenient = layout.scoring && !layout.has_legacy_verdicts;
     let mut flags = Vec::new();
     let mut verdict = &folder.group.verdict;

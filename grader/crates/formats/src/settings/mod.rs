@@ -239,11 +239,12 @@ pub(crate) fn languages(
     texts: &[String],
 ) -> Result<Option<Vec<String>>, UnknownLanguage> {
     let names = texts.iter().flat_map(|text| text.split([',', ' ', '\n']));
-    let codes = names
-        .filter(|name| !name.is_empty())
-        .map(|name| language_code(package, name));
-    let codes = codes.collect::<Result<Vec<_>, _>>()?;
-    Ok((codes != ["all"]).then_some(codes))
+    let names: Vec<_> = names.filter(|name| !name.is_empty()).collect();
+    if names.iter().any(|name| name.eq_ignore_ascii_case("all")) {
+        return Ok(None);
+    }
+    let codes = names.iter().map(|name| language_code(package, name));
+    codes.collect::<Result<_, _>>().map(Some)
 }
 
 /// A name that is neither known nor close to one stays, since a package may allow languages that

@@ -110,7 +110,7 @@ fn a_refusal_says_where_and_why() {
         .unwrap()
         .unwrap_err();
     assert_eq!(
-        why,
+        why.to_string(),
         "line 2, column 3: expected a number from 1 to 9, found `30` (line 2 of the script)"
     );
 }

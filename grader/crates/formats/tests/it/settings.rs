@@ -197,6 +197,7 @@ fn languages_may_be_listed_with_commas_and_a_slip_is_refused() {
             .unwrap(),
         ["python3", "c"]
     );
+    assert_eq!(folder("languages: all").load().suite.languages, None);
     folder("languages: [pyhton3]").is_refused(&["pyhton3", "python3"]);
 }
 

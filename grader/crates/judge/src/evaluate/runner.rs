@@ -2,7 +2,7 @@
 
 use salto_files::store;
 use salto_languages::Executable;
-use salto_model::{Case, Program};
+use salto_model::{Case, Program, Verdict};
 
 use super::grader;
 use super::record::Record;
@@ -64,7 +64,19 @@ impl Runner for SandboxRunner<'_> {
             case,
             time_limit: self.time_limit(case),
         };
-        case_run.run(permit, wall_limit)
+        let converted = case_run.run(permit, wall_limit);
+        if matches!(converted.result.verdict, Verdict::Ac | Verdict::Je) {
+            return converted;
+        }
+        // A program may be written for the legacy encoding that the test files are stored in.
+        let as_stored = self
+            .job
+            .suite
+            .unconverted(case)
+            .map(|suite| CaseRun { suite, ..case_run }.run(permit, wall_limit));
+        as_stored
+            .filter(|run| run.result.verdict == Verdict::Ac)
+            .unwrap_or(converted)
     }
 
     fn ask_grader(

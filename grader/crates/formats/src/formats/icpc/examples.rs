@@ -35,7 +35,7 @@ const SCORE_MARKER: &str = "@EXPECTED_SCORE@:";
 const MARKER_WITHIN: u64 = 64 << 10;
 
 /// Sets the examples, and makes the `model_solution` the reference. Under `legacy` a folder names
-/// the submission's verdict, as problemtools reads it; otherwise it speaks of every case.
+/// the submission's verdict, as problemtools reads it; otherwise it limits the verdict of every case.
 pub(super) fn add(
     package: &Package,
     problem: &mut Problem,

@@ -1,6 +1,6 @@
 //! The ICPC problem package format: `legacy`, the drafts and `2025-09`.
 //!
-//! `problem.yaml` comes first, since its constants reach into everything else. The stored data and
+//! `problem.yaml` comes first, since its constants are filled into other files. The stored data and
 //! the plan then merge into one tree, which one of two sets of scoring rules turns into groups.
 
 mod cases;
@@ -9,7 +9,7 @@ mod data;
 mod examples;
 mod legacy_groups;
 mod metadata;
-mod plan;
+pub(crate) mod plan;
 mod rules;
 mod scored_groups;
 
@@ -279,14 +279,14 @@ fn checkers(package: &Package, metadata: &Metadata) -> Result<Vec<CheckerProgram
         let cause = "the output validator is in no language that salto knows";
         return Err(Error::invalid(&entry.path, cause));
     }
-    let talks = metadata.interactive || metadata.passes > 1;
-    if programs.is_empty() && (talks || metadata.custom_validation == Some(true)) {
+    let needs_exactly_one = metadata.interactive || metadata.passes > 1;
+    if programs.is_empty() && (needs_exactly_one || metadata.custom_validation == Some(true)) {
         return Err(Error::invalid(
             &folder,
             "problem.yaml calls for an output validator, and there is none here",
         ));
     }
-    if programs.len() > 1 && talks {
+    if programs.len() > 1 && needs_exactly_one {
         return Err(Error::invalid(
             &folder,
             "an interactive or multi-pass problem has exactly one output validator",

@@ -23,12 +23,12 @@ pub(super) struct Rule {
     pub key: String,
     pub pattern: Pattern,
     pub node: Node,
-    /// Of all cases.
+    /// What it expects over all cases; `parts` has what it expects of some.
     pub whole: Claims,
     pub parts: Vec<Claims>,
 }
 
-/// What is said of some cases.
+/// What a rule expects of a submission on some cases.
 #[derive(Clone, Default)]
 pub(super) struct Claims {
     /// `None` for all of them.
@@ -42,7 +42,7 @@ pub(super) struct Claims {
     pub use_for_time_limit: Option<bool>,
 }
 
-/// The format knows four verdicts, and counts salto's others among them.
+/// The format has four verdicts. This adds those of salto that count as one of `verdicts`.
 pub(super) fn widen(verdicts: &[Verdict]) -> Vec<Verdict> {
     let kinds = |verdict: &Verdict| match verdict {
         Wa => vec![Wa, Pe, Ole],

@@ -20,7 +20,7 @@ use salto_model::{
 
 pub(super) const FORMAT: Format = Format {
     name: "Jutge",
-    recognises: |folder| home(folder).is_some(),
+    recognises: |folder| tests_folder(folder).is_some(),
     load,
     documentation: &[
         "**/{problem.*,award.*,tags.yml}",
@@ -54,7 +54,7 @@ const KEYS: [&str; 21] = [
 ];
 
 /// The folder with the tests: this one, or in a translated problem that of one human language.
-fn home(folder: &Path) -> Option<PathBuf> {
+fn tests_folder(folder: &Path) -> Option<PathBuf> {
     let translations = ["en", "ca", "es", "fr", "de"]
         .iter()
         .filter(|_| has_extension(folder, &["pbm"]));
@@ -65,19 +65,19 @@ fn home(folder: &Path) -> Option<PathBuf> {
 }
 
 fn load(package: &Package) -> Result<Problem> {
-    let home = home(&package.root).unwrap_or_else(|| package.root.clone());
-    let handler = package.yaml(&home.join(HANDLER))?;
+    let tests_folder = tests_folder(&package.root).unwrap_or_else(|| package.root.clone());
+    let handler = package.yaml(&tests_folder.join(HANDLER))?;
     package.warn_of_unknown_keys(&handler, &KEYS)?;
     let kind = handler.get("handler").map_or(Ok("std"), Node::text)?;
     if kind != "std" {
         return Err(handler.unsupported(format!("Jutge's `{kind}` problems, only `std` ones")));
     }
-    let entries = package.list(&home)?;
-    let cases = cases(package, &home, &entries)?;
-    let root = groups(&package.yaml(&home.join("scores.yml"))?, &cases)?;
+    let entries = package.list(&tests_folder)?;
+    let cases = cases(package, &tests_folder, &entries)?;
+    let root = groups(&package.yaml(&tests_folder.join("scores.yml"))?, &cases)?;
     let mut suite = Suite::new(package.name.trim_end_matches(".pbm"), cases, root);
-    suite.checker = Some(checker(package, &home, &handler)?);
-    drivers(package, &home, &handler, &mut suite)?;
+    suite.checker = Some(checker(package, &tests_folder, &handler)?);
+    drivers(package, &tests_folder, &handler, &mut suite)?;
     compilers(package, &handler, &mut suite)?;
     let mut problem = Problem::new(package.root.clone(), FORMAT.name, suite);
     problem.groups_by_name_prefix = true;
@@ -95,7 +95,7 @@ fn load(package: &Package) -> Result<Problem> {
         .filter(|_| problem.reference.is_none())
     {
         return Err(no_answer(
-            case.input.path().unwrap_or(&home),
+            case.input.path().unwrap_or(&tests_folder),
             &format!("{}.cor or a solution", case.name),
         ));
     }
@@ -103,13 +103,13 @@ fn load(package: &Package) -> Result<Problem> {
         unanswered.map(|case| PlannedCase::new(case.clone(), Recipe::Given(case.input.clone())));
     let plan = Plan {
         cases: planned.collect(),
-        ..Plan::new(home.join(HANDLER))
+        ..Plan::new(tests_folder.join(HANDLER))
     };
     problem.plan = Some(plan).filter(|plan| !plan.cases.is_empty());
     Ok(problem)
 }
 
-fn cases(package: &Package, home: &Path, entries: &[Entry]) -> Result<Vec<Case>> {
+fn cases(package: &Package, tests_folder: &Path, entries: &[Entry]) -> Result<Vec<Case>> {
     let mut cases = Vec::new();
     for entry in entries {
         if let Some(name) = entry.name.strip_suffix(".inp") {
@@ -127,7 +127,7 @@ fn cases(package: &Package, home: &Path, entries: &[Entry]) -> Result<Vec<Case>>
         } else if entry
             .name
             .strip_suffix(".ops")
-            .is_some_and(|name| !home.join(format!("{name}.inp")).exists())
+            .is_some_and(|name| !tests_folder.join(format!("{name}.inp")).exists())
         {
             package.unsupported(
                 &entry.path,
@@ -137,7 +137,7 @@ fn cases(package: &Package, home: &Path, entries: &[Entry]) -> Result<Vec<Case>>
     }
     if cases.is_empty() {
         return Err(Error::invalid(
-            home,
+            tests_folder,
             "no tests here: expected .inp and .cor files",
         ));
     }
@@ -220,7 +220,7 @@ fn groups(scores: &Node, cases: &[Case]) -> Result<Group> {
     ))
 }
 
-fn checker(package: &Package, home: &Path, handler: &Node) -> Result<Checker> {
+fn checker(package: &Package, tests_folder: &Path, handler: &Node) -> Result<Checker> {
     let name = handler.get("checker").map_or(Ok("std"), Node::text)?;
     let needed = |key| {
         handler
@@ -254,7 +254,7 @@ fn checker(package: &Package, home: &Path, handler: &Node) -> Result<Checker> {
             relative: handler.flag_of("relative")?.unwrap_or(false),
         },
         "external" => {
-            let program = package.tool(&home.join(needed("external_program")?.text()?))?;
+            let program = package.tool(&tests_folder.join(needed("external_program")?.text()?))?;
             return Ok(Checker::Programs(vec![CheckerProgram {
                 program,
                 convention: Convention::Jutge,

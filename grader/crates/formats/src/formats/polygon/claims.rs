@@ -24,8 +24,12 @@ const TAGS: [(&str, &[Verdict], bool); 9] = [
 ];
 
 impl Reader<'_> {
-    /// If the checker `gives_parts` of the points, a wrong solution may be accepted on every test.
-    pub(super) fn solutions(&self, problem: &mut Problem, gives_parts: bool) -> Result<()> {
+    /// If the checker `gives_partial_scores`, a wrong solution may be accepted on every test.
+    pub(super) fn solutions(
+        &self,
+        problem: &mut Problem,
+        gives_partial_scores: bool,
+    ) -> Result<()> {
         let all = || (0..problem.suite.cases.len()).collect();
         for solution in self.top.all("assets/solutions/solution") {
             let (tag, source) = (solution.attribute("tag")?, solution.child("source")?);
@@ -50,7 +54,12 @@ impl Reader<'_> {
                 cases: all(),
                 verdicts: [&[Ac], *failures].concat(),
             }];
-            match problem.suite.root.max_score.filter(|_| gives_parts) {
+            match problem
+                .suite
+                .root
+                .max_score
+                .filter(|_| gives_partial_scores)
+            {
                 Some(max) if failures.is_empty() => expectations.push(Expectation::Score {
                     group: String::new(),
                     range: max..=max,

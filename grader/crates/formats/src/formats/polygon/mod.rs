@@ -96,11 +96,11 @@ fn load(package: &Package) -> Result<Problem> {
         true if is_percent(tests) || is_percent(top.child("judging")?) => Points::Percent,
         true => Points::Plain,
     };
-    let gives_parts = points != Points::None || says(&["_pc("]);
+    let gives_partial_scores = points != Points::None || says(&["_pc("]);
     // An older testlib would take these for the names of files.
     if interactor.is_none() && says(&["checker.group", "checker.testset"]) {
         for (case, test) in cases.iter_mut().zip(tests.all("tests/test")) {
-            case.checker_args = testset::place(tests, test);
+            case.checker_args = testset::location_args(tests, test);
         }
     }
     let root = testset::groups(tests, &mut cases, points)?;
@@ -124,7 +124,7 @@ fn load(package: &Package) -> Result<Problem> {
         ..Problem::new(package.root.clone(), FORMAT.name, suite)
     };
     reader.describe(&mut problem)?;
-    reader.solutions(&mut problem, gives_parts)?;
+    reader.solutions(&mut problem, gives_partial_scores)?;
     reader.self_tests(&mut problem)?;
     let mut unanswered = plan
         .cases

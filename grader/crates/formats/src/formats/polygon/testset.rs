@@ -72,7 +72,7 @@ pub(super) fn cases(
         case.score = CaseScore::Unscored;
         for validator in validators {
             case.validator_args
-                .insert(validator.name().into(), place(testset, test));
+                .insert(validator.name().into(), location_args(testset, test));
         }
         if !case.input.exists() {
             let Some(command) = test.get("cmd") else {
@@ -95,7 +95,7 @@ pub(super) fn cases(
 }
 
 /// The arguments that tell a testlib program where `test` belongs.
-pub(super) fn place(testset: Element, test: Element) -> Vec<String> {
+pub(super) fn location_args(testset: Element, test: Element) -> Vec<String> {
     let group = test
         .get("group")
         .into_iter()
@@ -112,7 +112,7 @@ fn recipe(reader: &Reader, test: Element, command: &str, plan: &mut Plan) -> Res
             "generators that write several tests at once; use Polygon's full package",
         ));
     }
-    // Polygon splits at spaces alone, and testlib seeds itself from the very words.
+    // Polygon splits at spaces alone, and testlib seeds itself from the exact arguments.
     let mut words = command.split_whitespace().map(String::from);
     let generator = words.next().unwrap_or_default();
     if !plan.generators.contains_key(&generator) {

@@ -1,5 +1,6 @@
 //! `generators/generators.yaml`, BAPCtools' plan, and its merging with the stored data.
 
+pub(crate) mod edit;
 mod outline;
 mod recipe;
 

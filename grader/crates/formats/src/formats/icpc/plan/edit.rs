@@ -1,9 +1,10 @@
-//! Adds a case to the text of a generation plan, leaving every other line as it is.
+//! Adds a case to the text of a `generators.yaml`, leaving every other line as it is.
 
 use std::ops::Range;
 
 /// How the plan is to give a case's input.
-pub(super) enum Given<'a> {
+pub enum PlannedInput<'a> {
+    /// This text.
     Literal(&'a str),
     /// A path from the plan's folder, without the extension.
     Copy(&'a str),
@@ -11,7 +12,12 @@ pub(super) enum Given<'a> {
 
 /// `plan` with the case `name` at the end of the folder `folder` (such as `secret/small`). `None` if
 /// that folder is not there in block style.
-pub(super) fn with_case(plan: &str, folder: &[&str], name: &str, given: &Given) -> Option<String> {
+pub fn with_planned_case(
+    plan: &str,
+    folder: &[&str],
+    name: &str,
+    given: &PlannedInput,
+) -> Option<String> {
     let lines: Vec<_> = plan.lines().collect();
     let mut block = child(&lines, 0..lines.len(), "data")?;
     for part in folder {
@@ -36,14 +42,14 @@ pub(super) fn with_case(plan: &str, folder: &[&str], name: &str, given: &Given) 
     };
     let mut entry = vec![head];
     match given {
-        Given::Literal(text) if is_plain(text) => {
+        PlannedInput::Literal(text) if is_plain(text) => {
             entry.push(format!("{margin}in: |"));
             entry.extend(text.lines().map(|line| format!("{margin}  {line}")));
         }
-        Given::Literal(text) => {
-            entry.push(format!("{margin}in: {}", serde_json::Value::from(*text)))
+        PlannedInput::Literal(text) => {
+            entry.push(format!("{margin}in: {}", crate::yaml::scalar(text, true)))
         }
-        Given::Copy(path) => entry.push(format!("{margin}copy: {path}")),
+        PlannedInput::Copy(path) => entry.push(format!("{margin}copy: {path}")),
     }
     let ending = if plan.contains("\r\n") { "\r\n" } else { "\n" };
     let (before, after) = lines.split_at(block.end);
