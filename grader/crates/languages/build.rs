@@ -11,9 +11,11 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             std::fs::read(entry.path())?.hash(&mut hasher);
         }
     }
+    std::fs::read("Cargo.toml")?.hash(&mut hasher);
     println!("cargo::rerun-if-changed=src");
+    println!("cargo::rerun-if-changed=Cargo.toml");
     println!(
-        "cargo::rustc-env=SALTO_BUILD_REVISION={:x}",
+        "cargo::rustc-env=SALTO_LANGUAGES_REVISION={:x}",
         hasher.finish()
     );
 

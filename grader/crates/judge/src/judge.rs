@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use blake3::Hash;
-use salto_languages::{Build, Builder, Executable, Request, Role};
+use salto_languages::{Build, Builder, Difference, Executable, Request, Role};
 use salto_model::{
     Blame, ByteSize, Case, CaseResult, Judgement, Program, Progress, Silent, Suite, Tier, Verdict,
 };
@@ -39,9 +39,9 @@ pub struct Judge {
     pub(crate) pool: Arc<Pool>,
     /// A hash of what the sandbox lets a run do.
     pub(crate) sandbox_key: Hash,
-    builder: Builder,
+    builder: Arc<Builder>,
     store: Arc<Store>,
-    building: salto_languages::Options,
+    strict: bool,
 }
 
 /// A program that has been put to its compiler.
@@ -71,11 +71,6 @@ impl Judge {
             strict,
             languages_file,
         } = options;
-        let building = salto_languages::Options {
-            cache_dir: store.dir().to_owned(),
-            strict,
-            languages_file,
-        };
         let readable = sandbox
             .allow_read
             .iter()
@@ -89,33 +84,31 @@ impl Judge {
         };
         let readable: Vec<_> = readable.filter_map(stamp).collect();
         let sandbox_key = store::key("sandbox", &(sandbox.tier, readable));
+        let store = Arc::new(store);
+        let building = salto_languages::Options { languages_file, sandbox_key };
         Ok(Self {
-            builder: Builder::new(building.clone())?,
+            builder: Arc::new(Builder::new(store.clone(), building)?),
             pool: Arc::new(Pool::new(sandbox, jobs)?),
             sandbox_key,
-            store: Arc::new(store),
-            building,
+            store,
+            strict,
         })
     }
 
     /// A judge that shares this one's workers and store, and makes repairs unless it is `strict`.
     pub fn with_strict(&self, strict: bool) -> Result<Self, Error> {
-        let building = salto_languages::Options {
-            strict,
-            ..self.building.clone()
-        };
         Ok(Self {
             pool: self.pool.clone(),
             sandbox_key: self.sandbox_key,
-            builder: Builder::new(building.clone())?,
+            builder: self.builder.clone(),
             store: self.store.clone(),
-            building,
+            strict,
         })
     }
 
     /// Whether it builds submissions as they are.
     pub fn is_strict(&self) -> bool {
-        self.building.strict
+        self.strict
     }
 
     /// A hash of what its sandbox lets a run do.
@@ -151,29 +144,27 @@ impl Judge {
 
     /// Builds `program`, or finds it built. A compile error is not an `Err`.
     pub fn build(&self, suite: &Suite, program: &Program, role: Role) -> Result<Built, Error> {
-        let request = Request {
-            program,
-            role,
-            suite,
-        };
-        let key = self.builder.key(&request)?;
-        let build = self.pool.concurrently(|permit| {
-            permit.sandbox(|sandbox| Ok(self.builder.build(sandbox, &request)?))
-        })?;
-        Ok(Built { key, build })
+        self.build_request(&Request { program, role, suite, repair: !self.strict }, true)
     }
 
-    /// Builds `program` as it was handed in, unless that is the same as its `repaired` build.
-    pub(crate) fn build_unrepaired(
-        &self,
-        suite: &Suite,
-        program: &Program,
-        repaired: &Built,
-    ) -> Result<Option<Built>, Error> {
-        let original = self
-            .with_strict(true)?
-            .build(suite, program, Role::Submission)?;
-        Ok((original.key != repaired.key).then_some(original))
+    /// Builds the program of `job`, with repairs unless this judge is strict.
+    pub(crate) fn build_submission(&self, job: &Job) -> Result<Built, Error> {
+        self.build_request(&submission(job, !self.strict), job.reuse)
+    }
+
+    /// Builds the program of `job` as it was handed in, unless that is the same as its `repaired` build.
+    pub(crate) fn build_unrepaired(&self, job: &Job, repaired: &Built) -> Result<Option<Built>, Error> {
+        let differs = repaired.build.difference != Difference::None;
+        differs.then(|| self.build_request(&submission(job, false), job.reuse)).transpose()
+    }
+
+    fn build_request(&self, request: &Request, reuse_errors: bool) -> Result<Built, Error> {
+        let key = self.builder.key(request)?;
+        let build = if reuse_errors { Builder::build } else { Builder::retry_build };
+        let build = self.pool.concurrently(|permit| {
+            permit.sandbox(|sandbox| Ok(build(&self.builder, sandbox, request)?))
+        })?;
+        Ok(Built { key, build })
     }
 
     /// Builds one of a package's own programs, which is a `kind` such as "checker".
@@ -251,11 +242,7 @@ impl Judge {
                 _ => true,
             }
         };
-        let request = Request {
-            program: &job.program,
-            role: Role::Submission,
-            suite,
-        };
+        let request = submission(job, !self.strict);
         match judgement.verdict {
             Verdict::Je => false,
             Verdict::Ce => (self.builder.key(&request)).is_ok_and(|key| self.builder.has(&key)),
@@ -348,6 +335,10 @@ impl Judge {
         self.pool
             .concurrently(|permit| case::transcript(permit, solution, interactor, suite, case))
     }
+}
+
+fn submission(job: &Job, repair: bool) -> Request<'_> {
+    Request { program: &job.program, role: Role::Submission, suite: &job.suite, repair }
 }
 
 impl Executor for Judge {

@@ -1,41 +1,43 @@
-//! The way in: from a program to its language, its key and its build.
+//! The crate's main interface: from a program to its language, its key and its build.
 
-use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use salto_model::{BuildNote, Program, Source, SourceFile, Suite};
+use blake3::Hash;
+use salto_files::Store;
+use salto_model::{BuildNote, Program, Source, Suite};
 use salto_sandbox::Sandbox;
+use serde::{Deserialize, Serialize};
 
-use crate::Syntax;
 use crate::compile::{self, Runner};
-use crate::detect::Kind;
-use crate::draft::{Draft, Given, Repairs};
+use crate::detect::ProgramKind;
 use crate::executable::Launch;
-use crate::file::{File, Origin};
-use crate::inputs::{Inputs, refusal};
-use crate::registry::{Language, Registry};
-use crate::store::{self, Product, Store};
-use crate::toolchain::{Finder, Stamp, Tool};
-use crate::{Error, Executable, script};
+use crate::inputs::{Inputs, read_program};
+use crate::stored::{self, Product, Record};
+use crate::toolchain::{Finder, Tools, stamp_of};
+use crate::{Error, Executable, Language, Registry, ToolError, script};
 
 /// How programs are built.
 #[derive(Clone, Debug)]
 pub struct Options {
-    /// Builds go in `builds/KEY/` below it, and that folder's time is renewed on each use.
-    pub cache_dir: PathBuf,
-    /// Make no repairs to submissions.
-    pub strict: bool,
     /// Extends the language table, instead of [`user_languages_file`](crate::user_languages_file).
     pub languages_file: Option<PathBuf>,
+    /// A hash of what the sandbox lets a compiler read and do. It is part of every key.
+    pub sandbox_key: Hash,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { languages_file: None, sandbox_key: Hash::from_bytes([0; 32]) }
+    }
 }
 
 /// What a program is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Role {
-    /// It solves the problem, so it gets the package's included files, and repairs.
+    /// It solves the problem, so it gets the package's included files.
     Submission,
-    /// A checker, generator or validator. Its code is never edited.
+    /// A checker, generator or validator. Its encoding and file names are repaired, and never its code.
     Tool,
 }
 
@@ -48,22 +50,39 @@ pub struct Request<'a> {
     pub role: Role,
     /// Its problem, for included files, limits and allowed languages.
     pub suite: &'a Suite,
+    /// Whether to repair a submission. Without this it is built as under `--strict`.
+    pub repair: bool,
+}
+
+/// How a repaired build differs from the build of the program as it was handed in.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
+pub enum Difference {
+    /// The sources, the options, the data files and the command are the same.
+    #[default]
+    None,
+    /// They differ, but the notes are the same: unset variables are zero, line ends were
+    /// converted, or the author's own test input was left out.
+    Silent,
+    /// The notes name a repair.
+    Noted,
 }
 
 /// What came of building a program.
 #[derive(Clone, Debug)]
 pub struct Build {
-    /// As [`Builder::language`] gives it.
+    /// The code of the language that it was built in, or `executable` or `builtin`.
     pub language: String,
-    /// The repairs that were made. The program's own notes are not among them.
+    /// What was changed or chosen. The program's own notes are not among them.
     pub notes: Vec<BuildNote>,
+    /// How it differs from the build without repairs. That one was not compiled to find out.
+    pub difference: Difference,
     /// What the compiler said, capped.
     pub log: String,
     /// `None` is a compile error.
     pub executable: Option<Executable>,
 }
 
-/// Whether this machine can build a language.
+/// Whether this machine has a language's tools.
 #[derive(Clone, Debug)]
 pub struct Toolchain {
     /// The language's code: `cpp`.
@@ -71,269 +90,183 @@ pub struct Toolchain {
     /// Its name: `C++`.
     pub name: String,
     /// The version of its compiler or interpreter, or what is missing and how to get it.
-    pub version: Result<String, String>,
+    pub version: Result<String, ToolError>,
 }
 
-/// The tools that a build uses, by the names that its commands call them.
-pub(crate) type Tools = BTreeMap<String, Arc<Tool>>;
-
-/// Builds programs, or finds them built.
+/// Builds programs, or finds them built. Any number of threads and processes may do so at once.
 pub struct Builder {
-    strict: bool,
-    table: Registry,
-    store: Store,
     finder: Finder,
+    store: Arc<Store>,
+    options: Options,
 }
 
 impl Builder {
     /// Reads the language table. No toolchain is looked for until it is needed.
-    pub fn new(options: Options) -> Result<Self, Error> {
-        Ok(Self {
-            strict: options.strict,
-            table: Registry::load(options.languages_file.as_deref())?,
-            store: Store::open(&options.cache_dir)?,
-            finder: Finder::default(),
-        })
+    pub fn new(store: Arc<Store>, options: Options) -> Result<Self, Error> {
+        let registry = Registry::load(options.languages_file.as_deref())?;
+        Ok(Self { finder: Finder::new(registry, store.clone()), store, options })
     }
 
     /// The languages that it knows.
     pub fn registry(&self) -> &Registry {
-        &self.table
+        &self.finder.registry
     }
 
     /// The program's ICPC language code, or `executable` or `builtin`. Needs no toolchain.
     pub fn language(&self, request: &Request) -> Result<String, Error> {
-        let Source::Files(files) = &request.program.source else {
-            return Ok("builtin".into());
-        };
-        let files = File::read_all(&request.program.name, files, Origin::Program)?;
-        Ok(
-            Kind::of(&self.table, request.program, request.role, &files)?
-                .id()
-                .to_owned(),
-        )
-    }
-
-    /// A hash of all that can change the build or its runs. Compiles nothing.
-    pub fn key(&self, request: &Request) -> Result<blake3::Hash, Error> {
-        match &request.program.source {
-            Source::Builtin(name) => Ok(store::hash(&(name, Stamp::of(&own_binary()?)))),
-            Source::Files(files) => Ok(self.inputs(request, files)?.key(request)),
+        match request.program.source {
+            Source::Builtin(_) => Ok("builtin".into()),
+            Source::Files(_) => Ok(read_program(self.registry(), request)?.0.id().to_owned()),
         }
     }
 
-    /// Builds the program, unless that has been done. Any number of threads and processes may.
-    pub fn build(&self, sandbox: &mut Sandbox, request: &Request) -> Result<Build, Error> {
-        let inputs = match &request.program.source {
-            Source::Builtin(name) => return builtin(name),
-            Source::Files(files) => self.inputs(request, files)?,
-        };
-        let (key, language) = (inputs.key(request), inputs.kind.id().to_owned());
-        let record = match self.store.load(&key) {
-            Some(record) => record,
-            None => {
-                let _lock = self.store.lock(&key);
-                match self.store.load(&key) {
-                    Some(record) => record,
-                    None => {
-                        let product = self.make(sandbox, request, inputs)?;
-                        if !product.doubtful {
-                            self.store.save(&key, &product.record, &product.files)?;
-                        }
-                        product.record
-                    }
-                }
-            }
-        };
-        let executable = record
-            .launch
-            .map(|launch| Executable::new(launch, Some(&self.store.files(&key))))
-            .transpose()?;
-        Ok(Build {
-            language,
-            notes: record.notes.into_iter().map(BuildNote::Text).collect(),
-            log: record.log,
-            executable,
-        })
+    /// A hash of all that can change the build or its runs. Compiles nothing.
+    pub fn key(&self, request: &Request) -> Result<Hash, Error> {
+        match &request.program.source {
+            Source::Builtin(name) => Ok(stored::key("builtin", &(name, stamp_of(&std::env::current_exe()?)))),
+            Source::Files(_) => Ok(self.key_of(&Inputs::of(&self.finder, request)?)),
+        }
     }
 
-    /// Whether the build with this key is stored. One that failed in doubt is not.
-    pub fn has(&self, key: &blake3::Hash) -> bool {
-        self.store.load(key).is_some()
+    fn key_of(&self, inputs: &Inputs) -> Hash {
+        stored::key("build", &(inputs, self.options.sandbox_key, salto_sandbox::stack_ceiling()))
+    }
+
+    /// Builds the program, unless that has been done.
+    pub fn build(&self, sandbox: &mut Sandbox, request: &Request) -> Result<Build, Error> {
+        self.find_or_make(sandbox, request, |_| true)
+    }
+
+    /// As [`Self::build`], but a program with a stored compile error is compiled again.
+    pub fn retry_build(&self, sandbox: &mut Sandbox, request: &Request) -> Result<Build, Error> {
+        self.find_or_make(sandbox, request, |record| record.launch.is_some())
+    }
+
+    fn find_or_make(&self, sandbox: &mut Sandbox, request: &Request, is_reusable: fn(&Record) -> bool) -> Result<Build, Error> {
+        if let Source::Builtin(name) = &request.program.source {
+            return builtin(name);
+        }
+        let inputs = Inputs::of(&self.finder, request)?;
+        let key = self.key_of(&inputs);
+        let load = || stored::load(&self.store, key).filter(|(record, _)| is_reusable(record));
+        if let Some((record, folder)) = load() {
+            return Build::new(record, Some(folder));
+        }
+        let _lock = self.store.lock(key);
+        if let Some((record, folder)) = load() {
+            return Build::new(record, Some(folder));
+        }
+        let product = self.make(sandbox, &inputs)?;
+        // A compiled binary shares no runtime with others, unless the compiler brought its own libraries.
+        let has_runtime = |language: &&Language| !language.is_native() || inputs.tools.values().any(|tool| !tool.reads.is_empty());
+        if let Some(language) = inputs.kind.language().filter(has_runtime).filter(|_| product.record.launch.is_some() && inputs.refusal.is_none()) {
+            self.check_runtime(sandbox, language, &inputs.tools)?;
+        }
+        self.save(key, product)
+    }
+
+    fn save(&self, key: Hash, product: Product) -> Result<Build, Error> {
+        let folder = (!product.is_provisional).then(|| stored::save(&self.store, key, &product.record, &product.files));
+        Build::new(product.record, folder.transpose()?)
+    }
+
+    fn make(&self, sandbox: &mut Sandbox, inputs: &Inputs) -> Result<Product, Error> {
+        let runner = Runner::new(sandbox, &self.store, inputs);
+        let mut product = match (&inputs.refusal, inputs.kind) {
+            (Some(refusal), _) => refusal.clone().into(),
+            (None, ProgramKind::Executable(main)) => script::executable(inputs.files.clone(), main, &inputs.tools, inputs.repairs),
+            (None, ProgramKind::BuildScript) => script::build(runner, inputs.files.clone())?,
+            (None, ProgramKind::Source(language)) => compile::build(runner, language, inputs)?,
+        };
+        product.record.language = inputs.kind.id().to_owned();
+        if let Some(fallback) = inputs.fallback.as_ref().filter(|_| product.record.launch.is_none()) {
+            let mut other = self.make(sandbox, fallback)?;
+            product.is_provisional |= other.is_provisional;
+            if other.record.launch.is_some() {
+                let name = |inputs: &Inputs| inputs.kind.language().map(|language| language.name.clone()).unwrap_or_default();
+                other.record.notes.push(BuildNote::OtherLanguage { used: name(fallback), usual: name(inputs) });
+                other.record.difference = Difference::Noted;
+                return Ok(other);
+            }
+        }
+        Ok(product)
+    }
+
+    /// Fails if `language` is installed, but cannot build and run an empty program in `sandbox`.
+    pub fn check(&self, sandbox: &mut Sandbox, language: &Language) -> Result<(), Error> {
+        match self.finder.tools_of(language) {
+            Ok(tools) => self.check_runtime(sandbox, language, &tools),
+            Err(_) => Ok(()),
+        }
+    }
+
+    /// Only a success is remembered. A language without a sample is asked for its version instead.
+    fn check_runtime(&self, sandbox: &mut Sandbox, language: &Language, tools: &Tools) -> Result<(), Error> {
+        let inputs = Inputs::of_sample(&self.finder, language, tools.clone());
+        let (build_key, name) = (self.key_of(&inputs), language.name.clone());
+        let key = stored::key("runtime works", &(build_key, sandbox.tier()));
+        if stored::load_fact::<()>(&self.store, key).is_some() {
+            return Ok(());
+        }
+        let executables = if language.sample.is_empty() {
+            let runtimes = language.run.iter().flat_map(|run| run.tools()).filter_map(|name| tools.get(name));
+            runtimes.filter_map(|tool| tool.version_command()).map(|launch| Executable::new(launch, None)).collect::<Result<_, _>>()?
+        } else {
+            let product = self.make(sandbox, &inputs)?;
+            if product.record.launch.is_none() {
+                return Err(Error::BrokenCompiler { language: name, log: product.record.log });
+            }
+            Vec::from_iter(self.save(build_key, product)?.executable)
+        };
+        for executable in executables {
+            if let Some(log) = compile::failure_of(sandbox, &executable)? {
+                return Err(Error::BrokenRuntime { language: name, log });
+            }
+        }
+        stored::save_fact(&self.store, key, &());
+        Ok(())
+    }
+
+    /// Whether the build with this key is stored. A compile error that installing something could cure is not.
+    pub fn has(&self, key: &Hash) -> bool {
+        stored::load(&self.store, *key).is_some()
     }
 
     /// A hash of the table's entry for `language`, if that can run it. Needs no toolchain.
-    pub fn recipe(&self, language: &str) -> Option<blake3::Hash> {
-        let entry = self.table.iter().find(|own| own.id == language)?;
-        entry.run.is_some().then(|| store::hash(entry))
+    pub fn recipe(&self, language: &str) -> Option<Hash> {
+        let entry = self.registry().iter().find(|entry| entry.id == language && entry.can_run())?;
+        Some(salto_files::store::key("language", entry))
     }
 
     /// Every language that the table can run, and whether its tools are here.
     pub fn toolchains(&self) -> Vec<Toolchain> {
         let describe = |language: &Language| {
-            let tools = self.tools_of(language);
-            let first = |tools: Tools| {
-                language
-                    .tools()
-                    .first()
-                    .map(|name| tools[*name].version.clone())
-                    .unwrap_or_default()
-            };
-            Toolchain {
-                id: language.id.clone(),
-                name: language.name.clone(),
-                version: tools.map(first),
-            }
+            let version = |tools: Tools| language.tools().first().map(|name| tools[*name].version.clone()).unwrap_or_default();
+            Toolchain { id: language.id.clone(), name: language.name.clone(), version: self.finder.tools_of(language).map(version) }
         };
         std::thread::scope(|scope| {
-            let usable = self.table.iter().filter(|language| language.run.is_some());
-            let threads: Vec<_> = usable
-                .map(|language| scope.spawn(|| describe(language)))
-                .collect();
-            threads
-                .into_iter()
-                .filter_map(|thread| thread.join().ok())
-                .collect()
+            let runnable = self.registry().iter().filter(|language| language.can_run());
+            let threads: Vec<_> = runnable.map(|language| scope.spawn(|| describe(language))).collect();
+            threads.into_iter().filter_map(|thread| thread.join().ok()).collect()
         })
-    }
-
-    fn tools_of(&self, language: &Language) -> Result<Tools, String> {
-        if language.run.is_none() {
-            let file = crate::user_languages_file().unwrap_or_else(|| "a language file".into());
-            return Err(format!(
-                "salto has no commands for it: give `{}` a `run` command in {}",
-                language.id,
-                file.display()
-            ));
-        }
-        language
-            .tools()
-            .into_iter()
-            .map(|name| {
-                Ok((
-                    name.to_owned(),
-                    self.finder.find(&self.table, &self.store, name)?,
-                ))
-            })
-            .collect()
-    }
-
-    fn inputs(&self, request: &Request, files: &[SourceFile]) -> Result<Inputs<'_>, Error> {
-        let Request {
-            program,
-            role,
-            suite,
-        } = *request;
-        let files = File::read_all(&program.name, files, Origin::Program)?;
-        let kind = Kind::of(&self.table, program, role, &files)?;
-        let mut inputs = Inputs {
-            kind,
-            files,
-            included: Vec::new(),
-            wrapper: None,
-            tools: Tools::new(),
-            repairs: Repairs::Packaging,
-            given: Given::default(),
-            refusal: None,
-        };
-        if role == Role::Submission {
-            inputs.repairs = if self.strict {
-                Repairs::None
-            } else {
-                Repairs::All
-            };
-            inputs.given = Given::by(suite);
-            inputs.refusal = refusal(suite, kind, &inputs.files);
-        }
-        if inputs.refusal.is_some() {
-            return Ok(inputs);
-        }
-        let missing = |language: &str, reason| Error::MissingToolchain {
-            program: program.name.clone(),
-            language: language.to_owned(),
-            reason,
-        };
-        let find = |name: &str| self.finder.find_for_script(&self.table, &self.store, name);
-        if let Kind::Source(language) = kind {
-            inputs.tools = self
-                .tools_of(language)
-                .map_err(|reason| missing(&language.name, reason))?;
-            let codes = program
-                .language
-                .iter()
-                .chain([&language.id])
-                .chain(&language.aliases)
-                .map(String::as_str)
-                .chain(["default"]);
-            let mut codes = codes.filter(|_| role == Role::Submission);
-            inputs.wrapper = codes
-                .clone()
-                .find_map(|code| suite.wrappers.get(code))
-                .cloned();
-            if let Some(included) = codes.find_map(|code| suite.includes.get(code)) {
-                inputs.included = File::read_all(&suite.name, included, Origin::Package)?;
-            }
-        }
-        if !matches!(kind, Kind::Source(language) if language.syntax != Syntax::Shell) {
-            let tools = script::tools(&self.table, kind, &inputs.files, find)
-                .map_err(|(name, reason)| missing(&name, reason))?;
-            inputs.tools.extend(tools);
-        }
-        Ok(inputs)
-    }
-
-    fn make(
-        &self,
-        sandbox: &mut Sandbox,
-        request: &Request,
-        inputs: Inputs,
-    ) -> Result<Product, Error> {
-        if let Some(refusal) = inputs.refusal {
-            return Ok(Product::refused(refusal));
-        }
-        let runner = Runner::new(sandbox, &self.store, &inputs.tools, &request.suite.limits);
-        match inputs.kind {
-            Kind::Executable(index) => Ok(script::executable(
-                inputs.files,
-                index,
-                &inputs.tools,
-                inputs.repairs,
-            )),
-            Kind::BuildScript => script::build(runner, inputs.files),
-            Kind::Source(language) => {
-                let draft = Draft::new(
-                    language,
-                    inputs.files,
-                    inputs.repairs,
-                    &inputs.given,
-                    request.program.entry_point.as_deref(),
-                );
-                compile::build(runner, draft, inputs.included, inputs.wrapper.as_ref())
-            }
-        }
     }
 }
 
-fn own_binary() -> Result<PathBuf, Error> {
-    std::env::current_exe().map_err(Error::store("salto's own binary"))
+impl Build {
+    fn new(record: Record, folder: Option<PathBuf>) -> Result<Self, Error> {
+        let Record { language, notes, difference, log, launch } = record;
+        let executable = launch.map(|launch| Executable::new(launch, folder.as_deref())).transpose()?;
+        Ok(Self { language, notes, difference, log, executable })
+    }
 }
 
 fn builtin(name: &str) -> Result<Build, Error> {
-    let binary = own_binary()?;
+    let binary = std::env::current_exe()?;
     let launch = Launch {
-        argv: vec![
-            binary.to_string_lossy().into_owned(),
-            "--builtin".into(),
-            name.into(),
-        ],
+        argv: vec![binary.to_string_lossy().into_owned(), "--builtin".into(), name.into()],
         reads: vec![binary],
         out_of_memory: vec!["memory allocation of".into()],
         ..Launch::default()
     };
-    Ok(Build {
-        language: "builtin".into(),
-        notes: Vec::new(),
-        log: String::new(),
-        executable: Some(Executable::new(launch, None)?),
-    })
+    Build::new(Record { language: "builtin".into(), launch: Some(launch), ..Record::default() }, None)
 }

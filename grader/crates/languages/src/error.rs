@@ -2,78 +2,44 @@
 
 use std::io;
 use std::path::PathBuf;
+use std::time::Duration;
+
+use crate::{DetectError, TableError};
 
 /// A user's mistake or a fault of the machine.
 #[derive(Debug, thiserror::Error)]
+#[expect(missing_docs, reason = "each message says it")]
 pub enum Error {
-    /// Nothing says what language the program is in.
     #[error("cannot tell the language of {program}: {reason}")]
-    UnknownLanguage {
-        /// The program's name.
-        program: String,
-        /// What was found, and the cure.
-        reason: String,
-    },
-    /// The program's language is known, but this machine cannot build or run it.
+    UnknownLanguage { program: String, reason: DetectError },
+    /// `reason` is in words, since it may come from another machine.
     #[error("{program} needs {language}, but {reason}")]
-    MissingToolchain {
-        /// The program's name.
-        program: String,
-        /// The language's name, or the interpreter's.
-        language: String,
-        /// What is missing, and how to get it.
-        reason: String,
-    },
-    /// The user's language file is wrong.
+    MissingToolchain { program: String, language: String, reason: String },
     #[error("{}: {cause}", path.display())]
-    LanguageFile {
-        /// The file.
-        path: PathBuf,
-        /// What is wrong with it.
-        cause: crate::TableError,
-    },
-    /// One of the program's files cannot be read.
+    LanguageFile { path: PathBuf, cause: TableError },
     #[error("cannot read {} of {program}: {cause}", path.display())]
-    Unreadable {
-        /// The program's name.
-        program: String,
-        /// The file, within the program.
-        path: PathBuf,
-        /// Why not.
-        cause: io::Error,
-    },
-    /// The store cannot be written or read.
-    #[error("cannot use {}: {cause}", path.display())]
-    Store {
-        /// The file or folder.
-        path: PathBuf,
-        /// Why not.
-        cause: io::Error,
-    },
-    /// The compiler failed for a reason that is not the program's.
-    #[error("the compiler could not do its work: {0}")]
-    Compiler(String),
-    /// The sandbox failed.
+    Unreadable { program: String, path: PathBuf, cause: io::Error },
+
+    #[error(transparent)]
+    Store(#[from] salto_files::store::Error),
+    #[error("cannot use the files of a build: {0}")]
+    Io(#[from] io::Error),
     #[error("cannot run the compiler: {0}")]
     Sandbox(#[from] salto_sandbox::Error),
+    #[error("the compiler fails on an empty {language} program too:\n{log}")]
+    BrokenCompiler { language: String, log: String },
+    #[error("{language} is installed, but cannot run an empty program in the sandbox:\n{log}")]
+    BrokenRuntime { language: String, log: String },
+    #[error("the compiler failed for lack of disk space or another resource of this machine:\n{log}")]
+    OutOfResources { log: String },
+    #[error("the machine is too busy: the compiler got {cpu:.1?} of processor time in {wall:.0?}")]
+    Overloaded { cpu: Duration, wall: Duration },
+    #[error("the compiler was ended from outside, by signal {0}")]
+    CompilerKilled(i32),
 }
 
-impl Error {
-    /// Whether the user can cure it by changing what they asked for, or installing something.
-    pub fn is_users_mistake(&self) -> bool {
-        match self {
-            Self::UnknownLanguage { .. }
-            | Self::MissingToolchain { .. }
-            | Self::LanguageFile { .. }
-            | Self::Unreadable { .. } => true,
-            Self::Store { .. } | Self::Compiler(_) | Self::Sandbox(_) => false,
-        }
-    }
-
-    pub(crate) fn store(path: impl Into<PathBuf>) -> impl FnOnce(io::Error) -> Self {
-        |cause| Self::Store {
-            path: path.into(),
-            cause,
-        }
+impl salto_model::Blame for Error {
+    fn is_users_mistake(&self) -> bool {
+        matches!(self, Self::UnknownLanguage { .. } | Self::MissingToolchain { .. } | Self::LanguageFile { .. } | Self::Unreadable { .. })
     }
 }

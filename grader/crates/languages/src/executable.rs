@@ -1,6 +1,7 @@
 //! A built program, ready to be run any number of times.
 
 use std::io::Read;
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use salto_model::{ByteSize, End};
@@ -11,8 +12,8 @@ use crate::Error;
 use crate::registry::template::with_memory;
 
 const SIGSEGV: i32 = 11;
-/// How much of each end of standard error is searched for a runtime's last words.
-const LAST_WORDS: u64 = 128 << 10;
+/// How much of each end of standard error is searched for a runtime's out-of-memory message.
+const SEARCHED_BYTES: u64 = 128 << 10;
 
 /// How a stored build is started. `{build}` and the memory placeholders are still to be filled in.
 #[derive(Clone, Debug, Default, Deserialize, Serialize)]
@@ -41,13 +42,11 @@ impl Executable {
         if let Some(build) = build {
             for name in &launch.data {
                 let path = build.join(name);
-                let content = std::fs::File::open(&path)
-                    .and_then(Blob::from_reader)
-                    .map_err(Error::store(path))?;
+                let content = Blob::from_reader(std::fs::File::open(&path)?)?;
                 data.push(ScratchFile {
                     path: name.into(),
                     content,
-                    executable: false,
+                    executable: std::fs::metadata(path)?.mode() & 0o100 != 0,
                 });
             }
             launch.reads.push(build.to_owned());
@@ -86,7 +85,7 @@ impl Executable {
             .flatten()
             .filter(|entry| entry.file_type().is_file())
         {
-            let bytes = std::fs::read(file.path()).map_err(Error::store(file.path()))?;
+            let bytes = std::fs::read(file.path())?;
             hasher
                 .update(file.file_name().as_encoded_bytes())
                 .update(blake3::hash(&bytes).as_bytes());
@@ -103,22 +102,22 @@ impl Executable {
         // A Java program whose work is done in a thread ends with status 0 when that thread dies.
         let died_in_thread = "\" java.lang.OutOfMemoryError";
         if outcome.stderr.is_empty() || self.launch.out_of_memory.is_empty() {
-            return overflowed(outcome, limit);
+            return overflowed_stack(outcome, limit);
         }
         let mut ends = Vec::new();
-        for start in [0, outcome.stderr.len().saturating_sub(LAST_WORDS)] {
-            // What cannot be read says nothing.
+        for start in [0, outcome.stderr.len().saturating_sub(SEARCHED_BYTES)] {
+            // An unreadable log counts as an empty one.
             let _ = outcome
                 .stderr
                 .reader_at(start)
-                .take(LAST_WORDS)
+                .take(SEARCHED_BYTES)
                 .read_to_end(&mut ends);
         }
         let said = String::from_utf8_lossy(&ends);
         if outcome.end == End::Exited(0) {
             return said.contains(died_in_thread);
         }
-        overflowed(outcome, limit)
+        overflowed_stack(outcome, limit)
             || self
                 .launch
                 .out_of_memory
@@ -127,6 +126,6 @@ impl Executable {
     }
 }
 
-fn overflowed(outcome: &Outcome, limit: ByteSize) -> bool {
+fn overflowed_stack(outcome: &Outcome, limit: ByteSize) -> bool {
     outcome.end == End::Signaled(SIGSEGV) && outcome.memory.0 >= limit.0 - limit.0 / 32
 }

@@ -1,83 +1,144 @@
-//! All that a build depends on, and the key that follows from it.
+//! All that a build depends on. Its key is the hash of this.
 
-use salto_model::{ByteSize, Suite, Wrapper};
+use std::time::Duration;
 
-use crate::builder::Tools;
-use crate::detect::Kind;
-use crate::draft::{Given, Repairs};
-use crate::file::File;
-use crate::{Request, store};
+use blake3::Hash;
+use salto_model::{ByteSize, Limits, Suite, Wrapper};
+use serde::Serialize;
 
+use crate::data_files::CaseExtras;
+use crate::detect::{self, ProgramKind};
+use crate::file::{File, Origin};
+use crate::refusal::Refusal;
+use crate::toolchain::{Finder, Tools};
+use crate::working_copy::Repairs;
+use crate::{Error, Language, Registry, Request, Role, Syntax, ToolError, script};
+
+#[derive(Serialize)]
 pub(crate) struct Inputs<'a> {
-    pub kind: Kind<'a>,
+    #[serde(serialize_with = "serialize_language")]
+    pub kind: ProgramKind<'a>,
     pub files: Vec<File>,
+    pub entry_point: Option<String>,
+    pub repairs: Repairs,
     pub included: Vec<File>,
     pub wrapper: Option<Wrapper>,
+    pub case_extras: CaseExtras,
+    pub compile_time: Duration,
+    pub compile_memory: ByteSize,
     pub tools: Tools,
-    pub repairs: Repairs,
-    pub given: Given,
+    /// A hash of the libraries and headers that are installed for `tools`.
+    pub libraries: Option<Hash>,
     /// Why the problem does not take this submission.
-    pub refusal: Option<String>,
+    pub refusal: Option<Refusal>,
+    /// The same files in another language, to be tried if they do not build.
+    pub fallback: Option<Box<Self>>,
 }
 
-impl Inputs<'_> {
-    pub fn key(&self, request: &Request) -> blake3::Hash {
-        let digest = |files: &[File]| -> Vec<_> {
-            files
-                .iter()
-                .map(|file| {
-                    (
-                        file.path.clone(),
-                        file.executable,
-                        *blake3::hash(&file.bytes).as_bytes(),
-                    )
-                })
-                .collect()
+fn serialize_language<S: serde::Serializer>(kind: &ProgramKind, serializer: S) -> Result<S::Ok, S::Error> {
+    kind.language().serialize(serializer)
+}
+
+/// Reads a program's files and tells its kind.
+pub(crate) fn read_program<'a>(registry: &'a Registry, request: &Request) -> Result<(ProgramKind<'a>, Vec<File>), Error> {
+    let program = request.program;
+    let files = File::read_all(&program.name, program.files(), Origin::Program)?;
+    match ProgramKind::of(registry, program, request.role, &files) {
+        Ok(kind) => Ok((kind, files)),
+        Err(reason) => Err(Error::UnknownLanguage { program: program.name.clone(), reason }),
+    }
+}
+
+impl<'a> Inputs<'a> {
+    pub fn of(finder: &'a Finder, request: &Request) -> Result<Self, Error> {
+        let (kind, files) = read_program(&finder.registry, request)?;
+        let mut inputs = Self::of_kind(finder, request, kind, files)?;
+        if inputs.repairs != Repairs::None
+            && request.program.language.is_none()
+            && let Some(usual) = kind.language()
+            && let Some(other) = detect::language_ignoring_case(&finder.registry, usual, &inputs.files)
+        {
+            inputs.fallback = Self::of_kind(finder, request, ProgramKind::Source(other), inputs.files.clone()).ok().map(Box::new);
+        }
+        Ok(inputs)
+    }
+
+    /// The language's own sample program.
+    pub fn of_sample(finder: &Finder, language: &'a Language, tools: Tools) -> Self {
+        let own = |mut file: File| {
+            file.origin = Origin::Program;
+            file
         };
-        let language = match self.kind {
-            Kind::Source(language) => Some(language),
-            _ => None,
+        let files = File::generated_from(&language.sample).into_iter().map(own).collect();
+        Self { libraries: Some(finder.libraries(&tools)), tools, ..Self::plain(ProgramKind::Source(language), files, &Limits::default()) }
+    }
+
+    fn plain(kind: ProgramKind<'a>, files: Vec<File>, limits: &Limits) -> Self {
+        Self {
+            kind,
+            files,
+            entry_point: None,
+            repairs: Repairs::Packaging,
+            included: Vec::new(),
+            wrapper: None,
+            case_extras: CaseExtras::default(),
+            compile_time: limits.compile_time,
+            compile_memory: limits.compile_memory,
+            tools: Tools::new(),
+            libraries: None,
+            refusal: None,
+            fallback: None,
+        }
+    }
+
+    fn of_kind(finder: &Finder, request: &Request, kind: ProgramKind<'a>, files: Vec<File>) -> Result<Self, Error> {
+        let Request { program, role, suite, repair } = *request;
+        let mut inputs = Self { entry_point: program.entry_point.clone(), ..Self::plain(kind, files, &suite.limits) };
+        if role == Role::Submission {
+            inputs.repairs = if repair { Repairs::All } else { Repairs::None };
+            inputs.case_extras = CaseExtras::of(suite);
+            inputs.refusal = refusal(&finder.registry, suite, kind, &inputs.files);
+            if inputs.refusal.is_some() {
+                return Ok(inputs);
+            }
+        }
+        let missing = |language: &str, reason: ToolError| Error::MissingToolchain {
+            program: program.name.clone(),
+            language: language.to_owned(),
+            reason: reason.to_string(),
         };
-        let limits = &request.suite.limits;
-        store::hash(&(
-            (
-                store::REVISION,
-                language,
-                &self.tools,
-                salto_sandbox::stack_ceiling(),
-            ),
-            (
-                digest(&self.files),
-                digest(&self.included),
-                &request.program.entry_point,
-            ),
-            (self.repairs, &self.given, &self.refusal, &self.wrapper),
-            (limits.compile_time, limits.compile_memory),
-        ))
+        if let Some(language) = kind.language() {
+            inputs.tools = finder.tools_of(language).map_err(|reason| missing(&language.name, reason))?;
+            let codes = program.language.iter().chain([&language.id]).chain(&language.aliases);
+            let mut codes = codes.map(String::as_str).chain(["default"]).filter(|_| role == Role::Submission);
+            inputs.wrapper = codes.clone().find_map(|code| suite.wrappers.get(code)).cloned();
+            if let Some(included) = codes.find_map(|code| suite.includes.get(code)) {
+                inputs.included = File::read_all(&suite.name, included, Origin::Package)?;
+            }
+        }
+        if kind.language().is_none_or(|language| language.syntax == Syntax::Shell) {
+            inputs.tools.extend(script::named_tools(finder, kind, &inputs.files));
+            for interpreter in script::interpreters(kind, &inputs.files) {
+                let name = crate::path::name(&interpreter);
+                let tool = finder.find_interpreter(&interpreter, role).map_err(|reason| missing(name, reason))?;
+                inputs.tools.insert(name.to_owned(), tool);
+            }
+        }
+        inputs.libraries = Some(finder.libraries(&inputs.tools));
+        Ok(inputs)
     }
 }
 
 /// Why the problem does not take such a submission, if it does not.
-pub(crate) fn refusal(suite: &Suite, kind: Kind, files: &[File]) -> Option<String> {
-    let allowed = |codes: &&Vec<String>| {
-        codes.iter().any(|code| match kind {
-            Kind::Source(language) => language.id == *code || language.aliases.contains(code),
-            _ => code == kind.id(),
-        })
-    };
-    if let Some(codes) = suite.languages.as_ref().filter(|codes| !allowed(codes)) {
-        return Some(format!(
-            "This problem takes only {}, and the submission is {}.",
-            codes.join(", "),
-            kind.id()
-        ));
+fn refusal(registry: &Registry, suite: &Suite, kind: ProgramKind, files: &[File]) -> Option<Refusal> {
+    let is_allowed = |code: &String| registry.by_code(code).map_or(code, |language| &language.id) == kind.id();
+    if let Some(allowed) = suite.languages.as_ref().filter(|codes| !codes.iter().any(is_allowed)) {
+        return Some(Refusal::LanguageNotAllowed { allowed: allowed.clone(), found: kind.id().to_owned() });
     }
-    let size = ByteSize(files.iter().map(|file| file.bytes.len() as u64).sum());
-    let limit = suite
-        .limits
-        .code
-        .filter(|&limit| size > limit && matches!(kind, Kind::Source(_)))?;
-    Some(format!(
-        "The submission holds {size} of code, and this problem allows {limit}."
-    ))
+    if let Some(script) = files.iter().find(|file| script::names_salto(file)) {
+        return Some(Refusal::StartsSalto(script.path.clone()));
+    }
+    let size = ByteSize(files.iter().map(|file| file.bytes().len() as u64).sum());
+    let limit = suite.limits.code.filter(|&limit| size > limit && kind.language().is_some())?;
+    Some(Refusal::TooLarge { size, limit })
 }

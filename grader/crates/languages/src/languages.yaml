@@ -4,16 +4,19 @@ tools:
   gcc:
     names: [gcc, clang, cc]
     reads: &compiler [bin, lib, lib64, libexec, include, x86_64-conda-linux-gnu, aarch64-conda-linux-gnu]
+    libraries: &c_libraries [include, local/include, local/lib, conda-meta/history, '*-conda-linux-gnu/sysroot/usr/include']
     install: install gcc (Debian and Ubuntu `apt install gcc`, Fedora `dnf install gcc glibc-static`)
   g++:
     names: [g++, clang++, c++]
     reads: *compiler
+    libraries: *c_libraries
     install: install g++ (Debian and Ubuntu `apt install g++`, Fedora `dnf install gcc-c++ libstdc++-static`)
   javac:
     locate: -J-XshowSettings:properties -version
     home: 'java\.home = (.*?)(?:/jre)?$'
     version: -version
     reads: [.]
+    libraries: [release]
     install: &jdk install a JDK (Debian and Ubuntu `apt install default-jdk`, Fedora `dnf install java-devel`)
   java:
     beside: javac
@@ -22,24 +25,29 @@ tools:
     names: [python3, pypy3]
     locate: &python -E -s -c 'import sys; print(sys.executable); print(sys.prefix); print(getattr(sys, "base_prefix", sys.prefix))'
     reads: &python_reads [bin, lib, lib64, lib-python, lib_pypy, pyvenv.cfg]
+    libraries: &python_libraries ['lib/p*y*/*-packages', 'lib64/python*/*-packages', 'local/lib*/python*/*-packages', pyvenv.cfg]
     install: install Python 3 (Debian and Ubuntu `apt install python3`)
   pypy3:
     locate: *python
     reads: *python_reads
+    libraries: *python_libraries
   python2:
     names: [python2, python2.7, pypy2]
     locate: *python
     reads: *python_reads
+    libraries: *python_libraries
     install: install Python 2.7 (`pyenv install 2.7`, and add it to `pyenv global`)
   node:
     names: [node, nodejs]
     locate: -p process.execPath
     reads: [bin, lib]
+    libraries: [lib/node_modules, lib/node, share/nodejs, local/lib/node_modules, conda-meta/history]
     install: install Node.js (Debian and Ubuntu `apt install nodejs`, or `nvm install --lts`)
   rustc:
     locate: --print sysroot
     home: '^(/.*)$'
     reads: [bin, lib, lib64]
+    libraries: [lib/rustlib/components]
     install: install Rust (`rustup default stable`)
 
 languages:
@@ -51,10 +59,15 @@ languages:
     dialect: c
     compile: gcc -O2 -pipe -s {options} -DONLINE_JUDGE -fmax-errors=30 -idirafter {header_folders} -o {out}/program {sources} -lm -pthread
     options: [[-std=gnu17, -std=gnu11], [-static], [-fuse-ld=gold]]
+    repair_options: &zeroed [[-ftrivial-auto-var-init=zero]]
+    missing_dependency: &not_installed 'No such file|not found|cannot find -l|Permission denied'
     retries:
       - &dynamic {options: '!-static', when: '\.a\(\S+\).*multiple definition'}
       - {options: -std=gnu2x, when: 'error: .*(bool|true|false|nullptr|constexpr|static_assert)'}
       - {options: -std=gnu17 -fpermissive, when: 'error: .*\[-W', repair: compiled with the leniency of older C compilers (-fpermissive)}
+      - options: -std=gnu17 -Wno-error=implicit-function-declaration -Wno-error=implicit-int -Wno-error=int-conversion -Wno-error=incompatible-pointer-types -Wno-error=return-type
+        when: 'error: .*\[-W'
+        repair: compiled with the leniency of older C compilers
       - {options: -std=gnu17 -fgnu89-inline -fcommon, when: 'undefined reference|multiple definition', repair: compiled with the older rules for `inline` and shared globals}
     own_stack: &own_stack ['-Wl,--wrap=main', .salto/stack.c]
     run: '{build}/program'
@@ -68,6 +81,8 @@ languages:
     dialect: cpp
     compile: g++ -O2 -pipe -s {options} -DONLINE_JUDGE -fmax-errors=30 {prepared} -idirafter {header_folders} -o {out}/program {sources} -pthread
     options: [[-std=gnu++17, -std=gnu++14, -std=gnu++11], [-static], [-fuse-ld=gold]]
+    repair_options: *zeroed
+    missing_dependency: *not_installed
     retries:
       - *dynamic
       - {options: -std=gnu++2b -Wfatal-errors, unless: &no_newer 'No such file|undefined reference|multiple definition|missing terminating|at end of input|stray|is ambiguous|redeclared'}
@@ -110,7 +125,8 @@ languages:
       java -XX:+UseSerialGC -XX:-UsePerfData -XX:CICompilerCount=2 -XX:+DisplayVMOutputToStderr -Xss{stack}m -Xms{memory/2}m -Xmx{memory-48}m -Xmn{memory/10}m
       -Dfile.encoding=UTF-8 -Djava.io.tmpdir=. -DONLINE_JUDGE=true -cp {build} {class}
     out_of_memory: [java.lang.OutOfMemoryError]
-    sample: {Sample.java: "class Sample {}\n"}
+    missing_dependency: 'package \S+ does not exist'
+    sample: {Sample.java: "class Sample { public static void main(String[] a) {} }\n"}
 
   python3:
     name: Python 3
@@ -161,9 +177,11 @@ languages:
     env:
       PYTHONHASHSEED: '0'
       PYTHONUTF8: '1'
+      PYTHONINTMAXSTRDIGITS: '0'
       PYTHONDONTWRITEBYTECODE: '1'
       ONLINE_JUDGE: '1'
     out_of_memory: [MemoryError]
+    missing_dependency: No module named
     sample: {sample.py: "pass\n"}
 
   python2:
@@ -177,6 +195,7 @@ languages:
     files: {.salto/check.py: *check, .salto/sitecustomize.py: "import sys\nsys.setrecursionlimit(1 << 28)\n"}
     env: {PYTHONPATH: '{build}/.salto', PYTHONIOENCODING: utf-8, ONLINE_JUDGE: '1'}
     out_of_memory: [MemoryError]
+    missing_dependency: No module named
     sample: {sample.py: "pass\n"}
 
   javascript:
@@ -215,6 +234,7 @@ languages:
         }, usage);
     env: {ONLINE_JUDGE: '1'}
     out_of_memory: [JavaScript heap out of memory, Array buffer allocation failed, Fatal JavaScript invalid size, Fatal process out of memory, Fatal JavaScript out of memory]
+    missing_dependency: Cannot find module
     sample: {sample.js: "0;\n"}
 
   rust:
@@ -230,6 +250,7 @@ languages:
     own_stack: ['-Clink-arg=-Wl,--wrap=main', -Clink-arg=.salto/stack.c, -Ctarget-feature=-crt-static]
     run: '{build}/program'
     out_of_memory: [memory allocation of]
+    missing_dependency: "can't find crate|cannot find -l|No such file"
     sample: {sample.rs: "fn main() {}\n"}
 
   bash: {name: Bash, extensions: [sh], dialect: shell, incidental: true, run: 'bash {main}'}

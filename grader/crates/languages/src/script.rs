@@ -1,210 +1,143 @@
 //! Programs that come ready to run: binaries, `#!` scripts, and folders with `build` and `run`.
 
-use std::path::{Path, PathBuf};
+use salto_model::{BuildNote, FileChange};
 
-use crate::Error;
-use crate::builder::Tools;
-use crate::compile::{Runner, Step};
-use crate::detect::Kind;
-use crate::draft::Repairs;
+use crate::compile::{Runner, Step, capped};
+use crate::detect::ProgramKind;
 use crate::executable::Launch;
 use crate::file::File;
-use crate::registry::Registry;
-use crate::store::{Product, Record};
-use crate::toolchain::{self, Found};
+use crate::refusal::Refusal;
+use crate::stored::{Product, Record};
+use crate::toolchain::{self, Finder, Tools};
+use crate::working_copy::Repairs;
+use crate::{Difference, Error, Role, data_files, path, repair};
 
-const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
 /// Only regular files come back from the sandbox, so a `run` that is a link is made into one.
-const BUILD_THEN_UNLINK: &str =
-    r#""$@" && if [ -L run ]; then cat run > run.file && rm run && mv run.file run; fi"#;
-/// The last words of the common runtimes, since any of them may be inside.
-const OUT_OF_MEMORY: &[&str] = &[
-    "std::bad_alloc",
-    "memory allocation of",
-    "MemoryError",
-    "JavaScript heap out of memory",
-    "runtime: out of memory",
-];
+const BUILD_THEN_UNLINK: &str = r#""$@" && if [ -L run ]; then cat run > run.file && rm run && mv run.file run; fi"#;
+/// What the common runtimes print when memory runs out, since any of them may be inside.
+const OUT_OF_MEMORY: &[&str] = &["std::bad_alloc", "memory allocation of", "MemoryError", "JavaScript heap out of memory", "runtime: out of memory"];
 
-/// The interpreter of the script that starts, and every tool of the table that a script or
-/// makefile names and this machine has. An error holds the interpreter's name, and the reason.
-pub(crate) fn tools(
-    table: &Registry,
-    kind: Kind,
-    files: &[File],
-    find: impl Fn(&str) -> Found,
-) -> Result<Tools, (String, String)> {
-    let mut tools = Tools::new();
-    for (index, file) in files.iter().enumerate() {
-        let starts = match kind {
-            Kind::Executable(main) => index == main,
-            _ => matches!(file.path.as_str(), "build" | "run"),
-        };
-        let line = file.shebang();
-        if let Some(words) = line
-            .as_ref()
-            .filter(|words| starts && !is_system_file(&words[0]))
-        {
-            let name = base_name(&words[0]);
-            tools.insert(
-                name.to_owned(),
-                find(name).map_err(|reason| (name.to_owned(), reason))?,
-            );
-        }
-        let is_shell = line.map_or(starts && !file.is_elf(), |words| words[0].ends_with("sh"));
-        if is_shell || file.extension() == "sh" || file.name().eq_ignore_ascii_case("makefile") {
-            let text = String::from_utf8_lossy(&file.bytes);
-            let words = text.split(|c: char| !(c.is_ascii_alphanumeric() || "+_.-".contains(c)));
-            let named = words.filter(|word| table.tools.contains_key(*word) || *word == "python");
-            tools.extend(named.filter_map(|name| Some((name.to_owned(), find(name).ok()?))));
-        }
+/// The files that salto itself starts.
+fn started<'a>(kind: ProgramKind, files: &'a [File]) -> Vec<&'a File> {
+    match kind {
+        ProgramKind::Executable(main) => vec![&files[main]],
+        _ => files.iter().filter(|file| ["build", "run"].contains(&file.path.as_str())).collect(),
     }
-    Ok(tools)
 }
 
-fn base_name(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path)
+/// The interpreters of the scripts that salto starts, as their `#!` lines name them.
+pub(crate) fn interpreters(kind: ProgramKind, files: &[File]) -> Vec<String> {
+    started(kind, files).into_iter().filter_map(|file| file.shebang()?.into_iter().next()).collect()
 }
 
-/// Whether a `#!` line names a file that every run can start as it stands.
-fn is_system_file(path: &str) -> bool {
-    let in_system = |path: &Path| {
-        path.parent()
-            .is_some_and(|folder| folder == Path::new("/bin") || folder == Path::new("/usr/bin"))
+/// Whether its `#!` line would start salto, whose built-in solvers would then do the work.
+pub(crate) fn names_salto(file: &File) -> bool {
+    let is_salto = |word: &String| {
+        let name = path::name(word);
+        ["salto", "salto-solver", "salto-generators", "--builtin"].contains(&name) || toolchain::is_own_binary(word)
     };
-    in_system(Path::new(path))
-        && std::fs::canonicalize(path).is_ok_and(|real| real.is_file() && in_system(&real))
+    file.shebang().is_some_and(|words| words.iter().any(is_salto))
 }
 
-/// A `PATH` on which a script finds `tools`.
-pub(crate) fn search_path(tools: &Tools) -> (String, String) {
-    let folders = tools
-        .values()
-        .filter_map(|tool| tool.path.parent()?.to_str());
-    let mut folders: Vec<&str> = folders
-        .filter(|folder| !SYSTEM_PATH.split(':').any(|system| system == *folder))
-        .collect();
-    folders.push(SYSTEM_PATH);
-    ("PATH".into(), folders.join(":"))
+/// Every tool of the table that a shell script or a makefile names, and that this machine has.
+pub(crate) fn named_tools(finder: &Finder, kind: ProgramKind, files: &[File]) -> Tools {
+    let started = started(kind, files);
+    let is_shell = |file: &&File| {
+        let has_no_interpreter = || !file.is_elf() && started.iter().any(|own| own.path == file.path);
+        file.shebang().map_or_else(has_no_interpreter, |words| words[0].ends_with("sh"))
+            || file.extension() == "sh"
+            || file.name().eq_ignore_ascii_case("makefile")
+    };
+    let mut tools = Tools::new();
+    for file in files.iter().filter(is_shell) {
+        let text = String::from_utf8_lossy(file.bytes());
+        let words = text.split(|letter: char| !(letter.is_ascii_alphanumeric() || "+_.-".contains(letter)));
+        let named = words.filter(|word| finder.registry.tools.contains_key(*word) || *word == "python");
+        tools.extend(named.filter_map(|name| Some((name.to_owned(), finder.find_interpreter(name, Role::Submission).ok()?))));
+    }
+    tools
 }
 
-/// What the sandbox must show for `tools` to work.
-pub(crate) fn reads<'a>(
-    tools: impl Iterator<Item = &'a std::sync::Arc<toolchain::Tool>>,
-) -> Vec<PathBuf> {
-    crate::paths::outermost(tools.flat_map(|tool| tool.reads.iter().cloned()))
-}
-
-/// The words that start `file`, which lies at `path`.
-fn start(file: &File, path: String, tools: &Tools) -> Vec<String> {
-    let mut words = file.shebang().unwrap_or_else(|| {
-        if file.is_elf() {
-            Vec::new()
-        } else {
-            vec!["/bin/sh".into()]
-        }
-    });
-    if let Some(first) = words.first_mut().filter(|first| !is_system_file(first)) {
-        match tools.get(base_name(first)) {
+/// The command that starts `file`, which lies at `location`.
+fn command(file: &File, location: String, tools: &Tools) -> Vec<String> {
+    let mut words = file.shebang().unwrap_or_else(|| Vec::from_iter((!file.is_elf()).then(|| "/bin/sh".into())));
+    if let Some(first) = words.first_mut().filter(|first| !toolchain::is_system_program(first)) {
+        match tools.get(path::name(first)) {
             Some(tool) => *first = tool.path.to_string_lossy().into_owned(),
             // A build script wrote this line, and chose from what it could see.
             None => words.insert(0, "/usr/bin/env".into()),
         }
     }
-    words.push(path);
+    words.push(location);
     words
 }
 
-pub(crate) fn executable(
-    mut files: Vec<File>,
-    main: usize,
-    tools: &Tools,
-    repairs: Repairs,
-) -> Product {
-    let mut notes = Vec::new();
-    let file = &mut files[main];
-    if file.is_elf() {
-        if let Some(reason) = unfit_binary(&file.bytes) {
-            return Product::refused(format!("{} cannot run here: {reason}.", file.path));
-        }
-    } else if repairs != Repairs::None {
-        notes.extend(crate::encoding::clean_script(file));
+pub(crate) fn executable(mut files: Vec<File>, main: usize, tools: &Tools, repairs: Repairs) -> Product {
+    if let Some(refusal) = unfit_binary(&files[main]) {
+        return refusal.into();
     }
-    file.executable = true;
-    let launch = Launch {
-        argv: start(file, format!("{{build}}/{}", file.path), tools),
-        env: vec![search_path(tools)],
-        reads: reads(tools.values()),
-        data: Vec::new(),
-        out_of_memory: OUT_OF_MEMORY.iter().map(|&words| words.into()).collect(),
+    let mut record = Record::default();
+    if repairs != Repairs::None && repair::convert_script(&mut files[main]) {
+        record.notes.push(BuildNote::File { path: files[main].path.clone(), change: FileChange::ConvertedLineEnds });
+        record.difference = Difference::Noted;
+    }
+    files[main].executable = true;
+    let file = &files[main];
+    // A script looks for `./lib.sh` in the working folder.
+    let is_named = |other: &&File| {
+        let names = |script: &File| script.shebang().is_some() && memchr::memmem::find(script.bytes(), other.name().as_bytes()).is_some();
+        other.path != file.path && !other.is_elf() && files.iter().any(names)
     };
-    Product {
-        record: Record {
-            notes,
-            log: String::new(),
-            launch: Some(launch),
-        },
-        files,
-        doubtful: false,
-    }
+    let (data, note) = data_files::within_limits(files.iter().filter(is_named).filter(|_| repairs != Repairs::Packaging).collect());
+    record.notes.extend(note);
+    record.launch = Some(Launch {
+        argv: command(file, format!("{{build}}/{}", file.path), tools),
+        env: vec![toolchain::search_path(tools)],
+        reads: toolchain::readable(tools.values()),
+        data,
+        out_of_memory: OUT_OF_MEMORY.iter().map(|&words| words.into()).collect(),
+    });
+    Product { record, files, is_provisional: false }
 }
 
-/// Why the kernel would refuse this ELF file, as far as its header tells.
-fn unfit_binary(bytes: &[u8]) -> Option<&'static str> {
-    let half = |at: usize| {
-        bytes
-            .get(at..at + 2)
-            .map(|pair| u16::from_le_bytes([pair[0], pair[1]]))
-    };
+/// Why the kernel would refuse this file, if it is an ELF file and its header tells.
+fn unfit_binary(file: &File) -> Option<Refusal> {
     let own_machine = match std::env::consts::ARCH {
+        _ if !file.is_elf() => return None,
         "x86_64" => 62,
         "aarch64" => 183,
         "riscv64" => 243,
         _ => return None,
     };
-    let (Some(kind), Some(machine), Some(segments)) = (half(16), half(18), half(56)) else {
-        return Some("it is cut short");
+    let field = |offset: usize| Some(u16::from_le_bytes(*file.bytes().get(offset..)?.first_chunk()?));
+    let refusal = match (field(16), field(18), field(56)) {
+        (_, Some(machine), Some(_)) if machine != own_machine => Refusal::ForeignBinary,
+        (Some(kind), _, Some(_)) if !matches!(kind, 2 | 3) => Refusal::ObjectFile,
+        (.., Some(segments)) if file.bytes().len() >= 64 + 56 * usize::from(segments) => return None,
+        _ => Refusal::TruncatedBinary,
     };
-    if machine != own_machine {
-        Some("it was built for another kind of processor")
-    } else if !matches!(kind, 2 | 3) {
-        Some("it is an object file, not a linked program")
-    } else {
-        (bytes.len() < 64 + 56 * usize::from(segments)).then_some("it is cut short")
-    }
+    Some(refusal(file.path.clone()))
 }
 
 /// Runs `build` in a copy of the folder. The `run` that it leaves is the program.
 pub(crate) fn build(mut runner: Runner, mut files: Vec<File>) -> Result<Product, Error> {
-    let mut argv: Vec<String> = ["/bin/sh", "-c", BUILD_THEN_UNLINK, "sh"]
-        .map(String::from)
-        .into();
+    let mut argv: Vec<String> = ["/bin/sh", "-c", BUILD_THEN_UNLINK, "sh"].map(String::from).into();
     for file in &mut files {
-        file.executable |= file.is_elf() || file.shebang().is_some();
+        file.executable |= file.can_be_executed();
         if file.path == "build" {
-            crate::encoding::clean_script(file);
-            argv.extend(start(file, "./build".into(), runner.tools));
+            repair::convert_script(file);
+            argv.extend(command(file, "./build".into(), runner.tools));
         }
     }
-    let attempt = runner.run(Step {
-        argv,
-        files: &files,
-        keep: "",
-        extra: None,
-    })?;
+    let attempt = runner.run(Step { argv, files: &files, keep: "", also_readable: None })?;
     let mut product = match attempt.files.iter().position(|file| file.path == "run") {
-        Some(run) if attempt.succeeded => {
-            executable(attempt.files, run, runner.tools, Repairs::Packaging)
-        }
-        None if attempt.succeeded => {
-            Product::refused("The `build` script left no file named `run`.\n".into())
-        }
-        // It may have called anything, so a missing program or a full disk cannot be ruled out.
-        _ => Product {
-            doubtful: true,
-            ..Product::refused("The `build` script failed.\n".into())
-        },
+        Some(run) if attempt.succeeded => executable(attempt.files, run, runner.tools, Repairs::Packaging),
+        None if attempt.succeeded => Refusal::NoRunFile.into(),
+        _ => Refusal::BuildScriptFailed.into(),
     };
-    product.record.log += &crate::compile::capped(&attempt.log);
+    // It may have called anything, so a missing program cannot be ruled out.
+    product.is_provisional = product.record.launch.is_none();
+    product.record.difference = Difference::None;
+    product.record.log += &capped(&attempt.log);
     Ok(product)
 }

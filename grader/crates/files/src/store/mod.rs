@@ -3,6 +3,7 @@
 //! Everything here can be made again. So a record that cannot be read or written is only a
 //! miss, and a damaged database is replaced.
 
+mod folders;
 mod location;
 mod records;
 mod trim;
@@ -18,6 +19,7 @@ use salto_model::{ByteSize, Content};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+pub use self::folders::FolderFile;
 use self::records::Records;
 
 /// Why the store cannot be used.

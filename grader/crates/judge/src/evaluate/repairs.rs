@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use salto_languages::Role;
+use salto_languages::Difference;
 use salto_model::{CaseResult, Judgement, Suite, Verdict};
 
 use super::Evaluation;
@@ -13,16 +13,16 @@ use crate::{Built, Coverage, Error};
 
 pub(super) fn judge_better_version(evaluation: &Evaluation) -> Result<(Judgement, Built), Error> {
     let Evaluation { judge, job, .. } = *evaluation;
-    let repaired_build = judge.build(&job.suite, &job.program, Role::Submission)?;
+    let repaired_build = judge.build_submission(job)?;
     let repaired = evaluation.judge_build(&repaired_build, job.coverage, BTreeMap::new())?;
     // A repair with a note has to do better to count. One without, such as a compiler flag that
     // makes runs repeatable, also wins a tie.
-    let wins_tie = repaired_build.build.notes.is_empty();
+    let wins_tie = repaired_build.build.difference != Difference::Noted;
     let has_all_points = repaired.is_perfect() && repaired.failures().next().is_none();
     if wins_tie && has_all_points {
         return Ok((repaired, repaired_build));
     }
-    let Some(original_build) = judge.build_unrepaired(&job.suite, &job.program, &repaired_build)?
+    let Some(original_build) = judge.build_unrepaired(job, &repaired_build)?
     else {
         return Ok((repaired, repaired_build));
     };

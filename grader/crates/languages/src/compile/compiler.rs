@@ -1,142 +1,110 @@
 //! A language's `compile` command on this machine: the options that work, and what is prepared once.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use super::runner::{self, Attempt, OUT, Runner, Step};
-use crate::draft::Draft;
-use crate::file::{File, Origin};
+use super::capped;
+use super::runner::{Attempt, OUT, Runner, Step};
+use crate::file::File;
+use crate::registry::Prepare;
 use crate::registry::template::{Template, Values};
-use crate::registry::{Language, Prepare};
-use crate::store::{self, Record};
-use crate::{Error, dialect};
+use crate::stored::{self, Record};
+use crate::syntax::Node;
+use crate::working_copy::{Repairs, WorkingCopy};
+use crate::{Error, Language, toolchain};
 
 /// Preparing costs several plain compilations, so it waits until that many have been asked for.
 const PREPARE_AT_USE: u64 = 3;
-
-const MAY_BE_THE_HEADERS_FAULT: &[&str] = &[
-    "PCH",
-    "internal compiler error",
-    "not declared",
-    "not been declared",
-    "not a member",
-    "does not name",
-    "incomplete type",
-];
-
-pub(super) const STACK_SOURCE: &str = ".salto/stack.c";
+/// Errors that a precompiled header may have caused, by being damaged or by leaving something out.
+const HEADER_ERRORS: &[&str] = &["PCH", "internal compiler error", "not declared", "not been declared", "not a member", "does not name", "incomplete type"];
 
 pub(super) struct Compiler<'a> {
     runner: Runner<'a>,
     language: &'a Language,
     command: &'a Template,
     options: Vec<String>,
+    /// Whether `options` has any that a build without repairs would not have.
+    pub has_repair_options: bool,
+    /// Whether any attempt so far may have failed because something is not installed.
+    pub may_lack_dependency: bool,
 }
 
 impl<'a> Compiler<'a> {
-    pub fn new(
-        runner: Runner<'a>,
-        language: &'a Language,
-        command: &'a Template,
-    ) -> Result<Self, Error> {
-        let mut compiler = Self {
-            runner,
-            language,
-            command,
-            options: Vec::new(),
+    pub fn new(runner: Runner<'a>, language: &'a Language, command: &'a Template, repairs: Repairs) -> Result<Self, Error> {
+        let mut compiler = Self { runner, language, command, options: Vec::new(), has_repair_options: false, may_lack_dependency: false };
+        if !command.mentions("options") || language.options.is_empty() && language.repair_options.is_empty() {
+            return Ok(compiler);
+        }
+        let (store, key) = (compiler.runner.store, compiler.key("options", &()));
+        let (options, repair_options) = match stored::load_fact(store, key) {
+            Some(found) => found,
+            None => compiler.working_options().inspect(|found| stored::save_fact(store, key, found))?,
         };
-        if !language.options.is_empty() {
-            let store = compiler.runner.store;
-            let key = store::hash(&(command, &language.options, compiler.runner.tools));
-            compiler.options = match store.recall(&key) {
-                Some(options) => options,
-                None => {
-                    let options = compiler.working_options()?;
-                    store.remember(&key, &options);
-                    options
-                }
-            };
+        compiler.options = options;
+        if repairs == Repairs::All {
+            compiler.has_repair_options = !repair_options.is_empty();
+            compiler.options.extend(repair_options);
         }
         Ok(compiler)
     }
 
-    fn working_options(&mut self) -> Result<Vec<String>, Error> {
-        let choices = &self.language.options;
-        let best: Vec<String> = choices
-            .iter()
-            .filter_map(|choice| choice.first().cloned())
-            .collect();
-        if self.sample(&best)?.succeeded {
-            return Ok(best);
+    /// The key of what depends on `parts`, the language and the installed toolchain.
+    fn key(&self, kind: &str, parts: &impl serde::Serialize) -> blake3::Hash {
+        stored::key(kind, &(parts, self.language, self.runner.tools, self.runner.libraries))
+    }
+
+    /// The options and the repair options with which this machine compiles the sample.
+    fn working_options(&mut self) -> Result<(Vec<String>, Vec<String>), Error> {
+        let Language { options: choices, repair_options, .. } = self.language;
+        let best = |choices: &[Vec<String>]| -> Vec<String> { choices.iter().filter_map(|choice| choice.first().cloned()).collect() };
+        if self.compile_sample(&[best(choices), best(repair_options)].concat())?.succeeded {
+            return Ok((best(choices), best(repair_options)));
         }
         self.check_health()?;
         let mut options = Vec::new();
+        self.add_working(choices, &mut options)?;
+        let usual = options.len();
+        self.add_working(repair_options, &mut options)?;
+        let for_repairs = options.split_off(usual);
+        Ok((options, for_repairs))
+    }
+
+    /// Adds to `options` the first of each choice that the compiler takes.
+    fn add_working(&mut self, choices: &[Vec<String>], options: &mut Vec<String>) -> Result<(), Error> {
         for choice in choices {
             for option in choice {
                 options.push(option.clone());
-                let attempt = self.sample(&options)?;
-                if attempt.succeeded {
+                if self.compile_sample(options)?.succeeded {
                     break;
-                }
-                if attempt.is_doubtful() {
-                    return Err(Error::Compiler(super::capped(&attempt.log)));
                 }
                 options.pop();
             }
         }
-        Ok(options)
+        Ok(())
     }
 
     /// Fails if the compiler cannot even compile the language's sample.
     pub fn check_health(&mut self) -> Result<(), Error> {
-        let attempt = self.sample(&self.options.clone())?;
+        let attempt = self.compile_sample(&self.options.clone())?;
         if attempt.succeeded {
             return Ok(());
         }
-        Err(Error::Compiler(format!(
-            "it fails on an empty {} program too:\n{}",
-            self.language.name,
-            super::capped(&attempt.log)
-        )))
+        Err(Error::BrokenCompiler { language: self.language.name.clone(), log: capped(&attempt.log) })
     }
 
-    fn sample(&mut self, options: &[String]) -> Result<Attempt, Error> {
-        let language = self.language;
-        let Some(main) = language.sample.keys().next() else {
-            return Ok(Attempt {
-                succeeded: true,
-                ..Attempt::default()
-            });
+    fn compile_sample(&mut self, options: &[String]) -> Result<Attempt, Error> {
+        let files = [File::generated_from(&self.language.sample), File::generated_from(&self.language.files)].concat();
+        let Some(main) = self.language.sample.keys().next() else {
+            return Ok(Attempt::success());
         };
-        let mut files = files_of(&language.sample);
-        files.extend(files_of(&language.files));
         let mut values = self.values(options);
-        for name in ["sources", "source", "main"] {
-            values.insert(name.into(), vec![main.clone()]);
-        }
+        values.extend(["sources", "source", "main"].map(|name| (name.into(), vec![main.clone()])));
         values.insert("class".into(), vec![files[0].stem().to_owned()]);
-        self.run_own(Step {
-            argv: self.command.expand(&values),
-            files: &files,
-            keep: OUT,
-            extra: None,
-        })
-    }
-
-    /// Runs a step that holds nothing of the program's, so the problem's limits do not bind it.
-    fn run_own(&mut self, step: Step) -> Result<Attempt, Error> {
-        let usual = salto_model::Limits::default();
-        let limits = std::mem::replace(
-            &mut self.runner.limits,
-            runner::limits(usual.compile_time, usual.compile_memory),
-        );
-        let attempt = self.runner.run(step);
-        self.runner.limits = limits;
-        attempt
+        self.runner.run_with_usual_limits(Step { argv: self.command.expand(&values), files: &files, keep: OUT, also_readable: None })
     }
 
     fn values(&self, options: &[String]) -> Values {
-        let mut values = super::tool_values(self.runner.tools);
+        let mut values = toolchain::placeholders(self.runner.tools);
         values.insert("options".into(), options.to_vec());
         values.insert("out".into(), vec![OUT.into()]);
         values.insert("prepared".into(), Vec::new());
@@ -144,95 +112,42 @@ impl<'a> Compiler<'a> {
         values
     }
 
-    /// Compiles `draft`. `changes` replace the options that are the same up to their `=`.
-    pub fn compile(&mut self, draft: &Draft, changes: &[String]) -> Result<Attempt, Error> {
-        let name = |option: &String| {
-            option
-                .trim_start_matches('!')
-                .split('=')
-                .next()
-                .map(str::to_owned)
-        };
-        let kept = self
-            .options
-            .iter()
-            .filter(|option| changes.iter().all(|change| name(change) != name(option)));
-        let own_stack = self
-            .language
-            .own_stack
-            .iter()
-            .filter(|_| draft.files.iter().any(|file| file.path == STACK_SOURCE));
-        let mut values = self.values(
-            &kept
-                .chain(changes.iter().filter(|change| !change.starts_with('!')))
-                .chain(own_stack)
-                .cloned()
-                .collect::<Vec<_>>(),
-        );
-        let sources: Vec<String> = draft.units().iter().map(|path| as_argument(path)).collect();
-        let headers = draft
-            .files
-            .iter()
-            .filter(|file| dialect::is_header(file) && !file.folder().is_empty());
-        let folders: BTreeSet<String> = headers
-            .map(|file| as_argument(file.folder()))
-            .chain([".".into()])
-            .collect();
-        values.insert("header_folders".into(), folders.into_iter().collect());
-        values.insert("main".into(), vec![as_argument(&draft.main)]);
-        values.insert("class".into(), vec![draft.class.clone()]);
-        values.insert("sources".into(), sources.clone());
-
-        let helps = |prepare: &&Prepare| changes.is_empty() && suits(prepare, draft);
-        if let Some(prepare) = self
-            .language
-            .prepare
-            .as_ref()
-            .filter(helps)
-            .filter(|_| self.command.mentions("prepared"))
-            && let Some(folder) = self.prepared(prepare)?
-        {
-            let mut values = values.clone();
-            let place = Values::from([(
-                "prepared".into(),
-                vec![folder.to_string_lossy().into_owned()],
-            )]);
-            values.insert("prepared".into(), prepare.arguments.expand(&place));
-            let shown = folder.to_string_lossy().into_owned();
-            let attempt = self.runner.run(Step {
-                argv: self.command.expand(&values),
-                files: &draft.files,
-                keep: OUT,
-                extra: Some(folder),
-            })?;
-            // A short cut must not be why a program fails, nor show in what its author reads.
-            if attempt.succeeded
-                || !(attempt.log.contains(&shown)
-                    || prepare.header.is_some()
-                        && MAY_BE_THE_HEADERS_FAULT
-                            .iter()
-                            .any(|words| attempt.log.contains(words)))
-            {
-                return Ok(attempt);
-            }
+    /// Compiles `copy`. `changes` replace the options that are the same up to their `=`.
+    pub fn compile(&mut self, copy: &WorkingCopy, changes: &[String]) -> Result<Attempt, Error> {
+        let name = |option: &String| option.trim_start_matches('!').split('=').next().map(str::to_owned);
+        let kept = self.options.iter().filter(|option| changes.iter().all(|change| name(change) != name(option)));
+        let mut options: Vec<String> = kept.chain(changes.iter().filter(|change| !change.starts_with('!'))).cloned().collect();
+        let mut files = copy.files.clone();
+        if !self.language.own_stack.is_empty() && salto_sandbox::stack_ceiling().is_some() {
+            files.push(File::generated(".salto/stack.c", include_str!("stack.c")));
+            options.extend_from_slice(&self.language.own_stack);
         }
-        let rounds = if self.command.mentions("source") {
-            sources
-        } else {
-            vec![String::new()]
+        let headers = files.iter().filter(|file| self.language.has_header(&file.path) && !file.folder().is_empty());
+        let folders: BTreeSet<String> = headers.map(|file| as_argument(file.folder())).chain([".".into()]).collect();
+        let mut values = self.values(&options);
+        values.insert("header_folders".into(), folders.into_iter().collect());
+        values.insert("main".into(), vec![as_argument(&copy.main)]);
+        values.insert("class".into(), vec![copy.class.clone()]);
+        values.insert("sources".into(), copy.compiled().into_iter().map(|index| as_argument(&files[index].path)).collect());
+
+        let prepare = self.language.prepare.as_ref();
+        let prepare = prepare.filter(|prepare| changes.is_empty() && self.command.mentions("prepared") && can_use(prepare, copy));
+        let quick = prepare.map(|prepare| self.compile_prepared(prepare, values.clone(), &files)).transpose()?;
+        let attempt = match quick.flatten() {
+            Some(attempt) => attempt,
+            None => self.compile_plainly(values, &files)?,
         };
-        let mut all = Attempt {
-            succeeded: true,
-            ..Attempt::default()
-        };
-        for source in rounds {
+        let names_dependency = self.language.missing_dependency.as_ref().is_none_or(|pattern| pattern.is_match(&attempt.log));
+        self.may_lack_dependency |= !attempt.succeeded && (names_dependency || attempt.may_be_hosts_fault);
+        Ok(attempt)
+    }
+
+    fn compile_plainly(&mut self, mut values: Values, files: &[File]) -> Result<Attempt, Error> {
+        let each = if self.command.mentions("source") { values["sources"].clone() } else { vec![String::new()] };
+        let mut all = Attempt::success();
+        for source in each {
             values.insert("source".into(), vec![source]);
-            let attempt = self.runner.run(Step {
-                argv: self.command.expand(&values),
-                files: &draft.files,
-                keep: OUT,
-                extra: None,
-            })?;
+            let attempt = self.runner.run(Step { argv: self.command.expand(&values), files, keep: OUT, also_readable: None })?;
             if !attempt.succeeded {
                 return Ok(attempt);
             }
@@ -242,71 +157,54 @@ impl<'a> Compiler<'a> {
         Ok(all)
     }
 
+    /// `None` if nothing is prepared yet, or if what is prepared may be why the program failed or
+    /// would show in what its author reads.
+    fn compile_prepared(&mut self, prepare: &Prepare, mut values: Values, files: &[File]) -> Result<Option<Attempt>, Error> {
+        let Some(folder) = self.prepared(prepare) else {
+            return Ok(None);
+        };
+        let shown = folder.to_string_lossy().into_owned();
+        values.insert("prepared".into(), prepare.arguments.expand(&Values::from([("prepared".into(), vec![shown.clone()])])));
+        let attempt = self.runner.run(Step { argv: self.command.expand(&values), files, keep: OUT, also_readable: Some(folder) })?;
+        let is_suspect = attempt.log.contains(&shown) || prepare.header.is_some() && HEADER_ERRORS.iter().any(|words| attempt.log.contains(words));
+        Ok((attempt.succeeded || !is_suspect).then_some(attempt))
+    }
+
     /// The folder of what `prepare` makes, if that is ready. Nobody waits for another to make it.
-    fn prepared(&mut self, prepare: &Prepare) -> Result<Option<PathBuf>, Error> {
-        let store = self.runner.store;
-        let key = store::hash(&(prepare, &self.options, self.runner.tools));
-        let usable = |record: Record| record.log.is_empty().then(|| store.files(&key));
-        if let Some(record) = store.load(&key) {
-            return Ok(usable(record));
+    fn prepared(&mut self, prepare: &Prepare) -> Option<PathBuf> {
+        let (store, key) = (self.runner.store, self.key("prepared", &self.options));
+        let usable = |(record, folder): (Record, PathBuf)| record.log.is_empty().then_some(folder);
+        if let Some(found) = stored::load(store, key) {
+            return usable(found);
         }
-        let Some(_lock) = store.wish(&key, PREPARE_AT_USE) else {
-            return Ok(None);
-        };
-        if let Some(record) = store.load(&key) {
-            return Ok(usable(record));
+        let _lock = store.try_lock_from_use(key, PREPARE_AT_USE)?;
+        if let Some(found) = stored::load(store, key) {
+            return usable(found);
         }
-        let argv = prepare.command.expand(&self.values(&self.options));
-        let attempt = self.run_own(Step {
-            argv,
-            files: &files_of(&prepare.files),
-            keep: "",
-            extra: None,
-        })?;
-        if attempt.is_doubtful() {
-            return Ok(None);
-        }
-        // A toolchain that cannot prepare is not asked again.
-        let log = if attempt.succeeded {
-            String::new()
-        } else {
-            format!("failed: {}", super::capped(&attempt.log))
-        };
-        let record = Record {
-            log,
-            ..Record::default()
-        };
-        Ok(store
-            .save(&key, &record, &attempt.files)
-            .ok()
-            .and_then(|()| usable(record)))
+        let (argv, files) = (prepare.command.expand(&self.values(&self.options)), File::generated_from(&prepare.files));
+        let attempt = self.runner.run_with_usual_limits(Step { argv, files: &files, keep: "", also_readable: None }).ok()?;
+        // A failure is stored too, so that a toolchain that cannot prepare is not asked again.
+        let log = if attempt.succeeded { String::new() } else { format!("failed: {}", capped(&attempt.log)) };
+        let record = Record { log, ..Record::default() };
+        let folder = stored::save(store, key, &record, &attempt.files).ok()?;
+        usable((record, folder))
     }
 }
 
-fn suits(prepare: &Prepare, draft: &Draft) -> bool {
-    let is_found = |pattern: &crate::registry::Pattern| {
-        let mut sources = draft.own().into_iter().chain(draft.of(Origin::Package));
-        sources.any(|index| pattern.is_match(&draft.code(index).mask))
+/// A precompiled header is sure to mean the same as the real one only where it is included first.
+fn can_use(prepare: &Prepare, copy: &WorkingCopy) -> bool {
+    let is_harmless = |node: &Node| ["#define_CRT", "#pragmawarning"].iter().any(|start| node.compact_text().starts_with(start));
+    let begins_with = |header: &str, index: usize| {
+        let code = copy.code(index);
+        let first = || code.top_level().find(|node| !is_harmless(node))?.field("path");
+        code.contains(header) && first().is_some_and(|path| path.text().trim_matches(['<', '>', '"']) == header)
     };
-    prepare
-        .header
-        .as_ref()
-        .is_none_or(|header| dialect::begins_by_including(draft, header))
-        && !prepare.unless.as_ref().is_some_and(is_found)
-}
-
-pub(super) fn files_of(texts: &BTreeMap<String, String>) -> Vec<File> {
-    texts
-        .iter()
-        .map(|(path, text)| File::made(path, text.as_str()))
-        .collect()
+    let text = |index: usize| String::from_utf8_lossy(copy.files[index].bytes());
+    prepare.header.as_ref().is_none_or(|header| copy.own().into_iter().any(|index| begins_with(header, index)))
+        && prepare.unless.as_ref().is_none_or(|unless| !copy.all_code().into_iter().any(|index| unless.is_match(&text(index))))
 }
 
 /// A path that no compiler takes for an option, or for a file of options.
 fn as_argument(path: &str) -> String {
-    if path.starts_with(['-', '@', '+']) {
-        format!("./{path}")
-    } else {
-        path.to_owned()
-    }
+    if path.starts_with(['-', '@', '+']) { format!("./{path}") } else { path.to_owned() }
 }

@@ -1,234 +1,152 @@
-//! From sources to a build: compile, and on failure mend what is only packaging and try again.
+//! From sources to a build: compile, and on failure repair what is only packaging and try again.
 
 mod compiler;
 mod runner;
 
-pub(crate) use runner::{Runner, Step};
-
-use salto_model::Wrapper;
+pub(crate) use runner::{Runner, Step, failure_of};
+use salto_model::BuildNote;
 
 use self::compiler::Compiler;
 use self::runner::Attempt;
-use crate::builder::Tools;
-use crate::draft::{Draft, Repairs};
 use crate::executable::Launch;
-use crate::file::File;
+use crate::inputs::Inputs;
 use crate::registry::Retry;
-use crate::registry::template::Values;
-use crate::store::{Product, Record};
-use crate::{Error, driver, script};
-use crate::{Syntax, dialect::Stage};
+use crate::repair::{self, Stage};
+use crate::stored::{Product, Record};
+use crate::toolchain::{self, Tools};
+use crate::working_copy::{Repairs, WorkingCopy};
+use crate::{Difference, Error, Language, Syntax, driver};
 
-/// How often a program is mended and compiled again, at each stage.
+/// How often a program is repaired and compiled again, at each stage.
 const MOST_ROUNDS: usize = 4;
 const LONGEST_LOG: usize = 16 << 10;
 
-pub(crate) fn build<'a>(
-    runner: Runner<'a>,
-    mut draft: Draft<'a>,
-    included: Vec<File>,
-    wrapper: Option<&Wrapper>,
-) -> Result<Product, Error> {
-    let (language, tools) = (draft.language, runner.tools);
-    if let Err(refusal) = draft.arrange(included, wrapper) {
-        let mut product = Product::refused(refusal);
-        product.record.notes = draft.notes;
-        return Ok(product);
-    }
-    draft
-        .files
-        .retain(|file| !language.files.contains_key(&file.path));
-    draft.files.extend(compiler::files_of(&language.files));
-    if !language.own_stack.is_empty() && salto_sandbox::stack_ceiling().is_some() {
-        draft
-            .files
-            .push(File::made(compiler::STACK_SOURCE, include_str!("stack.c")));
-    }
-
-    let mut attempt = Attempt {
-        succeeded: true,
-        ..Attempt::default()
+pub(crate) fn build(runner: Runner, language: &Language, inputs: &Inputs) -> Result<Product, Error> {
+    let arranged = |repairs| {
+        let mut copy = WorkingCopy::new(language, inputs.files.clone(), repairs, &inputs.case_extras, inputs.entry_point.as_deref());
+        let refusal = copy.arrange(&inputs.included, inputs.wrapper.as_ref()).err();
+        (copy, refusal)
     };
-    if let Some(command) = &language.compile {
-        let mut compiler = Compiler::new(runner, language, command)?;
-        attempt = compile_and_mend(&mut compiler, &mut draft)?;
-        if !attempt.succeeded && !attempt.stopped {
-            compiler.check_health()?;
+    let (mut copy, refusal) = arranged(inputs.repairs);
+    let mut has_repair_options = false;
+    let mut product = match (refusal.clone(), &language.compile) {
+        (Some(refusal), _) => refusal.into(),
+        (None, None) => finish(&copy, Attempt::success(), &inputs.tools),
+        (None, Some(command)) => {
+            let mut compiler = Compiler::new(runner, language, command, inputs.repairs)?;
+            let attempt = compile_and_repair(&mut compiler, &mut copy)?;
+            if !attempt.is_final() {
+                compiler.check_health()?;
+            }
+            has_repair_options = compiler.has_repair_options;
+            let is_provisional = !attempt.is_final() && compiler.may_lack_dependency;
+            Product { is_provisional, ..finish(&copy, attempt, &inputs.tools) }
+        }
+    };
+    if inputs.repairs == Repairs::All {
+        // Every repair is an edit of the working copy, a note or a repair option, so comparing these finds them all.
+        let (strict, strict_refusal) = arranged(Repairs::None);
+        if copy.notes.iter().any(|note| !strict.notes.contains(note)) {
+            product.record.difference = Difference::Noted;
+        } else if has_repair_options || refusal != strict_refusal || !copy.is_same_program(&strict) {
+            product.record.difference = Difference::Silent;
         }
     }
-    let mut log = capped(&attempt.log);
-    if let Some(run) = language
-        .run
-        .as_ref()
-        .filter(|_| attempt.succeeded && draft.obstacle.is_none())
-    {
-        let mut values = tool_values(tools);
-        values.insert("main".into(), vec![format!("{{build}}/{}", draft.main)]);
-        values.insert("class".into(), vec![draft.class.clone()]);
-        let is_shell = language.syntax == Syntax::Shell;
-        let used = tools
-            .iter()
-            .filter(|(name, _)| is_shell || run.tools().any(|own| own == *name));
-        let launch = Launch {
-            argv: run.expand(&values),
-            env: is_shell
-                .then(|| script::search_path(tools))
-                .into_iter()
-                .chain(language.env.clone())
-                .collect(),
-            reads: script::reads(used.map(|(_, tool)| tool)),
-            data: draft.data(),
-            out_of_memory: language.out_of_memory.clone(),
-        };
-        let interpreted = run.mentions("main") || language.compile.is_none();
-        draft
-            .files
-            .retain(|file| interpreted || launch.data.contains(&file.path));
-        draft.files.extend(attempt.files);
-        let record = Record {
-            notes: draft.notes,
-            log,
-            launch: Some(launch),
-        };
-        return Ok(Product {
-            record,
-            files: draft.files,
-            doubtful: false,
-        });
-    }
-    let reason = if attempt.succeeded {
-        draft.obstacle.take()
-    } else {
-        driver::explain(&draft, &attempt.log)
-    };
-    if let Some(reason) = reason {
-        log = format!("{reason}\n{log}");
-    }
-    Ok(Product {
-        record: Record {
-            notes: draft.notes,
-            log,
-            launch: None,
-        },
-        files: Vec::new(),
-        doubtful: attempt.is_doubtful(),
-    })
+    product.record.notes = copy.notes;
+    Ok(product)
 }
 
-/// Tries the least change first: small mends, then another standard, then new names. If nothing
-/// helps, the errors shown are those of the usual standard and the program's own names.
-fn compile_and_mend(compiler: &mut Compiler, draft: &mut Draft) -> Result<Attempt, Error> {
-    let first = compiler.compile(draft, &[])?;
-    let attempt = settle(compiler, draft, &[], first)?;
+/// The build that follows from the last `attempt` to compile `copy`.
+fn finish(copy: &WorkingCopy, attempt: Attempt, tools: &Tools) -> Product {
+    let language = copy.language;
+    let log = capped(&attempt.log);
+    let refusal = if attempt.succeeded { copy.cannot_start.clone() } else { driver::missing_function(copy, &attempt.log) };
+    let Some(run) = language.run.as_ref().filter(|_| attempt.succeeded && refusal.is_none()) else {
+        let log = refusal.map(|refusal| format!("{refusal}\n")).unwrap_or_default() + &log;
+        return Product { record: Record { log, ..Record::default() }, ..Product::default() };
+    };
+    let mut values = toolchain::placeholders(tools);
+    values.insert("main".into(), vec![format!("{{build}}/{}", copy.main)]);
+    values.insert("class".into(), vec![copy.class.clone()]);
+    let is_shell = language.syntax == Syntax::Shell;
+    let used = tools.iter().filter(|(name, _)| is_shell || run.tools().any(|own| own == *name));
+    let launch = Launch {
+        argv: run.expand(&values),
+        env: is_shell.then(|| toolchain::search_path(tools)).into_iter().chain(language.env.clone()).collect(),
+        reads: toolchain::readable(used.map(|(_, tool)| tool)),
+        data: copy.data.clone(),
+        out_of_memory: language.out_of_memory.clone(),
+    };
+    let is_interpreted = run.mentions("main") || language.compile.is_none();
+    let kept = copy.files.iter().filter(|file| is_interpreted || copy.data.contains(&file.path));
+    Product {
+        files: kept.cloned().chain(attempt.files).collect(),
+        record: Record { log, launch: Some(launch), ..Record::default() },
+        is_provisional: false,
+    }
+}
+
+/// Tries the least change first: small repairs, then other options, then new names. If nothing
+/// helps, the errors shown are those of the usual options and the program's own names.
+fn compile_and_repair(compiler: &mut Compiler, copy: &mut WorkingCopy) -> Result<Attempt, Error> {
+    let first = compiler.compile(copy, &[])?;
+    let attempt = repair_and_connect(compiler, copy, &[], first)?;
     if attempt.is_final() {
         return Ok(attempt);
     }
-    let repairs = draft.repairs;
-    let allowed = |retry: &&Retry| {
-        (retry.repair.is_none() || repairs != Repairs::None) && suits(retry, &attempt.log)
-    };
-    for retry in draft.language.retries.iter().filter(allowed) {
-        let (mut retried, options) = (draft.clone(), retry.options.words());
+    let may_repair = copy.repairs != Repairs::None;
+    let applies = |retry: &&Retry| (retry.repair.is_none() || may_repair) && retry.answers(&attempt.log);
+    for retry in copy.language.retries.iter().filter(applies) {
+        let (mut retried, options) = (copy.clone(), retry.options.words());
         let again = compiler.compile(&retried, options)?;
-        let again = settle(compiler, &mut retried, options, again)?;
-        if again.succeeded || again.is_doubtful() {
-            *draft = retried;
-            draft
-                .notes
-                .extend(retry.repair.clone().filter(|_| again.succeeded));
+        let again = repair_and_connect(compiler, &mut retried, options, again)?;
+        if again.succeeded {
+            *copy = retried;
+            copy.notes.extend(retry.repair.clone().map(BuildNote::CompilerOptions));
             return Ok(again);
         }
     }
-    let mut renamed = draft.clone();
-    let mut again = mend(compiler, &mut renamed, &[], attempt.clone(), Stage::Names)?;
-    if renamed.notes != draft.notes {
-        again = settle(compiler, &mut renamed, &[], again)?;
+    let mut renamed = copy.clone();
+    let mut again = repair_stage(compiler, &mut renamed, &[], attempt.clone(), Stage::Names)?;
+    if renamed.notes != copy.notes {
+        again = repair_and_connect(compiler, &mut renamed, &[], again)?;
     }
-    Ok(better(draft, attempt, renamed, again))
-}
-
-/// Makes the small mends, and then connects a driver to the function if that is all that is wrong.
-fn settle(
-    compiler: &mut Compiler,
-    draft: &mut Draft,
-    options: &[String],
-    attempt: Attempt,
-) -> Result<Attempt, Error> {
-    let attempt = mend(compiler, draft, options, attempt, Stage::Small)?;
-    if attempt.is_final() || !draft.driven {
+    if !again.is_final() {
         return Ok(attempt);
     }
-    let mut connected = draft.clone();
-    let again = mend(
-        compiler,
-        &mut connected,
-        options,
-        attempt.clone(),
-        Stage::Driver,
-    )?;
-    Ok(better(draft, attempt, connected, again))
+    *copy = renamed;
+    Ok(again)
 }
 
-/// Keeps a changed draft only if its attempt came to something.
-fn better<'a>(
-    draft: &mut Draft<'a>,
-    attempt: Attempt,
-    changed: Draft<'a>,
-    again: Attempt,
-) -> Attempt {
-    if !again.is_final() {
-        return attempt;
+/// Makes the small repairs, and then connects a driver to the function if that is all that is wrong.
+fn repair_and_connect(compiler: &mut Compiler, copy: &mut WorkingCopy, options: &[String], attempt: Attempt) -> Result<Attempt, Error> {
+    let attempt = repair_stage(compiler, copy, options, attempt, Stage::Small)?;
+    if attempt.is_final() || !copy.has_driver {
+        return Ok(attempt);
     }
-    *draft = changed;
-    again
+    let mut connected = copy.clone();
+    let again = repair_stage(compiler, &mut connected, options, attempt.clone(), Stage::Driver)?;
+    if !again.is_final() {
+        return Ok(attempt);
+    }
+    *copy = connected;
+    Ok(again)
 }
 
-fn mend(
-    compiler: &mut Compiler,
-    draft: &mut Draft,
-    options: &[String],
-    mut attempt: Attempt,
-    stage: Stage,
-) -> Result<Attempt, Error> {
+/// Repairs and compiles again for as long as the log calls for repairs of this stage.
+fn repair_stage(compiler: &mut Compiler, copy: &mut WorkingCopy, options: &[String], mut attempt: Attempt, stage: Stage) -> Result<Attempt, Error> {
     for _ in 0..MOST_ROUNDS {
-        let mut mended = draft.clone();
-        if attempt.stopped
-            || draft.repairs != Repairs::All
-            || !draft.language.syntax.mend(&mut mended, &attempt.log, stage)
-        {
+        let mut repaired = copy.clone();
+        if attempt.hit_limit || copy.repairs != Repairs::All || !repair::after_compiling(&mut repaired, &attempt.log, stage) {
             break;
         }
-        let again = compiler.compile(&mended, options)?;
-        if attempt.succeeded && !again.succeeded && !again.is_doubtful() {
+        let again = compiler.compile(&repaired, options)?;
+        if attempt.succeeded && !again.succeeded {
             break;
         }
-        (*draft, attempt) = (mended, again);
+        (*copy, attempt) = (repaired, again);
     }
     Ok(attempt)
-}
-
-fn suits(retry: &Retry, log: &str) -> bool {
-    let first_error = log
-        .lines()
-        .find(|line| line.contains("error"))
-        .unwrap_or(log);
-    retry.when.as_ref().is_none_or(|when| when.is_match(log))
-        && !retry
-            .unless
-            .as_ref()
-            .is_some_and(|unless| unless.is_match(first_error))
-}
-
-fn tool_values(tools: &Tools) -> Values {
-    tools
-        .iter()
-        .map(|(name, tool)| {
-            (
-                format!("tool:{name}"),
-                vec![tool.path.to_string_lossy().into_owned()],
-            )
-        })
-        .collect()
 }
 
 /// The start of a log, where the first error is.
@@ -237,8 +155,5 @@ pub(crate) fn capped(log: &str) -> String {
         return log.to_owned();
     }
     let kept = &log[..log.floor_char_boundary(LONGEST_LOG)];
-    format!(
-        "{kept}\n[{} more bytes are left out]\n",
-        log.len() - kept.len()
-    )
+    format!("{kept}\n[{} more bytes are left out]\n", log.len() - kept.len())
 }

@@ -1,24 +1,24 @@
-//! One compiler command in the sandbox, and whose fault it is when that fails.
+//! Runs one compiler command in the sandbox, and tells whose fault it is when that fails.
 
+use std::io;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use salto_files::Store;
 use salto_model::{ByteSize, End};
-use salto_sandbox::{Collect, Command, Limit, Limits, Sandbox};
+use salto_sandbox::{Collect, Command, Limit, Limits, Outcome, Sandbox};
 
-use crate::builder::Tools;
+use super::capped;
 use crate::file::File;
+use crate::inputs::Inputs;
 use crate::registry::template::with_memory;
-use crate::store::Store;
-use crate::{Error, script};
+use crate::toolchain::{self, Tools};
+use crate::{Error, Executable};
 
 /// The folder, beside the sources, for what a compiler makes.
 pub(super) const OUT: &str = ".out";
-const MOST_OUTPUT: ByteSize = ByteSize::mib(1);
-const MOST_DISK: ByteSize = ByteSize::mib(512);
-const MOST_PROCESSES: u32 = 256;
-/// Words that may mean trouble with the machine, or may be quoted from the program.
-const SIGNS_OF_TROUBLE: &[&str] = &[
+/// What a compiler says when the machine has failed it.
+const HOST_ERRORS: &[&str] = &[
     "No space left on device",
     "Disk quota exceeded",
     "Input/output error",
@@ -26,7 +26,7 @@ const SIGNS_OF_TROUBLE: &[&str] = &[
     "Cannot allocate memory",
     "Too many open files",
     "Killed signal",
-    "terminated with signal",
+    "terminated with signal 9",
     "insufficient memory",
 ];
 
@@ -34,7 +34,8 @@ pub(crate) struct Runner<'a> {
     sandbox: &'a mut Sandbox,
     pub store: &'a Store,
     pub tools: &'a Tools,
-    pub limits: Limits,
+    pub libraries: Option<blake3::Hash>,
+    limits: Limits,
 }
 
 pub(crate) struct Step<'a> {
@@ -42,128 +43,109 @@ pub(crate) struct Step<'a> {
     pub files: &'a [File],
     /// The folder whose files are wanted afterwards; empty for all.
     pub keep: &'a str,
-    /// One more folder that it may read.
-    pub extra: Option<PathBuf>,
+    pub also_readable: Option<PathBuf>,
 }
 
 #[derive(Clone, Default)]
 pub(crate) struct Attempt {
     pub succeeded: bool,
     /// Whether it was stopped at a limit, so that trying again is no use.
-    pub stopped: bool,
+    pub hit_limit: bool,
+    /// Whether the log has one of [`HOST_ERRORS`], which may also be quoted from the source.
+    pub may_be_hosts_fault: bool,
     pub log: String,
     pub files: Vec<File>,
 }
 
 impl Attempt {
-    /// Whether no change to the program is worth trying.
-    pub fn is_final(&self) -> bool {
-        self.succeeded || self.stopped || self.is_doubtful()
+    pub fn success() -> Self {
+        Self { succeeded: true, ..Self::default() }
     }
 
-    /// Whether it may have failed through the machine's fault.
-    pub fn is_doubtful(&self) -> bool {
-        !self.succeeded
-            && !self.stopped
-            && SIGNS_OF_TROUBLE.iter().any(|sign| self.log.contains(sign))
+    /// Whether no change to the program is worth trying.
+    pub fn is_final(&self) -> bool {
+        self.succeeded || self.hit_limit
     }
 }
 
-/// The limits of a compiler that may take this much time and memory.
-pub(super) fn limits(cpu: Duration, memory: ByteSize) -> Limits {
-    let wall = cpu
-        .saturating_mul(3)
-        .saturating_add(Duration::from_secs(30));
-    Limits {
-        cpu,
-        wall,
-        memory,
-        output: MOST_OUTPUT,
-        disk: MOST_DISK,
-        processes: MOST_PROCESSES,
-    }
+fn limits(cpu: Duration, memory: ByteSize) -> Limits {
+    let wall = cpu.saturating_mul(3).saturating_add(Duration::from_secs(30));
+    Limits { cpu, wall, memory, output: ByteSize::mib(1), disk: ByteSize::mib(512), processes: 256 }
+}
+
+fn usual_limits() -> Limits {
+    let usual = salto_model::Limits::default();
+    limits(usual.compile_time, usual.compile_memory)
+}
+
+fn log_of(outcome: &Outcome) -> io::Result<String> {
+    Ok(String::from_utf8_lossy(&[outcome.stdout.to_vec()?, outcome.stderr.to_vec()?].concat()).into_owned())
+}
+
+/// Runs `executable` without input. If it fails, gives what it printed and how it ended.
+pub(crate) fn failure_of(sandbox: &mut Sandbox, executable: &Executable) -> Result<Option<String>, Error> {
+    let outcome = sandbox.run(&executable.command(Limits { memory: ByteSize::mib(512), ..usual_limits() }))?;
+    let ending = match outcome.end {
+        End::Exited(0) => return Ok(None),
+        End::Exited(status) => format!("exit status {status}"),
+        End::Signaled(signal) => format!("signal {signal}"),
+    };
+    Ok(Some(format!("{}({ending})", capped(&log_of(&outcome)?))))
 }
 
 impl<'a> Runner<'a> {
-    pub fn new(
-        sandbox: &'a mut Sandbox,
-        store: &'a Store,
-        tools: &'a Tools,
-        problem: &salto_model::Limits,
-    ) -> Self {
-        Self {
-            sandbox,
-            store,
-            tools,
-            limits: limits(problem.compile_time, problem.compile_memory),
-        }
+    pub fn new(sandbox: &'a mut Sandbox, store: &'a Store, inputs: &'a Inputs) -> Self {
+        Self { sandbox, store, tools: &inputs.tools, libraries: inputs.libraries, limits: limits(inputs.compile_time, inputs.compile_memory) }
     }
 
     /// An error is a fault of the machine. A failed attempt is the program's, as far as can be seen.
     pub fn run(&mut self, step: Step) -> Result<Attempt, Error> {
-        let fault = |cause: std::io::Error| Error::Compiler(cause.to_string());
-        let limits = self.limits;
-        let mut command = Command::new(
-            step.argv
-                .iter()
-                .map(|word| with_memory(word, limits.memory)),
-            limits,
-        );
-        let (name, value) = script::search_path(self.tools);
+        self.run_with(step, self.limits)
+    }
+
+    /// For a step that holds nothing of the program's, so that the problem's limits do not bind it.
+    pub fn run_with_usual_limits(&mut self, step: Step) -> Result<Attempt, Error> {
+        self.run_with(step, usual_limits())
+    }
+
+    fn run_with(&mut self, step: Step, limits: Limits) -> Result<Attempt, Error> {
+        let mut command = Command::new(step.argv.iter().map(|word| with_memory(word, limits.memory)), limits);
+        let (name, value) = toolchain::search_path(self.tools);
         command.env = vec![(name.into(), value.into())];
-        command.readable = script::reads(self.tools.values());
-        command.readable.extend(step.extra);
-        command.files = step
-            .files
-            .iter()
-            .map(File::to_scratch)
-            .collect::<Result<_, _>>()
-            .map_err(fault)?;
-        command
-            .folders
-            .extend((!step.keep.is_empty()).then(|| step.keep.into()));
+        command.readable = toolchain::readable(self.tools.values());
+        command.readable.extend(step.also_readable);
+        command.files = step.files.iter().map(File::to_scratch).collect::<Result<_, _>>()?;
+        command.folders.extend((!step.keep.is_empty()).then(|| step.keep.into()));
         command.collect = Collect::Under(step.keep.into());
         let outcome = self.sandbox.run(&command)?;
 
-        let said = [
-            outcome.stdout.to_vec().map_err(fault)?,
-            outcome.stderr.to_vec().map_err(fault)?,
-        ]
-        .concat();
-        let mut log = String::from_utf8_lossy(&said).into_owned();
-        let passed = match (outcome.exceeded, outcome.end) {
-            (Some(Limit::Wall), _) if !outcome.idle => {
-                return Err(Error::Compiler(format!(
-                    "the machine is too busy: it got {:.1?} of processor time in {:.0?}",
-                    outcome.cpu, outcome.wall
-                )));
+        let mut attempt = Attempt { log: log_of(&outcome)?, ..Attempt::default() };
+        if let Some(limit) = exceeded_limit(&outcome, &limits)? {
+            attempt.log.insert_str(0, &format!("The compiler was stopped after {limit}.\n"));
+            attempt.hit_limit = true;
+        } else if outcome.end == End::Exited(0) {
+            attempt.succeeded = true;
+            attempt.files = outcome.files.iter().map(|file| File::collected(file, step.keep)).collect::<Result<_, _>>()?;
+        } else if let Some(words) = HOST_ERRORS.iter().find(|words| attempt.log.contains(*words)) {
+            if !step.files.iter().any(|file| memchr::memmem::find(file.bytes(), words.as_bytes()).is_some()) {
+                return Err(Error::OutOfResources { log: capped(&attempt.log) });
             }
-            (None, end @ End::Signaled(signal)) if end.may_be_from_outside() => {
-                return Err(Error::Compiler(format!(
-                    "it was ended from outside, by signal {signal}"
-                )));
-            }
-            (None, _) => None,
-            (Some(Limit::Wall), _) => Some(format!("waiting for {:?}", limits.wall)),
-            (Some(Limit::Cpu), _) => Some(format!("its time limit of {:?}", limits.cpu)),
-            (Some(Limit::Memory), _) => Some(format!("its memory limit of {}", limits.memory)),
-            (Some(Limit::Output), _) => Some(format!("{} of messages", limits.output)),
-            (Some(Limit::Disk), _) => Some(format!("{} of files", limits.disk)),
-        };
-        if let Some(limit) = &passed {
-            log.insert_str(0, &format!("The compiler was stopped after {limit}.\n"));
+            attempt.may_be_hosts_fault = true;
         }
-        let succeeded = passed.is_none() && outcome.end == End::Exited(0);
-        let made = outcome
-            .files
-            .iter()
-            .filter(|_| succeeded)
-            .map(|file| File::collected(file, step.keep));
-        Ok(Attempt {
-            succeeded,
-            stopped: passed.is_some(),
-            log,
-            files: made.collect::<Result<_, _>>().map_err(fault)?,
-        })
+        Ok(attempt)
     }
+}
+
+/// The limit at which the compiler was stopped, in words. An error if the machine stopped it.
+fn exceeded_limit(outcome: &Outcome, limits: &Limits) -> Result<Option<String>, Error> {
+    Ok(Some(match (outcome.exceeded, outcome.end) {
+        (Some(Limit::Wall), _) if !outcome.idle => return Err(Error::Overloaded { cpu: outcome.cpu, wall: outcome.wall }),
+        (None, end @ End::Signaled(signal)) if end.may_be_from_outside() => return Err(Error::CompilerKilled(signal)),
+        (None, _) => return Ok(None),
+        (Some(Limit::Wall), _) => format!("waiting for {:?}", limits.wall),
+        (Some(Limit::Cpu), _) => format!("its time limit of {:?}", limits.cpu),
+        (Some(Limit::Memory), _) => format!("its memory limit of {}", limits.memory),
+        (Some(Limit::Output), _) => format!("{} of messages", limits.output),
+        (Some(Limit::Disk), _) => format!("{} of files", limits.disk),
+    }))
 }

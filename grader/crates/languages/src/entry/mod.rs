@@ -76,7 +76,7 @@ pub(crate) fn choose_among(
             || others().all(|other| other.folder().starts_with(file.folder()))
     };
     let has_usual_name = |file: &Outline| {
-        (file.has_entry_name() || file.stem().eq_ignore_ascii_case("solution")) && is_on_top(file)
+        (file.has_entry_name || file.stem().eq_ignore_ascii_case("solution")) && is_on_top(file)
     };
     let usual: Vec<&Outline> = candidates
         .iter()

@@ -19,6 +19,7 @@ pub struct Outline {
     is_header: bool,
     /// Its place among the language's usual names for the file to start.
     entry_rank: Option<usize>,
+    pub(super) has_entry_name: bool,
     entry_pattern: Option<Pattern>,
 }
 
@@ -54,6 +55,7 @@ impl Outline {
             is_header: language.has_header(path),
             entry_rank: (language.entry.iter())
                 .position(|name| name.eq_ignore_ascii_case(path::name(path))),
+            has_entry_name: language.is_entry_name(path),
             entry_pattern: language.entry_pattern.clone(),
         }
     }
@@ -190,18 +192,13 @@ impl Outline {
         !self.is_header && !self.code.definitions("solution").is_empty()
     }
 
-    /// Whether it has a name that the language gives to the file to start, or is called `main`.
-    pub(crate) fn has_entry_name(&self) -> bool {
-        self.entry_rank.is_some() || self.stem().eq_ignore_ascii_case("main")
-    }
-
     /// Orders files among which the rules do not decide, the likeliest first.
     pub(super) fn tie_break(&self) -> impl Ord {
         let has_main_class = self.code.syntax == Syntax::Java
             && java::top_classes(&self.code).any(|class| java::name(class) == "Main");
         (
             self.entry_rank.unwrap_or(usize::MAX),
-            !(self.has_entry_name() || has_main_class),
+            !(self.has_entry_name || has_main_class),
             self.folder().matches('/').count(),
             !self.code.has_word(&["__name__"]),
         )

@@ -41,8 +41,8 @@ pub struct Language {
     pub(crate) compile: Option<Template>,
     /// From each list, the first option that this machine's compiler takes, if any.
     pub(crate) options: Vec<Vec<String>>,
-    /// Further options for a build with repairs, each where the compiler takes it.
-    pub(crate) repair_options: Vec<Template>,
+    /// Further lists of options, for a submission that is built with repairs.
+    pub(crate) repair_options: Vec<Vec<String>>,
     pub(crate) retries: Vec<Retry>,
     /// A compiler's message that something is not installed. Such an error is never stored.
     pub(crate) missing_dependency: Option<Pattern>,
@@ -71,6 +71,14 @@ pub(crate) struct Retry {
     pub unless: Option<Pattern>,
     /// The note to leave, if this counts as a repair.
     pub repair: Option<String>,
+}
+
+impl Retry {
+    /// Whether it is worth trying after a failure with this log.
+    pub fn answers(&self, log: &str) -> bool {
+        let first_error = log.lines().find(|line| line.contains("error")).unwrap_or(log);
+        self.when.as_ref().is_none_or(|when| when.is_match(log)) && self.unless.as_ref().is_none_or(|unless| !unless.is_match(first_error))
+    }
 }
 
 /// Work that is done once per toolchain to make later compilations faster, such as precompiling a header.
@@ -151,6 +159,11 @@ impl Language {
         self.headers
             .iter()
             .any(|own| own.eq_ignore_ascii_case(path::extension(name)))
+    }
+
+    /// Whether it is one of the usual names of the file to start, or is called `main`.
+    pub(crate) fn is_entry_name(&self, name: &str) -> bool {
+        self.entry.iter().any(|own| own.eq_ignore_ascii_case(path::name(name))) || path::stem(name).eq_ignore_ascii_case("main")
     }
 
     /// A user who gives such a language commands means its files as programs. Shell scripts

@@ -111,6 +111,15 @@ impl Code {
         memchr::memmem::find(&self.source, text.as_bytes()).is_some()
     }
 
+    /// Whether it has a grammar, and is not too large or too costly to parse.
+    pub fn is_parsed(&self) -> bool {
+        !self.data().is_empty()
+    }
+
+    pub fn is_parsed_cleanly(&self) -> bool {
+        self.is_parsed() && self.nodes().all(|node| node.kind() != "ERROR")
+    }
+
     pub fn nodes(&self) -> impl Iterator<Item = Node<'_>> {
         (0..self.data().len()).map(|index| Node::new(self, index))
     }
@@ -178,6 +187,16 @@ impl Code {
         self.words(&["main", "_tmain"])
             .into_iter()
             .find(is_definition)
+    }
+
+    /// The edits that replace every use of the name `from`.
+    pub fn renamed(&self, from: &str, to: &str) -> Vec<Edit> {
+        self.words(&[from]).into_iter().map(|word| word.replaced_by(to)).collect()
+    }
+
+    /// The edit that adds `text` at the end.
+    pub fn appended(&self, text: String) -> Edit {
+        (self.source.len()..self.source.len(), text)
     }
 
     /// The source with `edits` made. Every line keeps its number. An edit that overlaps an

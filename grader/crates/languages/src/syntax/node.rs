@@ -98,6 +98,16 @@ impl<'a> Node<'a> {
         String::from_utf8_lossy(&self.code.source[self.range()])
     }
 
+    /// Its text up to its descendant `inner`.
+    pub fn text_before(self, inner: Self) -> Cow<'a, str> {
+        String::from_utf8_lossy(&self.code.source[self.range().start..inner.range().start])
+    }
+
+    /// Its text after its descendant `inner`.
+    pub fn text_after(self, inner: Self) -> Cow<'a, str> {
+        String::from_utf8_lossy(&self.code.source[inner.range().end..self.range().end])
+    }
+
     pub fn is_text(self, text: &str) -> bool {
         self.code.source[self.range()] == *text.as_bytes()
     }
@@ -160,6 +170,11 @@ impl<'a> Node<'a> {
 
     pub fn is_comment(self) -> bool {
         self.kind().ends_with("comment")
+    }
+
+    /// Whether it is a string or a character literal.
+    pub fn is_quoted(self) -> bool {
+        self.is(STRINGS) || self.is(&["char_literal", "character_literal", "regex"])
     }
 
     fn is_token(self) -> bool {
@@ -257,10 +272,6 @@ impl<'a> Node<'a> {
             .filter(|name| name.is_word())
     }
 
-    pub fn enclosing_function(self) -> Option<Self> {
-        self.ancestor(FUNCTIONS)
-    }
-
     /// The target and the whole of the nearest assignment or initialisation within its statement.
     pub fn binding(self) -> Option<(Self, Self)> {
         let mut within = self
@@ -276,8 +287,7 @@ impl<'a> Node<'a> {
 impl Call<'_> {
     /// What stands before the name, without white space: `std::`, `fs.`, `new`.
     pub fn qualifier(&self) -> String {
-        let before = &self.node.code.source[self.node.range().start..self.name.range().start];
-        String::from_utf8_lossy(before).split_whitespace().collect()
+        self.node.text_before(self.name).split_whitespace().collect()
     }
 
     pub fn has_first_argument(&self, text: &str) -> bool {

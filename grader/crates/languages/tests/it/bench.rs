@@ -1,7 +1,8 @@
 //! A place to build small programs and run them.
 
 use std::path::Path;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
+use salto_files::Store;
 use std::time::Duration;
 
 use salto_languages::{Build, Builder, Error, Options, Request, Role};
@@ -72,6 +73,8 @@ pub fn one(path: &str, bytes: impl AsRef<[u8]>) -> Program {
 pub struct Bench {
     pub folder: TempDir,
     pub options: Options,
+    pub store: Arc<Store>,
+    pub repair: bool,
     pub suite: Suite,
     pub role: Role,
     pub sandbox: Sandbox,
@@ -96,11 +99,12 @@ impl Bench {
             Group::new("", Vec::new(), Aggregation::Sum, None),
         );
         let options = Options {
-            cache_dir: folder.path().join("cache"),
-            strict: false,
             languages_file: Some(languages),
+            ..Options::default()
         };
         Some(Self {
+            store: Arc::new(Store::open(Some(&folder.path().join("cache")), ByteSize::mib(4096)).unwrap()),
+            repair: true,
             folder,
             options,
             suite,
@@ -110,7 +114,7 @@ impl Bench {
     }
 
     pub fn strict(mut self) -> Self {
-        self.options.strict = true;
+        self.repair = false;
         self
     }
 
@@ -160,14 +164,14 @@ impl Bench {
     }
 
     pub fn builder(&self) -> Builder {
-        Builder::new(self.options.clone()).unwrap()
+        Builder::new(self.store.clone(), self.options.clone()).unwrap()
     }
 
     pub fn request<'a>(&'a self, program: &'a Program) -> Request<'a> {
         Request {
             program,
             role: self.role,
-            suite: &self.suite,
+            suite: &self.suite, repair: self.repair,
         }
     }
 
@@ -181,7 +185,7 @@ impl Bench {
             &Request {
                 program,
                 role: self.role,
-                suite: &self.suite,
+                suite: &self.suite, repair: self.repair,
             },
         )
     }

@@ -1,5 +1,6 @@
 //! Binaries, scripts, built-ins, and a package's own tools.
 
+use salto_model::Blame;
 use salto_languages::Error;
 use salto_model::{Program, Source};
 
@@ -160,4 +161,13 @@ fn a_problem_may_limit_languages_and_code_size() {
         bench.refuses(&one("a.py", "print(1234567)")),
         &["allows 10 bytes"],
     );
+}
+
+#[test]
+fn a_submission_may_not_name_salto_as_its_interpreter() {
+    let mut bench = Bench::new();
+    let own = std::env::current_exe().unwrap();
+    for line in ["/usr/bin/env -S salto --builtin knight-solver", "/usr/bin/nice salto-solver", own.to_str().unwrap()] {
+        mentions(bench.refuses(&one("solve", format!("#!{line}\n"))), &["salto itself"]);
+    }
 }

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use salto_model::Blame;
 use salto_languages::Error;
 
 use crate::bench::{Bench, mentions, one};
@@ -18,9 +19,8 @@ fn with_compiler(body: &str) -> Bench {
 }
 
 fn stored_builds(bench: &Bench) -> usize {
-    std::fs::read_dir(bench.options.cache_dir.join("builds"))
-        .unwrap()
-        .count()
+    std::fs::read_dir(bench.store.dir().join("builds"))
+.map_or(0, Iterator::count)
 }
 
 #[test]
@@ -42,17 +42,19 @@ fn a_compiler_that_fails_on_everything_is_a_fault_and_is_not_stored() {
     let mut bench = with_compiler("echo 'cannot execute cc1' >&2; exit 1");
     let error = bench.try_build(&one("a.toy", "fine")).unwrap_err();
     assert!(
-        matches!(error, Error::Compiler(_)) && !error.is_users_mistake(),
+        matches!(error, Error::BrokenCompiler { .. }) && !error.is_users_mistake(),
         "{error}"
     );
     assert_eq!(stored_builds(&bench), 0);
 }
 
 #[test]
-fn a_failure_that_may_be_the_disks_is_not_stored() {
+fn a_full_disk_is_a_fault_and_a_source_that_quotes_one_is_not() {
     let mut bench =
         with_compiler("[ -s \"$1\" ] || exit 0; echo 'No space left on device' >&2; exit 1");
-    bench.refuses(&one("a.toy", "large"));
+    let error = bench.try_build(&one("a.toy", "large")).unwrap_err();
+    assert!(matches!(error, Error::OutOfResources { .. }) && !error.is_users_mistake(), "{error}");
+    bench.refuses(&one("a.toy", "#error No space left on device"));
     assert_eq!(stored_builds(&bench), 0);
 }
 
@@ -65,7 +67,7 @@ fn a_compiler_that_vanishes_is_no_compile_error() {
     let request = salto_languages::Request {
         program: &program,
         role: bench.role,
-        suite: &bench.suite,
+        suite: &bench.suite, repair: true,
     };
     assert!(
         !builder
@@ -91,4 +93,38 @@ fn an_include_cannot_leak_a_file_through_the_log() {
     let marker = bench.install("answers/marker.h", "the_secret_answer");
     let log = bench.refuses(&one("a.c", format!("#include \"{marker}\"\n")));
     assert!(!log.contains("the_secret_answer"), "{log}");
+}
+
+#[test]
+fn a_compile_error_does_not_survive_installing_the_header() {
+    needs!("c");
+    let bench = Bench::new();
+    let header = bench.install("kit/deep/seven.h", "");
+    std::fs::remove_file(&header).unwrap();
+    let kit = bench.folder.path().join("kit");
+    let mut bench = bench.with_table(format!("tools: {{gcc: {{reads: [bin, lib, libexec, include, {}]}}}}", kit.display()));
+    let source = one("a.c", format!("#include <stdio.h>\n#include \"{header}\"\nint main() {{ printf(\"%d\", N); }}"));
+    bench.refuses(&source);
+    assert!(!bench.builder().has(&bench.key(&source)));
+    for value in ["8", "7"] {
+        bench.install("kit/deep/seven.h", &format!("#define N {value}"));
+        bench.answers(&source, "", value);
+    }
+    let mistake = one("a.c", "int main() { undeclared++; }");
+    bench.refuses(&mistake);
+    assert!(bench.builder().has(&bench.key(&mistake)));
+}
+
+#[test]
+fn a_runtime_that_cannot_start_in_the_sandbox_is_a_fault() {
+    for sample in ["", ", sample: {sample.toy: ''}"] {
+        let bench = Bench::new();
+        let hidden = bench.install("elsewhere/library", "");
+        let runtime = bench.install("bin/toy", &format!("#!/bin/sh\ncat {hidden}"));
+        let mut bench = bench.with_table(format!("languages: {{toy: {{extensions: [toy], run: '{runtime} {{main}}'{sample}}}}}"));
+        let error = bench.try_build(&one("a.toy", "")).unwrap_err();
+        assert!(matches!(error, Error::BrokenRuntime { .. }) && !error.is_users_mistake(), "{error}");
+        let builder = bench.builder();
+        assert!(builder.check(&mut bench.sandbox, builder.registry().by_code("toy").unwrap()).is_err());
+    }
 }

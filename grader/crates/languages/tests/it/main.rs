@@ -1,5 +1,6 @@
 //! Programs are built and run for real, in the best sandbox that this machine has.
 
+mod at_home;
 mod bench;
 mod c_repairs;
 mod drivers;

@@ -1,5 +1,6 @@
 //! Builds are made once, kept apart, and made again when damaged.
 
+use std::os::unix::fs::MetadataExt;
 use std::path::PathBuf;
 
 use crate::bench::{Bench, one};
@@ -8,8 +9,7 @@ const SEVEN: &str = "#!/bin/sh\necho 7\n";
 
 fn entry(bench: &Bench, program: &salto_model::Program) -> PathBuf {
     bench
-        .options
-        .cache_dir
+        .store.dir()
         .join("builds")
         .join(bench.key(program).to_hex().as_str())
 }
@@ -42,11 +42,16 @@ fn a_stored_build_is_reused_and_a_damaged_one_is_made_again() {
     let (mut bench, program) = (Bench::new(), one("solve", SEVEN));
     bench.adds(&program);
     let stored = entry(&bench, &program).join("files/solve");
-    std::fs::write(&stored, SEVEN.replace('7', "8")).unwrap();
-    bench.answers(&program, "", "8");
-    std::fs::write(&stored, "").unwrap();
+    let inode = || std::fs::metadata(&stored).unwrap().ino();
+    let _held = std::fs::File::open(&stored).unwrap();
+    let first = inode();
     bench.adds(&program);
-    std::fs::remove_dir_all(&bench.options.cache_dir).unwrap();
+    assert_eq!(inode(), first);
+    for damage in [SEVEN.replace('7', "8"), String::new()] {
+        std::fs::write(&stored, damage).unwrap();
+        bench.adds(&program);
+    }
+    std::fs::remove_dir_all(bench.store.dir()).unwrap();
     bench.adds(&program);
 }
 
@@ -73,7 +78,7 @@ fn many_builders_may_build_one_program_at_once() {
         for _ in 0..6 {
             scope.spawn(|| {
                 Bench {
-                    options: shared.options.clone(),
+                    store: shared.store.clone(),
                     ..Bench::new()
                 }
                 .adds(&one("solve", SEVEN))
@@ -81,7 +86,7 @@ fn many_builders_may_build_one_program_at_once() {
         }
     });
     assert_eq!(
-        std::fs::read_dir(shared.options.cache_dir.join("builds"))
+        std::fs::read_dir(shared.store.dir().join("builds"))
             .unwrap()
             .count(),
         1

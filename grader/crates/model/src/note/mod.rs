@@ -6,7 +6,7 @@ mod upload;
 
 use serde::{Deserialize, Serialize};
 
-pub use build::BuildNote;
+pub use build::{BuildNote, FileChange, RenameReason};
 pub use files::FilesNote;
 pub use upload::UploadNote;
 

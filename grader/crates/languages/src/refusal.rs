@@ -1,0 +1,35 @@
+//! Compile errors that salto gives by itself, without a compiler.
+
+use derive_more::Display;
+use salto_model::ByteSize;
+use serde::Serialize;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Display)]
+pub(crate) enum Refusal {
+    #[display("This problem takes only {}, and the submission is {found}.", allowed.join(", "))]
+    LanguageNotAllowed { allowed: Vec<String>, found: String },
+    #[display("The submission holds {size} of code, and this problem allows {limit}.")]
+    TooLarge { size: ByteSize, limit: ByteSize },
+    #[display("The program has no {_0} file.")]
+    NoSource(String),
+    #[display("The entry point {_0} is not among the program's files.")]
+    EntryNotFound(String),
+    #[display("The program has no entry point. It needs `public static void main(String[] args)` in one of its classes.")]
+    NoJavaMain,
+    #[display("The program has no entry point. It needs `public static void main(String[] args)` in class Main or the class named as its file, outside any package.")]
+    NoPlainJavaMain,
+    #[display("This problem asks for a function, and the submission does not define it as expected:\n    {_0}\n")]
+    MissingFunction(String),
+    #[display("The `#!` line of {_0} names salto itself, which a submission may not run.")]
+    StartsSalto(String),
+    #[display("{_0} cannot run here: it is cut short.")]
+    TruncatedBinary(String),
+    #[display("{_0} cannot run here: it was built for another kind of processor.")]
+    ForeignBinary(String),
+    #[display("{_0} cannot run here: it is an object file, not a linked program.")]
+    ObjectFile(String),
+    #[display("The `build` script left no file named `run`.\n")]
+    NoRunFile,
+    #[display("The `build` script failed.\n")]
+    BuildScriptFailed,
+}
