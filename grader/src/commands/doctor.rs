@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use salto_judge::Error;
 use salto_languages::{Builder, Options};
@@ -66,23 +67,22 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         .iter()
         .find_map(|(tier, sandbox)| sandbox.as_ref().ok().filter(|_| wanted(*tier)));
 
-    let store = session::store()?;
-    let builder = Builder::new(Options {
-        cache_dir: store.dir().to_owned(),
-        strict: false,
-        languages_file: args.languages,
-    });
-    let languages = builder
-        .map_err(Error::from)?
-        .toolchains()
-        .into_iter()
-        .map(|toolchain| Language {
+    let store = Arc::new(session::store()?);
+    let options = Options { languages_file: args.languages, ..Options::default() };
+    let builder = Builder::new(store.clone(), options).map_err(Error::from)?;
+    let mut sandbox = chosen.and_then(|chosen| Sandbox::new(&Config::new(chosen.tier())).ok());
+    let languages = builder.toolchains().into_iter().map(|toolchain| {
+        let fault = (sandbox.as_mut()).and_then(|sandbox| builder.check(sandbox, &toolchain.id).err());
+        let missing = toolchain.version.as_ref().err().map(ToString::to_string);
+        let cure = missing.or(fault.map(|fault| fault.to_string()));
+        Language {
             id: toolchain.id,
             name: toolchain.name,
-            available: toolchain.version.is_ok(),
-            cure: toolchain.version.clone().err(),
+            available: cure.is_none(),
+            cure,
             version: toolchain.version.ok(),
-        });
+        }
+    });
 
     let mut warnings = Vec::from_iter(store.trouble());
     if let Some(ceiling) =
@@ -177,7 +177,7 @@ fn describe(findings: &Findings) -> Result<String, std::fmt::Error> {
     }
     text += "\nLanguages\n";
     for language in &findings.languages {
-        let state = language.version.as_deref().or(language.cure.as_deref());
+        let state = language.cure.as_deref().or(language.version.as_deref());
         writeln!(
             text,
             "  {}  {:11} {}",

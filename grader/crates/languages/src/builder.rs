@@ -192,11 +192,12 @@ impl Builder {
         Ok(product)
     }
 
-    /// Fails if `language` is installed, but cannot build and run an empty program in `sandbox`.
-    pub fn check(&self, sandbox: &mut Sandbox, language: &Language) -> Result<(), Error> {
-        match self.finder.tools_of(language) {
-            Ok(tools) => self.check_runtime(sandbox, language, &tools),
-            Err(_) => Ok(()),
+    /// Fails if the language with this code is installed, but cannot build and run an empty program in `sandbox`.
+    pub fn check(&self, sandbox: &mut Sandbox, code: &str) -> Result<(), Error> {
+        let language = self.registry().by_code(code);
+        match language.and_then(|language| Some((language, self.finder.tools_of(language).ok()?))) {
+            Some((language, tools)) => self.check_runtime(sandbox, language, &tools),
+            None => Ok(()),
         }
     }
 

@@ -145,12 +145,14 @@ languages:
             with open(name, "rb") as source:
                 compile(source.read(), name, "exec")
       .salto/start.py: |
-        # Runs a file as Python would, but looks at installed packages only when an import needs
-        # them, since that can be most of Python's start-up.
-        def start():
+        # Runs a file as Python would, but with no limit on recursion. Installed packages are looked at
+        # only when an import needs them, since that can be most of Python's start-up.
+        def start() -> "types.CodeType":
             import os, site, sys
+            DEPTH = 1 << 28
+
             class Packages:
-                def find_spec(self, name, path=None, target=None):
+                def find_spec(self, name: str, path: object = None, target: object = None) -> object:
                     asker = sys._getframe(1)
                     while asker.f_code.co_filename.startswith("<frozen"):
                         asker = asker.f_back
@@ -160,16 +162,52 @@ languages:
                     sys.meta_path.remove(self)
                     site.main()
                     return __import__("importlib.util").util.find_spec(name)
-            def report(kind, error, trace):
+
+            def report(kind: type, error: BaseException, trace: "types.TracebackType") -> None:
                 trace = trace and trace.tb_next if trace and trace.tb_frame.f_code is outermost else trace
                 sys.__excepthook__(kind, error.with_traceback(trace), trace)
+
+            # From 3.12 on, recursion through C (`lru_cache`, `sum`, `map`) has a limit of its own, which
+            # only the C interface can raise.
+            def lift_c_recursion_limit() -> None:
+                import _ctypes, _thread
+                class Int(_ctypes._SimpleCData): _type_ = "i"
+                class Address(_ctypes._SimpleCData): _type_ = "L"
+                class Function(_ctypes.CFuncPtr): _flags_, _restype_ = _ctypes.FUNCFLAG_PYTHONAPI | _ctypes.FUNCFLAG_CDECL, Address
+                symbol = lambda name: _ctypes.dlsym(_ctypes.dlopen(None), name)
+                thread_state = Function(symbol("PyThreadState_Get"))
+                if sys.version_info >= (3, 14):
+                    # It goes by the size of the stack, which Python underrates where /proc is closed.
+                    top, size = Address.from_address(symbol("__libc_stack_end")).value, 1 << 32
+                    Function(symbol("PyUnstable_ThreadState_SetStackProtection"))(Address(thread_state()), Address(top - size), Address(size))
+                    return
+
+                # In a thread's state, the calls left in C are counted right after the recursion limit.
+                def lift() -> None:
+                    state = thread_state()
+                    for offset in range(24, 64, 4):
+                        if Int.from_address(state + offset).value == sys.getrecursionlimit():
+                            Int.from_address(state + offset + 4).value = DEPTH
+                            return
+
+                def lifting(start_thread: "Callable") -> "Callable":
+                    return lambda run, *rest, **options: start_thread(lambda *a, **k: (lift(), run(*a, **k)), *rest, **options)
+                lift()
+                for name in {"start_new_thread", "start_joinable_thread"} & set(dir(_thread)):
+                    setattr(_thread, name, lifting(getattr(_thread, name)))
+
             own = globals()
             outermost, library = sys._getframe(1).f_code, os.path.dirname(os.__file__) + os.sep
             del sys.argv[0], own["start"]
+            sys.setrecursionlimit(DEPTH)
+            if sys.version_info >= (3, 12) and sys.implementation.name == "cpython":
+                try:
+                    lift_c_recursion_limit()
+                except (ImportError, OSError):
+                    pass
             own["__file__"], sys.path[0] = sys.argv[0], os.path.dirname(sys.argv[0])
             sys.meta_path.append(Packages())
             sys.excepthook = report
-            sys.setrecursionlimit(1 << 28)
             site.setquit()
             with open(sys.argv[0], "rb") as source:
                 return compile(source.read(), sys.argv[0], "exec")

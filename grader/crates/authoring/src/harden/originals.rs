@@ -57,6 +57,7 @@ pub(super) fn choose(
             program,
             role: Role::Submission,
             suite: &search.suite,
+            repair: false,
         };
         if let Some(language) = search
             .judge

@@ -125,6 +125,6 @@ fn a_runtime_that_cannot_start_in_the_sandbox_is_a_fault() {
         let error = bench.try_build(&one("a.toy", "")).unwrap_err();
         assert!(matches!(error, Error::BrokenRuntime { .. }) && !error.is_users_mistake(), "{error}");
         let builder = bench.builder();
-        assert!(builder.check(&mut bench.sandbox, builder.registry().by_code("toy").unwrap()).is_err());
+        assert!(builder.check(&mut bench.sandbox, "toy").is_err());
     }
 }

@@ -124,6 +124,7 @@ fn add_needs(
         program,
         role,
         suite,
+        repair: false,
     })?;
     let allowed = suite.languages.as_ref();
     match language.as_str() {

@@ -154,6 +154,7 @@ fn outcome(judge: &Judge, job: &Job, language: &str, progress: &dyn Progress) ->
         program: &job.program,
         role: Role::Submission,
         suite: &job.suite,
+        repair: false,
     });
     if !own.is_ok_and(|own| own == language) {
         let why = format!("the language table does not take it for {language}");
