@@ -68,11 +68,15 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         .find_map(|(tier, sandbox)| sandbox.as_ref().ok().filter(|_| wanted(*tier)));
 
     let store = Arc::new(session::store()?);
-    let options = Options { languages_file: args.languages, ..Options::default() };
+    let options = Options {
+        languages_file: args.languages,
+        ..Options::default()
+    };
     let builder = Builder::new(store.clone(), options).map_err(Error::from)?;
     let mut sandbox = chosen.and_then(|chosen| Sandbox::new(&Config::new(chosen.tier())).ok());
     let languages = builder.toolchains().into_iter().map(|toolchain| {
-        let fault = (sandbox.as_mut()).and_then(|sandbox| builder.check(sandbox, &toolchain.id).err());
+        let fault =
+            (sandbox.as_mut()).and_then(|sandbox| builder.check(sandbox, &toolchain.id).err());
         let missing = toolchain.version.as_ref().err().map(ToString::to_string);
         let cure = missing.or(fault.map(|fault| fault.to_string()));
         Language {

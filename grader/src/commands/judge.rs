@@ -96,6 +96,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
                 program: &program,
                 role: Role::Submission,
                 suite: &suite,
+                repair: false,
             })
             .or_else(|error| {
                 if let salto_languages::Error::UnknownLanguage { .. } = error {

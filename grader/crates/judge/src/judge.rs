@@ -85,7 +85,10 @@ impl Judge {
         let readable: Vec<_> = readable.filter_map(stamp).collect();
         let sandbox_key = store::key("sandbox", &(sandbox.tier, readable));
         let store = Arc::new(store);
-        let building = salto_languages::Options { languages_file, sandbox_key };
+        let building = salto_languages::Options {
+            languages_file,
+            sandbox_key,
+        };
         Ok(Self {
             builder: Arc::new(Builder::new(store.clone(), building)?),
             pool: Arc::new(Pool::new(sandbox, jobs)?),
@@ -144,7 +147,15 @@ impl Judge {
 
     /// Builds `program`, or finds it built. A compile error is not an `Err`.
     pub fn build(&self, suite: &Suite, program: &Program, role: Role) -> Result<Built, Error> {
-        self.build_request(&Request { program, role, suite, repair: !self.strict }, true)
+        self.build_request(
+            &Request {
+                program,
+                role,
+                suite,
+                repair: !self.strict,
+            },
+            true,
+        )
     }
 
     /// Builds the program of `job`, with repairs unless this judge is strict.
@@ -153,14 +164,24 @@ impl Judge {
     }
 
     /// Builds the program of `job` as it was handed in, unless that is the same as its `repaired` build.
-    pub(crate) fn build_unrepaired(&self, job: &Job, repaired: &Built) -> Result<Option<Built>, Error> {
+    pub(crate) fn build_unrepaired(
+        &self,
+        job: &Job,
+        repaired: &Built,
+    ) -> Result<Option<Built>, Error> {
         let differs = repaired.build.difference != Difference::None;
-        differs.then(|| self.build_request(&submission(job, false), job.reuse)).transpose()
+        differs
+            .then(|| self.build_request(&submission(job, false), job.reuse))
+            .transpose()
     }
 
     fn build_request(&self, request: &Request, reuse_errors: bool) -> Result<Built, Error> {
         let key = self.builder.key(request)?;
-        let build = if reuse_errors { Builder::build } else { Builder::retry_build };
+        let build = if reuse_errors {
+            Builder::build
+        } else {
+            Builder::retry_build
+        };
         let build = self.pool.concurrently(|permit| {
             permit.sandbox(|sandbox| Ok(build(&self.builder, sandbox, request)?))
         })?;
@@ -338,7 +359,12 @@ impl Judge {
 }
 
 fn submission(job: &Job, repair: bool) -> Request<'_> {
-    Request { program: &job.program, role: Role::Submission, suite: &job.suite, repair }
+    Request {
+        program: &job.program,
+        role: Role::Submission,
+        suite: &job.suite,
+        repair,
+    }
 }
 
 impl Executor for Judge {

@@ -28,7 +28,10 @@ pub struct Options {
 
 impl Default for Options {
     fn default() -> Self {
-        Self { languages_file: None, sandbox_key: Hash::from_bytes([0; 32]) }
+        Self {
+            languages_file: None,
+            sandbox_key: Hash::from_bytes([0; 32]),
+        }
     }
 }
 
@@ -104,7 +107,11 @@ impl Builder {
     /// Reads the language table. No toolchain is looked for until it is needed.
     pub fn new(store: Arc<Store>, options: Options) -> Result<Self, Error> {
         let registry = Registry::load(options.languages_file.as_deref())?;
-        Ok(Self { finder: Finder::new(registry, store.clone()), store, options })
+        Ok(Self {
+            finder: Finder::new(registry, store.clone()),
+            store,
+            options,
+        })
     }
 
     /// The languages that it knows.
@@ -123,13 +130,23 @@ impl Builder {
     /// A hash of all that can change the build or its runs. Compiles nothing.
     pub fn key(&self, request: &Request) -> Result<Hash, Error> {
         match &request.program.source {
-            Source::Builtin(name) => Ok(stored::key("builtin", &(name, stamp_of(&std::env::current_exe()?)))),
+            Source::Builtin(name) => Ok(stored::key(
+                "builtin",
+                &(name, stamp_of(&std::env::current_exe()?)),
+            )),
             Source::Files(_) => Ok(self.key_of(&Inputs::of(&self.finder, request)?)),
         }
     }
 
     fn key_of(&self, inputs: &Inputs) -> Hash {
-        stored::key("build", &(inputs, self.options.sandbox_key, salto_sandbox::stack_ceiling()))
+        stored::key(
+            "build",
+            &(
+                inputs,
+                self.options.sandbox_key,
+                salto_sandbox::stack_ceiling(),
+            ),
+        )
     }
 
     /// Builds the program, unless that has been done.
@@ -142,7 +159,12 @@ impl Builder {
         self.find_or_make(sandbox, request, |record| record.launch.is_some())
     }
 
-    fn find_or_make(&self, sandbox: &mut Sandbox, request: &Request, is_reusable: fn(&Record) -> bool) -> Result<Build, Error> {
+    fn find_or_make(
+        &self,
+        sandbox: &mut Sandbox,
+        request: &Request,
+        is_reusable: fn(&Record) -> bool,
+    ) -> Result<Build, Error> {
         if let Source::Builtin(name) = &request.program.source {
             return builtin(name);
         }
@@ -158,15 +180,23 @@ impl Builder {
         }
         let product = self.make(sandbox, &inputs)?;
         // A compiled binary shares no runtime with others, unless the compiler brought its own libraries.
-        let has_runtime = |language: &&Language| !language.is_native() || inputs.tools.values().any(|tool| !tool.reads.is_empty());
-        if let Some(language) = inputs.kind.language().filter(has_runtime).filter(|_| product.record.launch.is_some() && inputs.refusal.is_none()) {
+        let has_runtime = |language: &&Language| {
+            !language.is_native() || inputs.tools.values().any(|tool| !tool.reads.is_empty())
+        };
+        if let Some(language) = inputs
+            .kind
+            .language()
+            .filter(has_runtime)
+            .filter(|_| product.record.launch.is_some() && inputs.refusal.is_none())
+        {
             self.check_runtime(sandbox, language, &inputs.tools)?;
         }
         self.save(key, product)
     }
 
     fn save(&self, key: Hash, product: Product) -> Result<Build, Error> {
-        let folder = (!product.is_provisional).then(|| stored::save(&self.store, key, &product.record, &product.files));
+        let folder = (!product.is_provisional)
+            .then(|| stored::save(&self.store, key, &product.record, &product.files));
         Build::new(product.record, folder.transpose()?)
     }
 
@@ -174,17 +204,32 @@ impl Builder {
         let runner = Runner::new(sandbox, &self.store, inputs);
         let mut product = match (&inputs.refusal, inputs.kind) {
             (Some(refusal), _) => refusal.clone().into(),
-            (None, ProgramKind::Executable(main)) => script::executable(inputs.files.clone(), main, &inputs.tools, inputs.repairs),
+            (None, ProgramKind::Executable(main)) => {
+                script::executable(inputs.files.clone(), main, &inputs.tools, inputs.repairs)
+            }
             (None, ProgramKind::BuildScript) => script::build(runner, inputs.files.clone())?,
             (None, ProgramKind::Source(language)) => compile::build(runner, language, inputs)?,
         };
         product.record.language = inputs.kind.id().to_owned();
-        if let Some(fallback) = inputs.fallback.as_ref().filter(|_| product.record.launch.is_none()) {
+        if let Some(fallback) = inputs
+            .fallback
+            .as_ref()
+            .filter(|_| product.record.launch.is_none())
+        {
             let mut other = self.make(sandbox, fallback)?;
             product.is_provisional |= other.is_provisional;
             if other.record.launch.is_some() {
-                let name = |inputs: &Inputs| inputs.kind.language().map(|language| language.name.clone()).unwrap_or_default();
-                other.record.notes.push(BuildNote::OtherLanguage { used: name(fallback), usual: name(inputs) });
+                let name = |inputs: &Inputs| {
+                    inputs
+                        .kind
+                        .language()
+                        .map(|language| language.name.clone())
+                        .unwrap_or_default()
+                };
+                other.record.notes.push(BuildNote::OtherLanguage {
+                    used: name(fallback),
+                    usual: name(inputs),
+                });
                 other.record.difference = Difference::Noted;
                 return Ok(other);
             }
@@ -202,7 +247,12 @@ impl Builder {
     }
 
     /// Only a success is remembered. A language without a sample is asked for its version instead.
-    fn check_runtime(&self, sandbox: &mut Sandbox, language: &Language, tools: &Tools) -> Result<(), Error> {
+    fn check_runtime(
+        &self,
+        sandbox: &mut Sandbox,
+        language: &Language,
+        tools: &Tools,
+    ) -> Result<(), Error> {
         let inputs = Inputs::of_sample(&self.finder, language, tools.clone());
         let (build_key, name) = (self.key_of(&inputs), language.name.clone());
         let key = stored::key("runtime works", &(build_key, sandbox.tier()));
@@ -210,18 +260,31 @@ impl Builder {
             return Ok(());
         }
         let executables = if language.sample.is_empty() {
-            let runtimes = language.run.iter().flat_map(|run| run.tools()).filter_map(|name| tools.get(name));
-            runtimes.filter_map(|tool| tool.version_command()).map(|launch| Executable::new(launch, None)).collect::<Result<_, _>>()?
+            let runtimes = language
+                .run
+                .iter()
+                .flat_map(|run| run.tools())
+                .filter_map(|name| tools.get(name));
+            runtimes
+                .filter_map(|tool| tool.version_command())
+                .map(|launch| Executable::new(launch, None))
+                .collect::<Result<_, _>>()?
         } else {
             let product = self.make(sandbox, &inputs)?;
             if product.record.launch.is_none() {
-                return Err(Error::BrokenCompiler { language: name, log: product.record.log });
+                return Err(Error::BrokenCompiler {
+                    language: name,
+                    log: product.record.log,
+                });
             }
             Vec::from_iter(self.save(build_key, product)?.executable)
         };
         for executable in executables {
             if let Some(log) = compile::failure_of(sandbox, &executable)? {
-                return Err(Error::BrokenRuntime { language: name, log });
+                return Err(Error::BrokenRuntime {
+                    language: name,
+                    log,
+                });
             }
         }
         stored::save_fact(&self.store, key, &());
@@ -235,39 +298,82 @@ impl Builder {
 
     /// A hash of the table's entry for `language`, if that can run it. Needs no toolchain.
     pub fn recipe(&self, language: &str) -> Option<Hash> {
-        let entry = self.registry().iter().find(|entry| entry.id == language && entry.can_run())?;
+        let entry = self
+            .registry()
+            .iter()
+            .find(|entry| entry.id == language && entry.can_run())?;
         Some(salto_files::store::key("language", entry))
     }
 
     /// Every language that the table can run, and whether its tools are here.
     pub fn toolchains(&self) -> Vec<Toolchain> {
         let describe = |language: &Language| {
-            let version = |tools: Tools| language.tools().first().map(|name| tools[*name].version.clone()).unwrap_or_default();
-            Toolchain { id: language.id.clone(), name: language.name.clone(), version: self.finder.tools_of(language).map(version) }
+            let version = |tools: Tools| {
+                language
+                    .tools()
+                    .first()
+                    .map(|name| tools[*name].version.clone())
+                    .unwrap_or_default()
+            };
+            Toolchain {
+                id: language.id.clone(),
+                name: language.name.clone(),
+                version: self.finder.tools_of(language).map(version),
+            }
         };
         std::thread::scope(|scope| {
             let runnable = self.registry().iter().filter(|language| language.can_run());
-            let threads: Vec<_> = runnable.map(|language| scope.spawn(|| describe(language))).collect();
-            threads.into_iter().filter_map(|thread| thread.join().ok()).collect()
+            let threads: Vec<_> = runnable
+                .map(|language| scope.spawn(|| describe(language)))
+                .collect();
+            threads
+                .into_iter()
+                .filter_map(|thread| thread.join().ok())
+                .collect()
         })
     }
 }
 
 impl Build {
     fn new(record: Record, folder: Option<PathBuf>) -> Result<Self, Error> {
-        let Record { language, notes, difference, log, launch } = record;
-        let executable = launch.map(|launch| Executable::new(launch, folder.as_deref())).transpose()?;
-        Ok(Self { language, notes, difference, log, executable })
+        let Record {
+            language,
+            notes,
+            difference,
+            log,
+            launch,
+        } = record;
+        let executable = launch
+            .map(|launch| Executable::new(launch, folder.as_deref()))
+            .transpose()?;
+        Ok(Self {
+            language,
+            notes,
+            difference,
+            log,
+            executable,
+        })
     }
 }
 
 fn builtin(name: &str) -> Result<Build, Error> {
     let binary = std::env::current_exe()?;
     let launch = Launch {
-        argv: vec![binary.to_string_lossy().into_owned(), "--builtin".into(), name.into()],
+        argv: vec![
+            binary.to_string_lossy().into_owned(),
+            "--builtin".into(),
+            name.into(),
+        ],
         reads: vec![binary],
         out_of_memory: vec!["memory allocation of".into()],
         ..Launch::default()
     };
-    Build::new(Record { language: "builtin".into(), launch: Some(launch), ..Record::default() }, None)
+    Build::new(
+        Record {
+            language: "builtin".into(),
+            launch: Some(launch),
+            ..Record::default()
+        },
+        None,
+    )
 }

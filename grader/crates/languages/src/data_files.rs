@@ -24,7 +24,9 @@ impl CaseExtras {
     pub fn of(suite: &Suite) -> Self {
         let files = suite.cases.iter().flat_map(|case| &case.files);
         Self {
-            files: files.map(|file| file.path.to_string_lossy().into_owned()).collect(),
+            files: files
+                .map(|file| file.path.to_string_lossy().into_owned())
+                .collect(),
             has_arguments: suite.cases.iter().any(|case| !case.args.is_empty()),
         }
     }
@@ -38,10 +40,17 @@ pub(crate) fn choose(copy: &mut WorkingCopy) {
         _ if copy.is_code(file) => is_loaded_by_path(copy, file),
         _ if copy.repairs == Repairs::Packaging => false,
         Origin::Package => true,
-        Origin::Program => !(file.is_elf() || copy.repairs == Repairs::All && repair::is_test_input_name(file.name())),
+        Origin::Program => {
+            !(file.is_elf()
+                || copy.repairs == Repairs::All && repair::is_test_input_name(file.name()))
+        }
         Origin::Generated => false,
     };
-    let (included, own): (Vec<&File>, Vec<&File>) = copy.files.iter().filter(is_wanted).partition(|file| file.origin == Origin::Package);
+    let (included, own): (Vec<&File>, Vec<&File>) = copy
+        .files
+        .iter()
+        .filter(is_wanted)
+        .partition(|file| file.origin == Origin::Package);
     let (mut data, note) = within_limits(own);
     data.extend(included.iter().map(|file| file.path.clone()));
     copy.data = data;
@@ -50,8 +59,16 @@ pub(crate) fn choose(copy: &mut WorkingCopy) {
 
 /// As by `source ./lib.sh` or `exec(open("lib.py").read())`, which look in the working folder.
 fn is_loaded_by_path(copy: &WorkingCopy, file: &File) -> bool {
-    let is_script = copy.language.run.as_ref().is_some_and(|run| run.mentions("main"));
-    let is_named = || copy.all_code().into_iter().any(|index| copy.code(index).contains(file.name()));
+    let is_script = copy
+        .language
+        .run
+        .as_ref()
+        .is_some_and(|run| run.mentions("main"));
+    let is_named = || {
+        copy.all_code()
+            .into_iter()
+            .any(|index| copy.code(index).contains(file.name()))
+    };
     is_script && file.path != copy.main && (copy.language.syntax == Syntax::Shell || is_named())
 }
 

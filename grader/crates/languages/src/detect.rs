@@ -30,7 +30,10 @@ pub enum DetectError {
     #[error("it has no extension and no `#!` line; use one of .{}, or an executable", known.join(" ."))]
     NoExtension { known: Vec<String> },
     #[error("no language has the extension .{extension}; use one of .{}, or an executable", known.join(" ."))]
-    UnknownExtension { extension: String, known: Vec<String> },
+    UnknownExtension {
+        extension: String,
+        known: Vec<String>,
+    },
     #[error("none of its files has a language's extension; use one of .{}, or an executable", known.join(" ."))]
     NoSources { known: Vec<String> },
 }
@@ -38,7 +41,8 @@ pub enum DetectError {
 impl<'a> ProgramKind<'a> {
     /// The language's code, or `executable`.
     pub fn id(self) -> &'a str {
-        self.language().map_or("executable", |language| &language.id)
+        self.language()
+            .map_or("executable", |language| &language.id)
     }
 
     pub fn language(self) -> Option<&'a Language> {
@@ -48,23 +52,50 @@ impl<'a> ProgramKind<'a> {
         }
     }
 
-    pub fn of(registry: &'a Registry, program: &Program, role: Role, files: &[File]) -> Result<Self, DetectError> {
+    pub fn of(
+        registry: &'a Registry,
+        program: &Program,
+        role: Role,
+        files: &[File],
+    ) -> Result<Self, DetectError> {
         if files.is_empty() {
             return Err(DetectError::NoFiles);
         }
         if let Some(code) = &program.language {
-            return registry.by_code(code).map(Self::Source).ok_or_else(|| DetectError::UnknownCode(code.clone()));
+            return registry
+                .by_code(code)
+                .map(Self::Source)
+                .ok_or_else(|| DetectError::UnknownCode(code.clone()));
         }
-        let script = |name| files.iter().position(|file| file.path == name && (file.executable || file.can_be_executed()));
-        let scripted = script("build").map(|_| Self::BuildScript).or(script("run").map(Self::Executable));
+        let script = |name| {
+            files
+                .iter()
+                .position(|file| file.path == name && (file.executable || file.can_be_executed()))
+        };
+        let scripted = script("build")
+            .map(|_| Self::BuildScript)
+            .or(script("run").map(Self::Executable));
         if let (Some(kind), Role::Tool) = (scripted, role) {
             return Ok(kind);
         }
-        let executables: Vec<usize> = (0..files.len()).filter(|&index| files[index].can_be_executed()).collect();
-        let stated = executables.iter().find(|&&index| Some(&files[index].path) == program.entry_point.as_ref());
-        match (&likeliest_languages(registry, program, files)[..], scripted, &executables[..], stated) {
+        let executables: Vec<usize> = (0..files.len())
+            .filter(|&index| files[index].can_be_executed())
+            .collect();
+        let stated = executables
+            .iter()
+            .find(|&&index| Some(&files[index].path) == program.entry_point.as_ref());
+        match (
+            &likeliest_languages(registry, program, files)[..],
+            scripted,
+            &executables[..],
+            stated,
+        ) {
             // A script named `solve` with a `lib.sh` beside it.
-            ([language], _, &[index], _) if language.syntax == Syntax::Shell && !language.owns(&files[index].path) => Ok(Self::Executable(index)),
+            ([language], _, &[index], _)
+                if language.syntax == Syntax::Shell && !language.owns(&files[index].path) =>
+            {
+                Ok(Self::Executable(index))
+            }
             ([language], ..) => Ok(Self::Source(language)),
             (_, Some(kind), ..) => Ok(kind),
             ([], _, [index], _) | ([], _, _, Some(index)) => Ok(Self::Executable(*index)),
@@ -73,16 +104,30 @@ impl<'a> ProgramKind<'a> {
                 .filter(|_| files.iter().all(|file| registry.is_header(&file.path)))
                 .map(Self::Source)
                 .ok_or_else(|| why_unknown(registry, files)),
-            (several, ..) => Err(DetectError::Mixed(several.iter().map(|language| language.name.clone()).collect())),
+            (several, ..) => Err(DetectError::Mixed(
+                several
+                    .iter()
+                    .map(|language| language.name.clone())
+                    .collect(),
+            )),
         }
     }
 }
 
-fn likeliest_languages<'a>(registry: &'a Registry, program: &Program, files: &[File]) -> Vec<&'a Language> {
-    let mut languages: Vec<&Language> = files.iter().filter_map(|file| language_of(registry, file, files.len() == 1)).collect();
+fn likeliest_languages<'a>(
+    registry: &'a Registry,
+    program: &Program,
+    files: &[File],
+) -> Vec<&'a Language> {
+    let mut languages: Vec<&Language> = files
+        .iter()
+        .filter_map(|file| language_of(registry, file, files.len() == 1))
+        .collect();
     languages.sort_by_key(|language| &language.id);
     languages.dedup_by_key(|language| &language.id);
-    let has_cpp = languages.iter().any(|language| language.syntax == Syntax::Cpp);
+    let has_cpp = languages
+        .iter()
+        .any(|language| language.syntax == Syntax::Cpp);
     let is_entry = |file: &File| match &program.entry_point {
         Some(entry) => file.path == *entry || file.stem() == entry,
         None => file.stem().trim_matches('_').eq_ignore_ascii_case("main"),
@@ -90,7 +135,11 @@ fn likeliest_languages<'a>(registry: &'a Registry, program: &Program, files: &[F
     let rules: [&dyn Fn(&Language) -> bool; 3] = [
         &|language| !language.is_incidental(),
         &|language| !(has_cpp && language.syntax == Syntax::C),
-        &|language| files.iter().any(|file| is_entry(file) && language.has_extension(file.extension())),
+        &|language| {
+            files
+                .iter()
+                .any(|file| is_entry(file) && language.has_extension(file.extension()))
+        },
     ];
     for rule in rules {
         if languages.iter().any(|language| rule(language)) {
@@ -105,7 +154,11 @@ fn language_of<'a>(registry: &'a Registry, file: &File, is_alone: bool) -> Optio
         return None;
     }
     // Notepad and mail programs add `.txt`.
-    let without_txt = || registry.of_file(file.stem()).filter(|_| is_alone && file.extension().eq_ignore_ascii_case("txt"));
+    let without_txt = || {
+        registry
+            .of_file(file.stem())
+            .filter(|_| is_alone && file.extension().eq_ignore_ascii_case("txt"))
+    };
     let by_name = registry.of_file(&file.path).or_else(without_txt);
     let Some(words) = file.shebang() else {
         return by_name;
@@ -120,20 +173,41 @@ fn language_of<'a>(registry: &'a Registry, file: &File, is_alone: bool) -> Optio
 
 /// The language that `files` would have if the case of their extensions did not count, as on
 /// Windows: `MAIN.C` may be C.
-pub(crate) fn language_ignoring_case<'a>(registry: &'a Registry, usual: &Language, files: &[File]) -> Option<&'a Language> {
-    let mut sources = files.iter().filter(|file| usual.has_extension(file.extension()));
+pub(crate) fn language_ignoring_case<'a>(
+    registry: &'a Registry,
+    usual: &Language,
+    files: &[File],
+) -> Option<&'a Language> {
+    let mut sources = files
+        .iter()
+        .filter(|file| usual.has_extension(file.extension()));
     let other = registry.by_extension(&sources.clone().next()?.extension().to_ascii_lowercase())?;
-    let is_upper_case = sources.clone().any(|file| file.extension().contains(|letter: char| letter.is_ascii_uppercase()));
-    (is_upper_case && other.id != usual.id && sources.all(|file| other.has_extension(file.extension()))).then_some(other)
+    let is_upper_case = sources.clone().any(|file| {
+        file.extension()
+            .contains(|letter: char| letter.is_ascii_uppercase())
+    });
+    (is_upper_case
+        && other.id != usual.id
+        && sources.all(|file| other.has_extension(file.extension())))
+    .then_some(other)
 }
 
 fn why_unknown(registry: &Registry, files: &[File]) -> DetectError {
     let runnable = registry.iter().filter(|language| language.can_run());
-    let known = runnable.filter_map(|language| language.extensions.first().cloned()).collect();
+    let known = runnable
+        .filter_map(|language| language.extensions.first().cloned())
+        .collect();
     match files {
-        [file] if file.bytes().starts_with(b"MZ") || file.bytes().starts_with(b"\xcf\xfa\xed\xfe") => DetectError::ForeignBinary,
+        [file]
+            if file.bytes().starts_with(b"MZ") || file.bytes().starts_with(b"\xcf\xfa\xed\xfe") =>
+        {
+            DetectError::ForeignBinary
+        }
         [file] if file.extension().is_empty() => DetectError::NoExtension { known },
-        [file] => DetectError::UnknownExtension { extension: file.extension().to_owned(), known },
+        [file] => DetectError::UnknownExtension {
+            extension: file.extension().to_owned(),
+            known,
+        },
         _ => DetectError::NoSources { known },
     }
 }

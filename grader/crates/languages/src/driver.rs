@@ -18,15 +18,26 @@ pub(crate) struct ExpectedFunction {
 impl ExpectedFunction {
     pub fn stated_in(files: &[File]) -> Option<Self> {
         let mut included = files.iter().filter(|file| file.origin == Origin::Package);
-        included.find_map(|file| String::from_utf8_lossy(file.bytes()).lines().find_map(Self::from_comment))
+        included.find_map(|file| {
+            String::from_utf8_lossy(file.bytes())
+                .lines()
+                .find_map(Self::from_comment)
+        })
     }
 
     fn from_comment(line: &str) -> Option<Self> {
-        let comment = ["//", "#", "--"].iter().find_map(|mark| line.trim().strip_prefix(mark))?;
+        let comment = ["//", "#", "--"]
+            .iter()
+            .find_map(|mark| line.trim().strip_prefix(mark))?;
         let signature = comment.trim().strip_prefix("expects:")?.trim();
         let head = signature.split_once('(')?.0.trim_end();
-        let name = head.rsplit(|letter: char| !letter.is_alphanumeric() && letter != '_').next()?;
-        (!name.is_empty()).then(|| Self { signature: signature.to_owned(), name: name.to_owned() })
+        let name = head
+            .rsplit(|letter: char| !letter.is_alphanumeric() && letter != '_')
+            .next()?;
+        (!name.is_empty()).then(|| Self {
+            signature: signature.to_owned(),
+            name: name.to_owned(),
+        })
     }
 
     fn is_named_in(&self, copy: &WorkingCopy, index: usize) -> bool {
@@ -40,7 +51,9 @@ pub(crate) fn is_whole_program(copy: &WorkingCopy, included: &[File]) -> bool {
     let [file] = &copy.files[..] else {
         return false;
     };
-    let lacks_function = || ExpectedFunction::stated_in(included).is_some_and(|expected| !expected.is_named_in(copy, 0));
+    let lacks_function = || {
+        ExpectedFunction::stated_in(included).is_some_and(|expected| !expected.is_named_in(copy, 0))
+    };
     file.shebang().is_some() && (!copy.is_source(file) || file.executable && lacks_function())
 }
 
@@ -71,9 +84,13 @@ fn is_driver(copy: &WorkingCopy, file: &File, included: &[File]) -> bool {
         Syntax::Python | Syntax::Javascript => {
             let mut wanted = imported_by(copy, file);
             wanted.retain(|path| !is_supplied(path, included.iter()));
-            let is_library = copy.own().into_iter().any(|index| imported_by(copy, &copy.files[index]).contains(&file.path));
+            let is_library = copy
+                .own()
+                .into_iter()
+                .any(|index| imported_by(copy, &copy.files[index]).contains(&file.path));
             let loads_submission = copy.files.iter().any(|file| wanted.contains(&file.path));
-            (loads_submission || !is_library && !wanted.is_empty()) && code.has_word(&["print", "stdout", "console"])
+            (loads_submission || !is_library && !wanted.is_empty())
+                && code.has_word(&["print", "stdout", "console"])
         }
         _ => false,
     }
@@ -82,14 +99,22 @@ fn is_driver(copy: &WorkingCopy, file: &File, included: &[File]) -> bool {
 /// Adds `included`, which replace files of the same paths.
 pub(crate) fn add_included(copy: &mut WorkingCopy, included: &[File]) -> Result<(), Refusal> {
     let is_replaced = |file: &File| included.iter().any(|other| other.path == file.path);
-    copy.has_driver = included.iter().any(|file| copy.is_source(file) && is_driver(copy, file, included));
+    copy.has_driver = included
+        .iter()
+        .any(|file| copy.is_source(file) && is_driver(copy, file, included));
     if copy.has_driver {
         match (ExpectedFunction::stated_in(included), &copy.own()[..]) {
             (Some(expected), own) => {
-                let holders = own.iter().copied().filter(|&index| expected.is_named_in(copy, index));
+                let holders = own
+                    .iter()
+                    .copied()
+                    .filter(|&index| expected.is_named_in(copy, index));
                 let holder = holders.min_by_key(|&index| {
                     let file = &copy.files[index];
-                    (is_replaced(file), !file.stem().eq_ignore_ascii_case(&expected.name))
+                    (
+                        is_replaced(file),
+                        !file.stem().eq_ignore_ascii_case(&expected.name),
+                    )
                 });
                 let holder = holder.ok_or(Refusal::MissingFunction(expected.signature))?;
                 name_for_driver(copy, holder, included, true);
@@ -108,16 +133,30 @@ pub(crate) fn add_included(copy: &mut WorkingCopy, included: &[File]) -> Result<
 fn name_for_driver(copy: &mut WorkingCopy, holder: usize, included: &[File], may_rename: bool) {
     let file = &copy.files[holder];
     let drivers = included.iter().filter(|file| copy.is_source(file));
-    let imported: Vec<String> = drivers.flat_map(|driver| imported_by(copy, driver)).collect();
+    let imported: Vec<String> = drivers
+        .flat_map(|driver| imported_by(copy, driver))
+        .collect();
     let is_replaced = included.iter().any(|other| other.path == file.path);
     let is_found = !is_replaced && imported.contains(&file.path);
-    let sounds_like_submission = |path: &str| ["sol", "sub", "student", "user", "answer"].iter().any(|part| path.to_lowercase().contains(part));
+    let sounds_like_submission = |path: &str| {
+        ["sol", "sub", "student", "user", "answer"]
+            .iter()
+            .any(|part| path.to_lowercase().contains(part))
+    };
     let missing = imported.into_iter().filter(|path| {
-        !is_supplied(path, copy.files.iter().chain(included)) && path::stays_inside(path.as_ref()) && !is_c_library_header(path)
+        !is_supplied(path, copy.files.iter().chain(included))
+            && path::stays_inside(path.as_ref())
+            && !is_c_library_header(path)
     });
     match missing.min_by_key(|path| !sounds_like_submission(path)) {
-        Some(path) if !is_found && (is_replaced || may_rename) => copy.rename(holder, &path, RenameReason::WantedByDriver),
-        _ if is_replaced => copy.rename(holder, &format!("submitted_{}", file.name()), RenameReason::TakenByDriver),
+        Some(path) if !is_found && (is_replaced || may_rename) => {
+            copy.rename(holder, &path, RenameReason::WantedByDriver)
+        }
+        _ if is_replaced => copy.rename(
+            holder,
+            &format!("submitted_{}", file.name()),
+            RenameReason::TakenByDriver,
+        ),
         _ => {}
     }
 }
@@ -125,7 +164,8 @@ fn name_for_driver(copy: &mut WorkingCopy, holder: usize, included: &[File], may
 /// A driver may include one of these in quotes.
 fn is_c_library_header(path: &str) -> bool {
     const HEADERS: &str = "assert ctype errno float inttypes limits math stdarg stdbool stddef stdint stdio stdlib string time unistd bits/stdc++";
-    path.strip_suffix(".h").is_some_and(|stem| HEADERS.split(' ').any(|name| name == stem))
+    path.strip_suffix(".h")
+        .is_some_and(|stem| HEADERS.split(' ').any(|name| name == stem))
 }
 
 /// The expected signature, if `log` says that the driver could not find or call the function.
@@ -136,6 +176,8 @@ pub(crate) fn missing_function(copy: &WorkingCopy, log: &str) -> Option<Refusal>
     let Some(expected) = ExpectedFunction::stated_in(&copy.files) else {
         return repair::missing_signature(copy, log).map(Refusal::MissingFunction);
     };
-    let blames_driver = |file: &File| file.origin == Origin::Package && log.contains(&format!("{}:", file.path));
-    (copy.files.iter().any(blames_driver) && log.contains(&expected.name)).then_some(Refusal::MissingFunction(expected.signature))
+    let blames_driver =
+        |file: &File| file.origin == Origin::Package && log.contains(&format!("{}:", file.path));
+    (copy.files.iter().any(blames_driver) && log.contains(&expected.name))
+        .then_some(Refusal::MissingFunction(expected.signature))
 }

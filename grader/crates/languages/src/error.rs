@@ -11,14 +11,25 @@ use crate::{DetectError, TableError};
 #[expect(missing_docs, reason = "each message says it")]
 pub enum Error {
     #[error("cannot tell the language of {program}: {reason}")]
-    UnknownLanguage { program: String, reason: DetectError },
+    UnknownLanguage {
+        program: String,
+        reason: DetectError,
+    },
     /// `reason` is in words, since it may come from another machine.
     #[error("{program} needs {language}, but {reason}")]
-    MissingToolchain { program: String, language: String, reason: String },
+    MissingToolchain {
+        program: String,
+        language: String,
+        reason: String,
+    },
     #[error("{}: {cause}", path.display())]
     LanguageFile { path: PathBuf, cause: TableError },
     #[error("cannot read {} of {program}: {cause}", path.display())]
-    Unreadable { program: String, path: PathBuf, cause: io::Error },
+    Unreadable {
+        program: String,
+        path: PathBuf,
+        cause: io::Error,
+    },
 
     #[error(transparent)]
     Store(#[from] salto_files::store::Error),
@@ -30,7 +41,9 @@ pub enum Error {
     BrokenCompiler { language: String, log: String },
     #[error("{language} is installed, but cannot run an empty program in the sandbox:\n{log}")]
     BrokenRuntime { language: String, log: String },
-    #[error("the compiler failed for lack of disk space or another resource of this machine:\n{log}")]
+    #[error(
+        "the compiler failed for lack of disk space or another resource of this machine:\n{log}"
+    )]
     OutOfResources { log: String },
     #[error("the machine is too busy: the compiler got {cpu:.1?} of processor time in {wall:.0?}")]
     Overloaded { cpu: Duration, wall: Duration },
@@ -40,6 +53,12 @@ pub enum Error {
 
 impl salto_model::Blame for Error {
     fn is_users_mistake(&self) -> bool {
-        matches!(self, Self::UnknownLanguage { .. } | Self::MissingToolchain { .. } | Self::LanguageFile { .. } | Self::Unreadable { .. })
+        matches!(
+            self,
+            Self::UnknownLanguage { .. }
+                | Self::MissingToolchain { .. }
+                | Self::LanguageFile { .. }
+                | Self::Unreadable { .. }
+        )
     }
 }

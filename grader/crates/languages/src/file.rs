@@ -44,24 +44,43 @@ impl Serialize for File {
 
 impl File {
     pub fn generated(path: &str, bytes: impl Into<Vec<u8>>) -> Self {
-        Self { path: path.to_owned(), executable: false, origin: Origin::Generated, bytes: bytes.into().into(), code: Arc::default() }
+        Self {
+            path: path.to_owned(),
+            executable: false,
+            origin: Origin::Generated,
+            bytes: bytes.into().into(),
+            code: Arc::default(),
+        }
     }
 
     /// The files that the language table gives as names and texts.
     pub fn generated_from(texts: &BTreeMap<String, String>) -> Vec<Self> {
-        texts.iter().map(|(path, text)| Self::generated(path, text.as_str())).collect()
+        texts
+            .iter()
+            .map(|(path, text)| Self::generated(path, text.as_str()))
+            .collect()
     }
 
     /// Reads `files`, in the order of their paths.
-    pub fn read_all(program: &str, files: &[SourceFile], origin: Origin) -> Result<Vec<Self>, Error> {
+    pub fn read_all(
+        program: &str,
+        files: &[SourceFile],
+        origin: Origin,
+    ) -> Result<Vec<Self>, Error> {
         let mut room = LARGEST_PROGRAM.0;
         let mut read = |file: &SourceFile| {
             if !path::stays_inside(&file.path) {
-                return Err(io::Error::other("its name leads out of the program's folder"));
+                return Err(io::Error::other(
+                    "its name leads out of the program's folder",
+                ));
             }
             let mut bytes = Vec::new();
-            file.content.open()?.take(room + 1).read_to_end(&mut bytes)?;
-            let too_large = || io::Error::other(format!("a program may hold at most {LARGEST_PROGRAM}"));
+            file.content
+                .open()?
+                .take(room + 1)
+                .read_to_end(&mut bytes)?;
+            let too_large =
+                || io::Error::other(format!("a program may hold at most {LARGEST_PROGRAM}"));
             room = room.checked_sub(bytes.len() as u64).ok_or_else(too_large)?;
             // Bytes that are not UTF-8 are spelled out, so that different names stay different.
             let mut path = String::new();
@@ -69,9 +88,19 @@ impl File {
                 path += chunk.valid();
                 path.extend(chunk.invalid().iter().map(|byte| format!("%{byte:02X}")));
             }
-            Ok(Self { executable: file.executable, origin, ..Self::generated(path.trim_start_matches("./"), bytes) })
+            Ok(Self {
+                executable: file.executable,
+                origin,
+                ..Self::generated(path.trim_start_matches("./"), bytes)
+            })
         };
-        let with_name = |file: &SourceFile| read(file).map_err(|cause| Error::Unreadable { program: program.to_owned(), path: file.path.clone(), cause });
+        let with_name = |file: &SourceFile| {
+            read(file).map_err(|cause| Error::Unreadable {
+                program: program.to_owned(),
+                path: file.path.clone(),
+                cause,
+            })
+        };
         let mut all: Vec<Self> = files.iter().map(with_name).collect::<Result<_, _>>()?;
         all.sort_by(|a, b| a.path.cmp(&b.path));
         Ok(all)
@@ -87,7 +116,11 @@ impl File {
     }
 
     pub fn to_scratch(&self) -> io::Result<ScratchFile> {
-        Ok(ScratchFile { path: self.path.clone().into(), content: Blob::from_bytes(&self.bytes)?, executable: self.executable })
+        Ok(ScratchFile {
+            path: self.path.clone().into(),
+            content: Blob::from_bytes(&self.bytes)?,
+            executable: self.executable,
+        })
     }
 
     pub fn bytes(&self) -> &[u8] {
@@ -100,7 +133,9 @@ impl File {
 
     pub fn code(&self, syntax: Syntax) -> Arc<Code> {
         let parse = || Arc::new(Code::new(self.bytes.clone(), syntax));
-        Some(self.code.get_or_init(parse).clone()).filter(|code| code.syntax == syntax).unwrap_or_else(parse)
+        Some(self.code.get_or_init(parse).clone())
+            .filter(|code| code.syntax == syntax)
+            .unwrap_or_else(parse)
     }
 
     pub fn name(&self) -> &str {
@@ -130,11 +165,19 @@ impl File {
 
     /// The words after `#!`, without a leading `env` and its options. There is at least one.
     pub fn shebang(&self) -> Option<Vec<String>> {
-        let rest = self.bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&self.bytes).strip_prefix(b"#!")?;
-        let line = String::from_utf8_lossy(rest.split(|&byte| matches!(byte, b'\n' | b'\r')).next()?);
+        let rest = self
+            .bytes
+            .strip_prefix("\u{feff}".as_bytes())
+            .unwrap_or(&self.bytes)
+            .strip_prefix(b"#!")?;
+        let line =
+            String::from_utf8_lossy(rest.split(|&byte| matches!(byte, b'\n' | b'\r')).next()?);
         let mut words: Vec<String> = line.split_whitespace().map(str::to_owned).collect();
         if words.first()?.ends_with("/env") {
-            let options = words[1..].iter().take_while(|word| word.starts_with('-') || word.contains('=')).count();
+            let options = words[1..]
+                .iter()
+                .take_while(|word| word.starts_with('-') || word.contains('='))
+                .count();
             words.drain(..=options);
         }
         // Rust's `#![attribute]` is no interpreter.

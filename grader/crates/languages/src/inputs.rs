@@ -35,17 +35,26 @@ pub(crate) struct Inputs<'a> {
     pub fallback: Option<Box<Self>>,
 }
 
-fn serialize_language<S: serde::Serializer>(kind: &ProgramKind, serializer: S) -> Result<S::Ok, S::Error> {
+fn serialize_language<S: serde::Serializer>(
+    kind: &ProgramKind,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
     kind.language().serialize(serializer)
 }
 
 /// Reads a program's files and tells its kind.
-pub(crate) fn read_program<'a>(registry: &'a Registry, request: &Request) -> Result<(ProgramKind<'a>, Vec<File>), Error> {
+pub(crate) fn read_program<'a>(
+    registry: &'a Registry,
+    request: &Request,
+) -> Result<(ProgramKind<'a>, Vec<File>), Error> {
     let program = request.program;
     let files = File::read_all(&program.name, program.files(), Origin::Program)?;
     match ProgramKind::of(registry, program, request.role, &files) {
         Ok(kind) => Ok((kind, files)),
-        Err(reason) => Err(Error::UnknownLanguage { program: program.name.clone(), reason }),
+        Err(reason) => Err(Error::UnknownLanguage {
+            program: program.name.clone(),
+            reason,
+        }),
     }
 }
 
@@ -56,9 +65,17 @@ impl<'a> Inputs<'a> {
         if inputs.repairs != Repairs::None
             && request.program.language.is_none()
             && let Some(usual) = kind.language()
-            && let Some(other) = detect::language_ignoring_case(&finder.registry, usual, &inputs.files)
+            && let Some(other) =
+                detect::language_ignoring_case(&finder.registry, usual, &inputs.files)
         {
-            inputs.fallback = Self::of_kind(finder, request, ProgramKind::Source(other), inputs.files.clone()).ok().map(Box::new);
+            inputs.fallback = Self::of_kind(
+                finder,
+                request,
+                ProgramKind::Source(other),
+                inputs.files.clone(),
+            )
+            .ok()
+            .map(Box::new);
         }
         Ok(inputs)
     }
@@ -69,8 +86,15 @@ impl<'a> Inputs<'a> {
             file.origin = Origin::Program;
             file
         };
-        let files = File::generated_from(&language.sample).into_iter().map(own).collect();
-        Self { libraries: Some(finder.libraries(&tools)), tools, ..Self::plain(ProgramKind::Source(language), files, &Limits::default()) }
+        let files = File::generated_from(&language.sample)
+            .into_iter()
+            .map(own)
+            .collect();
+        Self {
+            libraries: Some(finder.libraries(&tools)),
+            tools,
+            ..Self::plain(ProgramKind::Source(language), files, &Limits::default())
+        }
     }
 
     fn plain(kind: ProgramKind<'a>, files: Vec<File>, limits: &Limits) -> Self {
@@ -91,9 +115,22 @@ impl<'a> Inputs<'a> {
         }
     }
 
-    fn of_kind(finder: &Finder, request: &Request, kind: ProgramKind<'a>, files: Vec<File>) -> Result<Self, Error> {
-        let Request { program, role, suite, repair } = *request;
-        let mut inputs = Self { entry_point: program.entry_point.clone(), ..Self::plain(kind, files, &suite.limits) };
+    fn of_kind(
+        finder: &Finder,
+        request: &Request,
+        kind: ProgramKind<'a>,
+        files: Vec<File>,
+    ) -> Result<Self, Error> {
+        let Request {
+            program,
+            role,
+            suite,
+            repair,
+        } = *request;
+        let mut inputs = Self {
+            entry_point: program.entry_point.clone(),
+            ..Self::plain(kind, files, &suite.limits)
+        };
         if role == Role::Submission {
             inputs.repairs = if repair { Repairs::All } else { Repairs::None };
             inputs.case_extras = CaseExtras::of(suite);
@@ -108,19 +145,38 @@ impl<'a> Inputs<'a> {
             reason: reason.to_string(),
         };
         if let Some(language) = kind.language() {
-            inputs.tools = finder.tools_of(language).map_err(|reason| missing(&language.name, reason))?;
-            let codes = program.language.iter().chain([&language.id]).chain(&language.aliases);
-            let mut codes = codes.map(String::as_str).chain(["default"]).filter(|_| role == Role::Submission);
-            inputs.wrapper = codes.clone().find_map(|code| suite.wrappers.get(code)).cloned();
+            inputs.tools = finder
+                .tools_of(language)
+                .map_err(|reason| missing(&language.name, reason))?;
+            let codes = program
+                .language
+                .iter()
+                .chain([&language.id])
+                .chain(&language.aliases);
+            let mut codes = codes
+                .map(String::as_str)
+                .chain(["default"])
+                .filter(|_| role == Role::Submission);
+            inputs.wrapper = codes
+                .clone()
+                .find_map(|code| suite.wrappers.get(code))
+                .cloned();
             if let Some(included) = codes.find_map(|code| suite.includes.get(code)) {
                 inputs.included = File::read_all(&suite.name, included, Origin::Package)?;
             }
         }
-        if kind.language().is_none_or(|language| language.syntax == Syntax::Shell) {
-            inputs.tools.extend(script::named_tools(finder, kind, &inputs.files));
+        if kind
+            .language()
+            .is_none_or(|language| language.syntax == Syntax::Shell)
+        {
+            inputs
+                .tools
+                .extend(script::named_tools(finder, kind, &inputs.files));
             for interpreter in script::interpreters(kind, &inputs.files) {
                 let name = crate::path::name(&interpreter);
-                let tool = finder.find_interpreter(&interpreter, role).map_err(|reason| missing(name, reason))?;
+                let tool = finder
+                    .find_interpreter(&interpreter, role)
+                    .map_err(|reason| missing(name, reason))?;
                 inputs.tools.insert(name.to_owned(), tool);
             }
         }
@@ -130,15 +186,31 @@ impl<'a> Inputs<'a> {
 }
 
 /// Why the problem does not take such a submission, if it does not.
-fn refusal(registry: &Registry, suite: &Suite, kind: ProgramKind, files: &[File]) -> Option<Refusal> {
-    let is_allowed = |code: &String| registry.by_code(code).map_or(code, |language| &language.id) == kind.id();
-    if let Some(allowed) = suite.languages.as_ref().filter(|codes| !codes.iter().any(is_allowed)) {
-        return Some(Refusal::LanguageNotAllowed { allowed: allowed.clone(), found: kind.id().to_owned() });
+fn refusal(
+    registry: &Registry,
+    suite: &Suite,
+    kind: ProgramKind,
+    files: &[File],
+) -> Option<Refusal> {
+    let is_allowed =
+        |code: &String| registry.by_code(code).map_or(code, |language| &language.id) == kind.id();
+    if let Some(allowed) = suite
+        .languages
+        .as_ref()
+        .filter(|codes| !codes.iter().any(is_allowed))
+    {
+        return Some(Refusal::LanguageNotAllowed {
+            allowed: allowed.clone(),
+            found: kind.id().to_owned(),
+        });
     }
     if let Some(script) = files.iter().find(|file| script::names_salto(file)) {
         return Some(Refusal::StartsSalto(script.path.clone()));
     }
     let size = ByteSize(files.iter().map(|file| file.bytes().len() as u64).sum());
-    let limit = suite.limits.code.filter(|&limit| size > limit && kind.language().is_some())?;
+    let limit = suite
+        .limits
+        .code
+        .filter(|&limit| size > limit && kind.language().is_some())?;
     Some(Refusal::TooLarge { size, limit })
 }

@@ -14,11 +14,17 @@ pub(crate) enum Refusal {
     NoSource(String),
     #[display("The entry point {_0} is not among the program's files.")]
     EntryNotFound(String),
-    #[display("The program has no entry point. It needs `public static void main(String[] args)` in one of its classes.")]
+    #[display(
+        "The program has no entry point. It needs `public static void main(String[] args)` in one of its classes."
+    )]
     NoJavaMain,
-    #[display("The program has no entry point. It needs `public static void main(String[] args)` in class Main or the class named as its file, outside any package.")]
+    #[display(
+        "The program has no entry point. It needs `public static void main(String[] args)` in class Main or the class named as its file, outside any package."
+    )]
     NoPlainJavaMain,
-    #[display("This problem asks for a function, and the submission does not define it as expected:\n    {_0}\n")]
+    #[display(
+        "This problem asks for a function, and the submission does not define it as expected:\n    {_0}\n"
+    )]
     MissingFunction(String),
     #[display("The `#!` line of {_0} names salto itself, which a submission may not run.")]
     StartsSalto(String),

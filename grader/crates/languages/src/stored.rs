@@ -44,7 +44,13 @@ pub(crate) struct Product {
 
 impl From<Refusal> for Product {
     fn from(refusal: Refusal) -> Self {
-        Self { record: Record { log: refusal.to_string(), ..Record::default() }, ..Self::default() }
+        Self {
+            record: Record {
+                log: refusal.to_string(),
+                ..Record::default()
+            },
+            ..Self::default()
+        }
     }
 }
 
@@ -53,8 +59,20 @@ pub(crate) fn load(store: &Store, key: Hash) -> Option<(Record, PathBuf)> {
     store.folder(BUILDS, key)
 }
 
-pub(crate) fn save(store: &Store, key: Hash, record: &Record, files: &[File]) -> Result<PathBuf, Error> {
-    let files: Vec<_> = files.iter().map(|file| FolderFile { path: &file.path, bytes: file.bytes(), executable: file.executable }).collect();
+pub(crate) fn save(
+    store: &Store,
+    key: Hash,
+    record: &Record,
+    files: &[File],
+) -> Result<PathBuf, Error> {
+    let files: Vec<_> = files
+        .iter()
+        .map(|file| FolderFile {
+            path: &file.path,
+            bytes: file.bytes(),
+            executable: file.executable,
+        })
+        .collect();
     Ok(store.put_folder(BUILDS, key, record, &files)?)
 }
 

@@ -14,7 +14,9 @@ use crate::syntax::{Code, Edit};
 use crate::{Language, driver, repair};
 
 /// What an earlier build left behind, which must not stand in for the sources.
-const BUILD_OUTPUTS: &[&str] = &["class", "pyc", "gch", "pch", "o", "obj", "exe", "pdb", "ilk"];
+const BUILD_OUTPUTS: &[&str] = &[
+    "class", "pyc", "gch", "pch", "o", "obj", "exe", "pdb", "ilk",
+];
 
 /// How much may be changed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -48,7 +50,13 @@ pub(crate) struct WorkingCopy<'a> {
 }
 
 impl<'a> WorkingCopy<'a> {
-    pub fn new(language: &'a Language, files: Vec<File>, repairs: Repairs, case_extras: &'a CaseExtras, stated_entry: Option<&'a str>) -> Self {
+    pub fn new(
+        language: &'a Language,
+        files: Vec<File>,
+        repairs: Repairs,
+        case_extras: &'a CaseExtras,
+        stated_entry: Option<&'a str>,
+    ) -> Self {
         Self {
             language,
             files,
@@ -68,8 +76,13 @@ impl<'a> WorkingCopy<'a> {
     /// Makes the repairs that need no compiler, adds the package's `included` files, and finds the
     /// entry point.
     pub fn arrange(&mut self, included: &[File], wrapper: Option<&Wrapper>) -> Result<(), Refusal> {
-        let included = if driver::is_whole_program(self, included) { &[] } else { included };
-        self.files.retain(|file| !BUILD_OUTPUTS.contains(&file.extension()));
+        let included = if driver::is_whole_program(self, included) {
+            &[]
+        } else {
+            included
+        };
+        self.files
+            .retain(|file| !BUILD_OUTPUTS.contains(&file.extension()));
         self.normalise_file_names();
         if self.own().is_empty() {
             return Err(Refusal::NoSource(self.language.name.clone()));
@@ -79,12 +92,24 @@ impl<'a> WorkingCopy<'a> {
         }
         driver::add_included(self, included)?;
         repair::before_compiling(self)?;
-        if let Some((wrapper, main)) = wrapper.zip(self.files.iter_mut().find(|file| file.path == self.main)) {
-            main.set_bytes([wrapper.before.as_bytes(), main.bytes(), b"\n", wrapper.after.as_bytes()].concat());
+        if let Some((wrapper, main)) =
+            wrapper.zip(self.files.iter_mut().find(|file| file.path == self.main))
+        {
+            main.set_bytes(
+                [
+                    wrapper.before.as_bytes(),
+                    main.bytes(),
+                    b"\n",
+                    wrapper.after.as_bytes(),
+                ]
+                .concat(),
+            );
         }
         data_files::choose(self);
-        self.files.retain(|file| !self.language.files.contains_key(&file.path));
-        self.files.extend(File::generated_from(&self.language.files));
+        self.files
+            .retain(|file| !self.language.files.contains_key(&file.path));
+        self.files
+            .extend(File::generated_from(&self.language.files));
         Ok(())
     }
 
@@ -93,7 +118,8 @@ impl<'a> WorkingCopy<'a> {
         let is_same = |(a, b): (&File, &File)| a.path == b.path && a.bytes() == b.bytes();
         self.files.len() == other.files.len()
             && self.files.iter().zip(&other.files).all(is_same)
-            && (&self.main, &self.class, &self.left_out) == (&other.main, &other.class, &other.left_out)
+            && (&self.main, &self.class, &self.left_out)
+                == (&other.main, &other.class, &other.left_out)
             && (&self.data, &self.cannot_start) == (&other.data, &other.cannot_start)
     }
 
@@ -108,7 +134,10 @@ impl<'a> WorkingCopy<'a> {
                 && !language.has_header(&file.path)
                 && (is_alone || language.has_extension(file.extension()))
             {
-                let stem = file.stem().strip_suffix(&format!(".{usual}")).unwrap_or(file.stem());
+                let stem = file
+                    .stem()
+                    .strip_suffix(&format!(".{usual}"))
+                    .unwrap_or(file.stem());
                 path = format!("{}{stem}.{usual}", file.folder());
             }
             path = path.replace('{', "(").replace('}', ")");
@@ -126,11 +155,14 @@ impl<'a> WorkingCopy<'a> {
 
     /// Whether it is a source or a header.
     pub fn is_code(&self, file: &File) -> bool {
-        self.is_source(file) || file.origin != Origin::Generated && self.language.has_header(&file.path)
+        self.is_source(file)
+            || file.origin != Origin::Generated && self.language.has_header(&file.path)
     }
 
     fn indices(&self, wanted: impl Fn(&File) -> bool) -> Vec<usize> {
-        (0..self.files.len()).filter(|&index| wanted(&self.files[index])).collect()
+        (0..self.files.len())
+            .filter(|&index| wanted(&self.files[index]))
+            .collect()
     }
 
     /// The indices of the program's own sources and headers.
@@ -155,8 +187,15 @@ impl<'a> WorkingCopy<'a> {
 
     /// The indices of the compiled sources among which the entry point is: the driver's, if there is one.
     pub fn startable(&self) -> Vec<usize> {
-        let origin = if self.has_driver { Origin::Package } else { Origin::Program };
-        self.compiled().into_iter().filter(|&index| self.files[index].origin == origin).collect()
+        let origin = if self.has_driver {
+            Origin::Package
+        } else {
+            Origin::Program
+        };
+        self.compiled()
+            .into_iter()
+            .filter(|&index| self.files[index].origin == origin)
+            .collect()
     }
 
     pub fn code(&self, index: usize) -> Arc<Code> {
@@ -188,11 +227,16 @@ impl<'a> WorkingCopy<'a> {
         if let Some(first) = changes.first() {
             self.edit(index, edits, first.clone());
         }
-        changes.into_iter().for_each(|change| self.note(index, change));
+        changes
+            .into_iter()
+            .for_each(|change| self.note(index, change));
     }
 
     pub fn note(&mut self, index: usize, change: FileChange) {
-        let note = BuildNote::File { path: self.files[index].path.clone(), change };
+        let note = BuildNote::File {
+            path: self.files[index].path.clone(),
+            change,
+        };
         if !self.notes.contains(&note) {
             self.notes.push(note);
         }
@@ -207,7 +251,13 @@ impl<'a> WorkingCopy<'a> {
     /// Moves a file to `path`, or beside it if that is taken.
     pub fn rename(&mut self, index: usize, path: &str, reason: RenameReason) {
         let path = self.free_path(path);
-        self.note(index, FileChange::Renamed { path: path.clone(), reason });
+        self.note(
+            index,
+            FileChange::Renamed {
+                path: path.clone(),
+                reason,
+            },
+        );
         self.files[index].path = path;
     }
 
@@ -216,13 +266,18 @@ impl<'a> WorkingCopy<'a> {
         let (stem, extension) = wanted.rsplit_once('.').unwrap_or((wanted, ""));
         let numbered = (2..).map(|number| format!("{stem}_{number}.{extension}"));
         let mut paths = std::iter::once(wanted.to_owned()).chain(numbered);
-        paths.find(|path| self.files.iter().all(|file| file.path != *path)).unwrap_or_default()
+        paths
+            .find(|path| self.files.iter().all(|file| file.path != *path))
+            .unwrap_or_default()
     }
 
     /// Whether the package or the class's download names this file as the entry point.
     pub fn is_stated_entry(&self, index: usize) -> bool {
         let file = &self.files[index];
-        !self.has_driver && self.stated_entry.is_some_and(|entry| file.path == entry || file.stem() == entry)
+        !self.has_driver
+            && self
+                .stated_entry
+                .is_some_and(|entry| file.path == entry || file.stem() == entry)
     }
 
     /// The likeliest entry point of the files at `indices`, and whether another is as likely.
@@ -230,11 +285,13 @@ impl<'a> WorkingCopy<'a> {
         if let Some(&stated) = indices.iter().find(|&&index| self.is_stated_entry(index)) {
             return Some((stated, false));
         }
-        let outline = |&index: &usize| Outline::of(self.language, &self.files[index].path, self.code(index));
+        let outline =
+            |&index: &usize| Outline::of(self.language, &self.files[index].path, self.code(index));
         let outlines: Vec<Outline> = indices.iter().map(outline).collect();
         let outlines: Vec<&Outline> = outlines.iter().collect();
         let all: Vec<usize> = (0..indices.len()).collect();
-        let entry = entry::choose_entry(&outlines, &|_| false).or_else(|| entry::choose_among(&outlines, &all, &|_| false))?;
+        let entry = entry::choose_entry(&outlines, &|_| false)
+            .or_else(|| entry::choose_among(&outlines, &all, &|_| false))?;
         Some((indices[entry.index], !entry.tied.is_empty()))
     }
 

@@ -48,33 +48,50 @@ impl Store {
         let is_intact = |(name, (hash, mode)): (&String, &(Hash, u32))| {
             let path = folder.join(name);
             fs::metadata(&path).is_ok_and(|meta| meta.permissions().mode() & mode == *mode)
-                && self.digest(&Content::File(path)).is_ok_and(|found| found == *hash)
+                && self
+                    .digest(&Content::File(path))
+                    .is_ok_and(|found| found == *hash)
         };
         self.keep(&entry);
-        manifest.files.iter().all(is_intact).then_some((manifest.record, folder))
+        manifest
+            .files
+            .iter()
+            .all(is_intact)
+            .then_some((manifest.record, folder))
     }
 
     /// Stores `record` and `files` under `key`, and gives the folder of the files. An intact entry
     /// is replaced only if it has no files.
-    pub fn put_folder(&self, area: &str, key: Hash, record: &impl Serialize, files: &[FolderFile]) -> Result<PathBuf, Error> {
+    pub fn put_folder(
+        &self,
+        area: &str,
+        key: Hash,
+        record: &impl Serialize,
+        files: &[FolderFile],
+    ) -> Result<PathBuf, Error> {
         let parent = self.dir.join(area);
         let entry = parent.join(key.to_hex().as_str());
         let is_stored = || {
-            self.folder::<serde_json::Value>(area, key).is_some_and(|(stored, folder)| {
-                let may_be_in_use = fs::read_dir(folder).is_ok_and(|mut files| files.next().is_some());
-                may_be_in_use || serde_json::to_value(record).is_ok_and(|new| new == stored)
-            })
+            self.folder::<serde_json::Value>(area, key)
+                .is_some_and(|(stored, folder)| {
+                    let may_be_in_use =
+                        fs::read_dir(folder).is_ok_and(|mut files| files.next().is_some());
+                    may_be_in_use || serde_json::to_value(record).is_ok_and(|new| new == stored)
+                })
         };
         let write = || {
             fs::create_dir_all(&parent)?;
-            let staging = tempfile::Builder::new().prefix("unfinished-").tempdir_in(&parent)?;
+            let staging = tempfile::Builder::new()
+                .prefix("unfinished-")
+                .tempdir_in(&parent)?;
             write_entry(staging.path(), record, files)?;
             if fs::rename(staging.path(), &entry).is_ok() || is_stored() {
                 return Ok(());
             }
             // A damaged or outdated entry is in the way. Another process may be replacing it too.
             let _ = fs::remove_dir_all(&entry);
-            fs::rename(staging.path(), &entry).or_else(|cause| if is_stored() { Ok(()) } else { Err(cause) })
+            fs::rename(staging.path(), &entry)
+                .or_else(|cause| if is_stored() { Ok(()) } else { Err(cause) })
         };
         match write() {
             Ok(()) => Ok(entry.join("files")),
@@ -102,25 +119,42 @@ impl Store {
     fn open_lock_file(&self, name: &str) -> io::Result<File> {
         let folder = self.dir.join("toolchains");
         fs::create_dir_all(&folder)?;
-        File::options().create(true).append(true).open(folder.join(format!("lock-{name}")))
+        File::options()
+            .create(true)
+            .append(true)
+            .open(folder.join(format!("lock-{name}")))
     }
 }
 
 fn write_entry(entry: &Path, record: &impl Serialize, files: &[FolderFile]) -> io::Result<()> {
     let root = entry.join("files");
     fs::create_dir(&root)?;
-    let mut manifest = Manifest { record, files: BTreeMap::new() };
+    let mut manifest = Manifest {
+        record,
+        files: BTreeMap::new(),
+    };
     for file in files {
-        let (path, mode) = (root.join(file.path), if file.executable { 0o755 } else { 0o644 });
+        let (path, mode) = (
+            root.join(file.path),
+            if file.executable { 0o755 } else { 0o644 },
+        );
         fs::create_dir_all(path.parent().unwrap_or(&root))?;
         fs::write(&path, file.bytes)?;
         fs::set_permissions(path, Permissions::from_mode(mode))?;
-        manifest.files.insert(file.path.to_owned(), (blake3::hash(file.bytes), mode));
+        manifest
+            .files
+            .insert(file.path.to_owned(), (blake3::hash(file.bytes), mode));
     }
     // A run may be another user, whatever the umask.
-    for folder in WalkDir::new(entry).into_iter().filter_entry(|entry| entry.file_type().is_dir()) {
+    for folder in WalkDir::new(entry)
+        .into_iter()
+        .filter_entry(|entry| entry.file_type().is_dir())
+    {
         fs::set_permissions(folder?.path(), Permissions::from_mode(0o755))?;
     }
     let json = serde_json::to_vec(&manifest)?;
-    fs::write(entry.join("manifest"), [blake3::hash(&json).as_bytes(), &json[..]].concat())
+    fs::write(
+        entry.join("manifest"),
+        [blake3::hash(&json).as_bytes(), &json[..]].concat(),
+    )
 }

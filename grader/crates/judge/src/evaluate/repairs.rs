@@ -22,8 +22,7 @@ pub(super) fn judge_better_version(evaluation: &Evaluation) -> Result<(Judgement
     if wins_tie && has_all_points {
         return Ok((repaired, repaired_build));
     }
-    let Some(original_build) = judge.build_unrepaired(job, &repaired_build)?
-    else {
+    let Some(original_build) = judge.build_unrepaired(job, &repaired_build)? else {
         return Ok((repaired, repaired_build));
     };
     let original_counts = |original: &Judgement| {

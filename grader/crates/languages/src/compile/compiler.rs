@@ -16,7 +16,15 @@ use crate::{Error, Language, toolchain};
 /// Preparing costs several plain compilations, so it waits until that many have been asked for.
 const PREPARE_AT_USE: u64 = 3;
 /// Errors that a precompiled header may have caused, by being damaged or by leaving something out.
-const HEADER_ERRORS: &[&str] = &["PCH", "internal compiler error", "not declared", "not been declared", "not a member", "does not name", "incomplete type"];
+const HEADER_ERRORS: &[&str] = &[
+    "PCH",
+    "internal compiler error",
+    "not declared",
+    "not been declared",
+    "not a member",
+    "does not name",
+    "incomplete type",
+];
 
 pub(super) struct Compiler<'a> {
     runner: Runner<'a>,
@@ -30,15 +38,31 @@ pub(super) struct Compiler<'a> {
 }
 
 impl<'a> Compiler<'a> {
-    pub fn new(runner: Runner<'a>, language: &'a Language, command: &'a Template, repairs: Repairs) -> Result<Self, Error> {
-        let mut compiler = Self { runner, language, command, options: Vec::new(), has_repair_options: false, may_lack_dependency: false };
-        if !command.mentions("options") || language.options.is_empty() && language.repair_options.is_empty() {
+    pub fn new(
+        runner: Runner<'a>,
+        language: &'a Language,
+        command: &'a Template,
+        repairs: Repairs,
+    ) -> Result<Self, Error> {
+        let mut compiler = Self {
+            runner,
+            language,
+            command,
+            options: Vec::new(),
+            has_repair_options: false,
+            may_lack_dependency: false,
+        };
+        if !command.mentions("options")
+            || language.options.is_empty() && language.repair_options.is_empty()
+        {
             return Ok(compiler);
         }
         let (store, key) = (compiler.runner.store, compiler.key("options", &()));
         let (options, repair_options) = match stored::load_fact(store, key) {
             Some(found) => found,
-            None => compiler.working_options().inspect(|found| stored::save_fact(store, key, found))?,
+            None => compiler
+                .working_options()
+                .inspect(|found| stored::save_fact(store, key, found))?,
         };
         compiler.options = options;
         if repairs == Repairs::All {
@@ -50,14 +74,34 @@ impl<'a> Compiler<'a> {
 
     /// The key of what depends on `parts`, the language and the installed toolchain.
     fn key(&self, kind: &str, parts: &impl serde::Serialize) -> blake3::Hash {
-        stored::key(kind, &(parts, self.language, self.runner.tools, self.runner.libraries))
+        stored::key(
+            kind,
+            &(
+                parts,
+                self.language,
+                self.runner.tools,
+                self.runner.libraries,
+            ),
+        )
     }
 
     /// The options and the repair options with which this machine compiles the sample.
     fn working_options(&mut self) -> Result<(Vec<String>, Vec<String>), Error> {
-        let Language { options: choices, repair_options, .. } = self.language;
-        let best = |choices: &[Vec<String>]| -> Vec<String> { choices.iter().filter_map(|choice| choice.first().cloned()).collect() };
-        if self.compile_sample(&[best(choices), best(repair_options)].concat())?.succeeded {
+        let Language {
+            options: choices,
+            repair_options,
+            ..
+        } = self.language;
+        let best = |choices: &[Vec<String>]| -> Vec<String> {
+            choices
+                .iter()
+                .filter_map(|choice| choice.first().cloned())
+                .collect()
+        };
+        if self
+            .compile_sample(&[best(choices), best(repair_options)].concat())?
+            .succeeded
+        {
             return Ok((best(choices), best(repair_options)));
         }
         self.check_health()?;
@@ -70,7 +114,11 @@ impl<'a> Compiler<'a> {
     }
 
     /// Adds to `options` the first of each choice that the compiler takes.
-    fn add_working(&mut self, choices: &[Vec<String>], options: &mut Vec<String>) -> Result<(), Error> {
+    fn add_working(
+        &mut self,
+        choices: &[Vec<String>],
+        options: &mut Vec<String>,
+    ) -> Result<(), Error> {
         for choice in choices {
             for option in choice {
                 options.push(option.clone());
@@ -89,18 +137,30 @@ impl<'a> Compiler<'a> {
         if attempt.succeeded {
             return Ok(());
         }
-        Err(Error::BrokenCompiler { language: self.language.name.clone(), log: capped(&attempt.log) })
+        Err(Error::BrokenCompiler {
+            language: self.language.name.clone(),
+            log: capped(&attempt.log),
+        })
     }
 
     fn compile_sample(&mut self, options: &[String]) -> Result<Attempt, Error> {
-        let files = [File::generated_from(&self.language.sample), File::generated_from(&self.language.files)].concat();
+        let files = [
+            File::generated_from(&self.language.sample),
+            File::generated_from(&self.language.files),
+        ]
+        .concat();
         let Some(main) = self.language.sample.keys().next() else {
             return Ok(Attempt::success());
         };
         let mut values = self.values(options);
         values.extend(["sources", "source", "main"].map(|name| (name.into(), vec![main.clone()])));
         values.insert("class".into(), vec![files[0].stem().to_owned()]);
-        self.runner.run_with_usual_limits(Step { argv: self.command.expand(&values), files: &files, keep: OUT, also_readable: None })
+        self.runner.run_with_usual_limits(Step {
+            argv: self.command.expand(&values),
+            files: &files,
+            keep: OUT,
+            also_readable: None,
+        })
     }
 
     fn values(&self, options: &[String]) -> Values {
@@ -114,40 +174,81 @@ impl<'a> Compiler<'a> {
 
     /// Compiles `copy`. `changes` replace the options that are the same up to their `=`.
     pub fn compile(&mut self, copy: &WorkingCopy, changes: &[String]) -> Result<Attempt, Error> {
-        let name = |option: &String| option.trim_start_matches('!').split('=').next().map(str::to_owned);
-        let kept = self.options.iter().filter(|option| changes.iter().all(|change| name(change) != name(option)));
-        let mut options: Vec<String> = kept.chain(changes.iter().filter(|change| !change.starts_with('!'))).cloned().collect();
+        let name = |option: &String| {
+            option
+                .trim_start_matches('!')
+                .split('=')
+                .next()
+                .map(str::to_owned)
+        };
+        let kept = self
+            .options
+            .iter()
+            .filter(|option| changes.iter().all(|change| name(change) != name(option)));
+        let mut options: Vec<String> = kept
+            .chain(changes.iter().filter(|change| !change.starts_with('!')))
+            .cloned()
+            .collect();
         let mut files = copy.files.clone();
         if !self.language.own_stack.is_empty() && salto_sandbox::stack_ceiling().is_some() {
             files.push(File::generated(".salto/stack.c", include_str!("stack.c")));
             options.extend_from_slice(&self.language.own_stack);
         }
-        let headers = files.iter().filter(|file| self.language.has_header(&file.path) && !file.folder().is_empty());
-        let folders: BTreeSet<String> = headers.map(|file| as_argument(file.folder())).chain([".".into()]).collect();
+        let headers = files
+            .iter()
+            .filter(|file| self.language.has_header(&file.path) && !file.folder().is_empty());
+        let folders: BTreeSet<String> = headers
+            .map(|file| as_argument(file.folder()))
+            .chain([".".into()])
+            .collect();
         let mut values = self.values(&options);
         values.insert("header_folders".into(), folders.into_iter().collect());
         values.insert("main".into(), vec![as_argument(&copy.main)]);
         values.insert("class".into(), vec![copy.class.clone()]);
-        values.insert("sources".into(), copy.compiled().into_iter().map(|index| as_argument(&files[index].path)).collect());
+        values.insert(
+            "sources".into(),
+            copy.compiled()
+                .into_iter()
+                .map(|index| as_argument(&files[index].path))
+                .collect(),
+        );
 
         let prepare = self.language.prepare.as_ref();
-        let prepare = prepare.filter(|prepare| changes.is_empty() && self.command.mentions("prepared") && can_use(prepare, copy));
-        let quick = prepare.map(|prepare| self.compile_prepared(prepare, values.clone(), &files)).transpose()?;
+        let prepare = prepare.filter(|prepare| {
+            changes.is_empty() && self.command.mentions("prepared") && can_use(prepare, copy)
+        });
+        let quick = prepare
+            .map(|prepare| self.compile_prepared(prepare, values.clone(), &files))
+            .transpose()?;
         let attempt = match quick.flatten() {
             Some(attempt) => attempt,
             None => self.compile_plainly(values, &files)?,
         };
-        let names_dependency = self.language.missing_dependency.as_ref().is_none_or(|pattern| pattern.is_match(&attempt.log));
-        self.may_lack_dependency |= !attempt.succeeded && (names_dependency || attempt.may_be_hosts_fault);
+        let names_dependency = self
+            .language
+            .missing_dependency
+            .as_ref()
+            .is_none_or(|pattern| pattern.is_match(&attempt.log));
+        self.may_lack_dependency |=
+            !attempt.succeeded && (names_dependency || attempt.may_be_hosts_fault);
         Ok(attempt)
     }
 
     fn compile_plainly(&mut self, mut values: Values, files: &[File]) -> Result<Attempt, Error> {
-        let each = if self.command.mentions("source") { values["sources"].clone() } else { vec![String::new()] };
+        let each = if self.command.mentions("source") {
+            values["sources"].clone()
+        } else {
+            vec![String::new()]
+        };
         let mut all = Attempt::success();
         for source in each {
             values.insert("source".into(), vec![source]);
-            let attempt = self.runner.run(Step { argv: self.command.expand(&values), files, keep: OUT, also_readable: None })?;
+            let attempt = self.runner.run(Step {
+                argv: self.command.expand(&values),
+                files,
+                keep: OUT,
+                also_readable: None,
+            })?;
             if !attempt.succeeded {
                 return Ok(attempt);
             }
@@ -159,14 +260,33 @@ impl<'a> Compiler<'a> {
 
     /// `None` if nothing is prepared yet, or if what is prepared may be why the program failed or
     /// would show in what its author reads.
-    fn compile_prepared(&mut self, prepare: &Prepare, mut values: Values, files: &[File]) -> Result<Option<Attempt>, Error> {
+    fn compile_prepared(
+        &mut self,
+        prepare: &Prepare,
+        mut values: Values,
+        files: &[File],
+    ) -> Result<Option<Attempt>, Error> {
         let Some(folder) = self.prepared(prepare) else {
             return Ok(None);
         };
         let shown = folder.to_string_lossy().into_owned();
-        values.insert("prepared".into(), prepare.arguments.expand(&Values::from([("prepared".into(), vec![shown.clone()])])));
-        let attempt = self.runner.run(Step { argv: self.command.expand(&values), files, keep: OUT, also_readable: Some(folder) })?;
-        let is_suspect = attempt.log.contains(&shown) || prepare.header.is_some() && HEADER_ERRORS.iter().any(|words| attempt.log.contains(words));
+        values.insert(
+            "prepared".into(),
+            prepare
+                .arguments
+                .expand(&Values::from([("prepared".into(), vec![shown.clone()])])),
+        );
+        let attempt = self.runner.run(Step {
+            argv: self.command.expand(&values),
+            files,
+            keep: OUT,
+            also_readable: Some(folder),
+        })?;
+        let is_suspect = attempt.log.contains(&shown)
+            || prepare.header.is_some()
+                && HEADER_ERRORS
+                    .iter()
+                    .any(|words| attempt.log.contains(words));
         Ok((attempt.succeeded || !is_suspect).then_some(attempt))
     }
 
@@ -181,11 +301,29 @@ impl<'a> Compiler<'a> {
         if let Some(found) = stored::load(store, key) {
             return usable(found);
         }
-        let (argv, files) = (prepare.command.expand(&self.values(&self.options)), File::generated_from(&prepare.files));
-        let attempt = self.runner.run_with_usual_limits(Step { argv, files: &files, keep: "", also_readable: None }).ok()?;
+        let (argv, files) = (
+            prepare.command.expand(&self.values(&self.options)),
+            File::generated_from(&prepare.files),
+        );
+        let attempt = self
+            .runner
+            .run_with_usual_limits(Step {
+                argv,
+                files: &files,
+                keep: "",
+                also_readable: None,
+            })
+            .ok()?;
         // A failure is stored too, so that a toolchain that cannot prepare is not asked again.
-        let log = if attempt.succeeded { String::new() } else { format!("failed: {}", capped(&attempt.log)) };
-        let record = Record { log, ..Record::default() };
+        let log = if attempt.succeeded {
+            String::new()
+        } else {
+            format!("failed: {}", capped(&attempt.log))
+        };
+        let record = Record {
+            log,
+            ..Record::default()
+        };
         let folder = stored::save(store, key, &record, &attempt.files).ok()?;
         usable((record, folder))
     }
@@ -193,18 +331,39 @@ impl<'a> Compiler<'a> {
 
 /// A precompiled header is sure to mean the same as the real one only where it is included first.
 fn can_use(prepare: &Prepare, copy: &WorkingCopy) -> bool {
-    let is_harmless = |node: &Node| ["#define_CRT", "#pragmawarning"].iter().any(|start| node.compact_text().starts_with(start));
+    let is_harmless = |node: &Node| {
+        ["#define_CRT", "#pragmawarning"]
+            .iter()
+            .any(|start| node.compact_text().starts_with(start))
+    };
     let begins_with = |header: &str, index: usize| {
         let code = copy.code(index);
-        let first = || code.top_level().find(|node| !is_harmless(node))?.field("path");
-        code.contains(header) && first().is_some_and(|path| path.text().trim_matches(['<', '>', '"']) == header)
+        let first = || {
+            code.top_level()
+                .find(|node| !is_harmless(node))?
+                .field("path")
+        };
+        code.contains(header)
+            && first().is_some_and(|path| path.text().trim_matches(['<', '>', '"']) == header)
     };
     let text = |index: usize| String::from_utf8_lossy(copy.files[index].bytes());
-    prepare.header.as_ref().is_none_or(|header| copy.own().into_iter().any(|index| begins_with(header, index)))
-        && prepare.unless.as_ref().is_none_or(|unless| !copy.all_code().into_iter().any(|index| unless.is_match(&text(index))))
+    prepare.header.as_ref().is_none_or(|header| {
+        copy.own()
+            .into_iter()
+            .any(|index| begins_with(header, index))
+    }) && prepare.unless.as_ref().is_none_or(|unless| {
+        !copy
+            .all_code()
+            .into_iter()
+            .any(|index| unless.is_match(&text(index)))
+    })
 }
 
 /// A path that no compiler takes for an option, or for a file of options.
 fn as_argument(path: &str) -> String {
-    if path.starts_with(['-', '@', '+']) { format!("./{path}") } else { path.to_owned() }
+    if path.starts_with(['-', '@', '+']) {
+        format!("./{path}")
+    } else {
+        path.to_owned()
+    }
 }

@@ -21,10 +21,22 @@ use crate::{Difference, Error, Language, Syntax, driver};
 const MOST_ROUNDS: usize = 4;
 const LONGEST_LOG: usize = 16 << 10;
 
-pub(crate) fn build(runner: Runner, language: &Language, inputs: &Inputs) -> Result<Product, Error> {
+pub(crate) fn build(
+    runner: Runner,
+    language: &Language,
+    inputs: &Inputs,
+) -> Result<Product, Error> {
     let arranged = |repairs| {
-        let mut copy = WorkingCopy::new(language, inputs.files.clone(), repairs, &inputs.case_extras, inputs.entry_point.as_deref());
-        let refusal = copy.arrange(&inputs.included, inputs.wrapper.as_ref()).err();
+        let mut copy = WorkingCopy::new(
+            language,
+            inputs.files.clone(),
+            repairs,
+            &inputs.case_extras,
+            inputs.entry_point.as_deref(),
+        );
+        let refusal = copy
+            .arrange(&inputs.included, inputs.wrapper.as_ref())
+            .err();
         (copy, refusal)
     };
     let (mut copy, refusal) = arranged(inputs.repairs);
@@ -40,7 +52,10 @@ pub(crate) fn build(runner: Runner, language: &Language, inputs: &Inputs) -> Res
             }
             has_repair_options = compiler.has_repair_options;
             let is_provisional = !attempt.is_final() && compiler.may_lack_dependency;
-            Product { is_provisional, ..finish(&copy, attempt, &inputs.tools) }
+            Product {
+                is_provisional,
+                ..finish(&copy, attempt, &inputs.tools)
+            }
         }
     };
     if inputs.repairs == Repairs::All {
@@ -48,7 +63,8 @@ pub(crate) fn build(runner: Runner, language: &Language, inputs: &Inputs) -> Res
         let (strict, strict_refusal) = arranged(Repairs::None);
         if copy.notes.iter().any(|note| !strict.notes.contains(note)) {
             product.record.difference = Difference::Noted;
-        } else if has_repair_options || refusal != strict_refusal || !copy.is_same_program(&strict) {
+        } else if has_repair_options || refusal != strict_refusal || !copy.is_same_program(&strict)
+        {
             product.record.difference = Difference::Silent;
         }
     }
@@ -60,28 +76,58 @@ pub(crate) fn build(runner: Runner, language: &Language, inputs: &Inputs) -> Res
 fn finish(copy: &WorkingCopy, attempt: Attempt, tools: &Tools) -> Product {
     let language = copy.language;
     let log = capped(&attempt.log);
-    let refusal = if attempt.succeeded { copy.cannot_start.clone() } else { driver::missing_function(copy, &attempt.log) };
-    let Some(run) = language.run.as_ref().filter(|_| attempt.succeeded && refusal.is_none()) else {
-        let log = refusal.map(|refusal| format!("{refusal}\n")).unwrap_or_default() + &log;
-        return Product { record: Record { log, ..Record::default() }, ..Product::default() };
+    let refusal = if attempt.succeeded {
+        copy.cannot_start.clone()
+    } else {
+        driver::missing_function(copy, &attempt.log)
+    };
+    let Some(run) = language
+        .run
+        .as_ref()
+        .filter(|_| attempt.succeeded && refusal.is_none())
+    else {
+        let log = refusal
+            .map(|refusal| format!("{refusal}\n"))
+            .unwrap_or_default()
+            + &log;
+        return Product {
+            record: Record {
+                log,
+                ..Record::default()
+            },
+            ..Product::default()
+        };
     };
     let mut values = toolchain::placeholders(tools);
     values.insert("main".into(), vec![format!("{{build}}/{}", copy.main)]);
     values.insert("class".into(), vec![copy.class.clone()]);
     let is_shell = language.syntax == Syntax::Shell;
-    let used = tools.iter().filter(|(name, _)| is_shell || run.tools().any(|own| own == *name));
+    let used = tools
+        .iter()
+        .filter(|(name, _)| is_shell || run.tools().any(|own| own == *name));
     let launch = Launch {
         argv: run.expand(&values),
-        env: is_shell.then(|| toolchain::search_path(tools)).into_iter().chain(language.env.clone()).collect(),
+        env: is_shell
+            .then(|| toolchain::search_path(tools))
+            .into_iter()
+            .chain(language.env.clone())
+            .collect(),
         reads: toolchain::readable(used.map(|(_, tool)| tool)),
         data: copy.data.clone(),
         out_of_memory: language.out_of_memory.clone(),
     };
     let is_interpreted = run.mentions("main") || language.compile.is_none();
-    let kept = copy.files.iter().filter(|file| is_interpreted || copy.data.contains(&file.path));
+    let kept = copy
+        .files
+        .iter()
+        .filter(|file| is_interpreted || copy.data.contains(&file.path));
     Product {
         files: kept.cloned().chain(attempt.files).collect(),
-        record: Record { log, launch: Some(launch), ..Record::default() },
+        record: Record {
+            log,
+            launch: Some(launch),
+            ..Record::default()
+        },
         is_provisional: false,
     }
 }
@@ -95,14 +141,16 @@ fn compile_and_repair(compiler: &mut Compiler, copy: &mut WorkingCopy) -> Result
         return Ok(attempt);
     }
     let may_repair = copy.repairs != Repairs::None;
-    let applies = |retry: &&Retry| (retry.repair.is_none() || may_repair) && retry.answers(&attempt.log);
+    let applies =
+        |retry: &&Retry| (retry.repair.is_none() || may_repair) && retry.answers(&attempt.log);
     for retry in copy.language.retries.iter().filter(applies) {
         let (mut retried, options) = (copy.clone(), retry.options.words());
         let again = compiler.compile(&retried, options)?;
         let again = repair_and_connect(compiler, &mut retried, options, again)?;
         if again.succeeded {
             *copy = retried;
-            copy.notes.extend(retry.repair.clone().map(BuildNote::CompilerOptions));
+            copy.notes
+                .extend(retry.repair.clone().map(BuildNote::CompilerOptions));
             return Ok(again);
         }
     }
@@ -119,13 +167,24 @@ fn compile_and_repair(compiler: &mut Compiler, copy: &mut WorkingCopy) -> Result
 }
 
 /// Makes the small repairs, and then connects a driver to the function if that is all that is wrong.
-fn repair_and_connect(compiler: &mut Compiler, copy: &mut WorkingCopy, options: &[String], attempt: Attempt) -> Result<Attempt, Error> {
+fn repair_and_connect(
+    compiler: &mut Compiler,
+    copy: &mut WorkingCopy,
+    options: &[String],
+    attempt: Attempt,
+) -> Result<Attempt, Error> {
     let attempt = repair_stage(compiler, copy, options, attempt, Stage::Small)?;
     if attempt.is_final() || !copy.has_driver {
         return Ok(attempt);
     }
     let mut connected = copy.clone();
-    let again = repair_stage(compiler, &mut connected, options, attempt.clone(), Stage::Driver)?;
+    let again = repair_stage(
+        compiler,
+        &mut connected,
+        options,
+        attempt.clone(),
+        Stage::Driver,
+    )?;
     if !again.is_final() {
         return Ok(attempt);
     }
@@ -134,10 +193,19 @@ fn repair_and_connect(compiler: &mut Compiler, copy: &mut WorkingCopy, options: 
 }
 
 /// Repairs and compiles again for as long as the log calls for repairs of this stage.
-fn repair_stage(compiler: &mut Compiler, copy: &mut WorkingCopy, options: &[String], mut attempt: Attempt, stage: Stage) -> Result<Attempt, Error> {
+fn repair_stage(
+    compiler: &mut Compiler,
+    copy: &mut WorkingCopy,
+    options: &[String],
+    mut attempt: Attempt,
+    stage: Stage,
+) -> Result<Attempt, Error> {
     for _ in 0..MOST_ROUNDS {
         let mut repaired = copy.clone();
-        if attempt.hit_limit || copy.repairs != Repairs::All || !repair::after_compiling(&mut repaired, &attempt.log, stage) {
+        if attempt.hit_limit
+            || copy.repairs != Repairs::All
+            || !repair::after_compiling(&mut repaired, &attempt.log, stage)
+        {
             break;
         }
         let again = compiler.compile(&repaired, options)?;
@@ -155,5 +223,8 @@ pub(crate) fn capped(log: &str) -> String {
         return log.to_owned();
     }
     let kept = &log[..log.floor_char_boundary(LONGEST_LOG)];
-    format!("{kept}\n[{} more bytes are left out]\n", log.len() - kept.len())
+    format!(
+        "{kept}\n[{} more bytes are left out]\n",
+        log.len() - kept.len()
+    )
 }

@@ -59,7 +59,10 @@ pub(crate) struct Attempt {
 
 impl Attempt {
     pub fn success() -> Self {
-        Self { succeeded: true, ..Self::default() }
+        Self {
+            succeeded: true,
+            ..Self::default()
+        }
     }
 
     /// Whether no change to the program is worth trying.
@@ -69,8 +72,17 @@ impl Attempt {
 }
 
 fn limits(cpu: Duration, memory: ByteSize) -> Limits {
-    let wall = cpu.saturating_mul(3).saturating_add(Duration::from_secs(30));
-    Limits { cpu, wall, memory, output: ByteSize::mib(1), disk: ByteSize::mib(512), processes: 256 }
+    let wall = cpu
+        .saturating_mul(3)
+        .saturating_add(Duration::from_secs(30));
+    Limits {
+        cpu,
+        wall,
+        memory,
+        output: ByteSize::mib(1),
+        disk: ByteSize::mib(512),
+        processes: 256,
+    }
 }
 
 fn usual_limits() -> Limits {
@@ -79,12 +91,21 @@ fn usual_limits() -> Limits {
 }
 
 fn log_of(outcome: &Outcome) -> io::Result<String> {
-    Ok(String::from_utf8_lossy(&[outcome.stdout.to_vec()?, outcome.stderr.to_vec()?].concat()).into_owned())
+    Ok(
+        String::from_utf8_lossy(&[outcome.stdout.to_vec()?, outcome.stderr.to_vec()?].concat())
+            .into_owned(),
+    )
 }
 
 /// Runs `executable` without input. If it fails, gives what it printed and how it ended.
-pub(crate) fn failure_of(sandbox: &mut Sandbox, executable: &Executable) -> Result<Option<String>, Error> {
-    let outcome = sandbox.run(&executable.command(Limits { memory: ByteSize::mib(512), ..usual_limits() }))?;
+pub(crate) fn failure_of(
+    sandbox: &mut Sandbox,
+    executable: &Executable,
+) -> Result<Option<String>, Error> {
+    let outcome = sandbox.run(&executable.command(Limits {
+        memory: ByteSize::mib(512),
+        ..usual_limits()
+    }))?;
     let ending = match outcome.end {
         End::Exited(0) => return Ok(None),
         End::Exited(status) => format!("exit status {status}"),
@@ -95,7 +116,13 @@ pub(crate) fn failure_of(sandbox: &mut Sandbox, executable: &Executable) -> Resu
 
 impl<'a> Runner<'a> {
     pub fn new(sandbox: &'a mut Sandbox, store: &'a Store, inputs: &'a Inputs) -> Self {
-        Self { sandbox, store, tools: &inputs.tools, libraries: inputs.libraries, limits: limits(inputs.compile_time, inputs.compile_memory) }
+        Self {
+            sandbox,
+            store,
+            tools: &inputs.tools,
+            libraries: inputs.libraries,
+            limits: limits(inputs.compile_time, inputs.compile_memory),
+        }
     }
 
     /// An error is a fault of the machine. A failed attempt is the program's, as far as can be seen.
@@ -109,26 +136,55 @@ impl<'a> Runner<'a> {
     }
 
     fn run_with(&mut self, step: Step, limits: Limits) -> Result<Attempt, Error> {
-        let mut command = Command::new(step.argv.iter().map(|word| with_memory(word, limits.memory)), limits);
+        let mut command = Command::new(
+            step.argv
+                .iter()
+                .map(|word| with_memory(word, limits.memory)),
+            limits,
+        );
         let (name, value) = toolchain::search_path(self.tools);
         command.env = vec![(name.into(), value.into())];
         command.readable = toolchain::readable(self.tools.values());
         command.readable.extend(step.also_readable);
-        command.files = step.files.iter().map(File::to_scratch).collect::<Result<_, _>>()?;
-        command.folders.extend((!step.keep.is_empty()).then(|| step.keep.into()));
+        command.files = step
+            .files
+            .iter()
+            .map(File::to_scratch)
+            .collect::<Result<_, _>>()?;
+        command
+            .folders
+            .extend((!step.keep.is_empty()).then(|| step.keep.into()));
         command.collect = Collect::Under(step.keep.into());
         let outcome = self.sandbox.run(&command)?;
 
-        let mut attempt = Attempt { log: log_of(&outcome)?, ..Attempt::default() };
+        let mut attempt = Attempt {
+            log: log_of(&outcome)?,
+            ..Attempt::default()
+        };
         if let Some(limit) = exceeded_limit(&outcome, &limits)? {
-            attempt.log.insert_str(0, &format!("The compiler was stopped after {limit}.\n"));
+            attempt
+                .log
+                .insert_str(0, &format!("The compiler was stopped after {limit}.\n"));
             attempt.hit_limit = true;
         } else if outcome.end == End::Exited(0) {
             attempt.succeeded = true;
-            attempt.files = outcome.files.iter().map(|file| File::collected(file, step.keep)).collect::<Result<_, _>>()?;
-        } else if let Some(words) = HOST_ERRORS.iter().find(|words| attempt.log.contains(*words)) {
-            if !step.files.iter().any(|file| memchr::memmem::find(file.bytes(), words.as_bytes()).is_some()) {
-                return Err(Error::OutOfResources { log: capped(&attempt.log) });
+            attempt.files = outcome
+                .files
+                .iter()
+                .map(|file| File::collected(file, step.keep))
+                .collect::<Result<_, _>>()?;
+        } else if let Some(words) = HOST_ERRORS
+            .iter()
+            .find(|words| attempt.log.contains(*words))
+        {
+            if !step
+                .files
+                .iter()
+                .any(|file| memchr::memmem::find(file.bytes(), words.as_bytes()).is_some())
+            {
+                return Err(Error::OutOfResources {
+                    log: capped(&attempt.log),
+                });
             }
             attempt.may_be_hosts_fault = true;
         }
@@ -139,8 +195,15 @@ impl<'a> Runner<'a> {
 /// The limit at which the compiler was stopped, in words. An error if the machine stopped it.
 fn exceeded_limit(outcome: &Outcome, limits: &Limits) -> Result<Option<String>, Error> {
     Ok(Some(match (outcome.exceeded, outcome.end) {
-        (Some(Limit::Wall), _) if !outcome.idle => return Err(Error::Overloaded { cpu: outcome.cpu, wall: outcome.wall }),
-        (None, end @ End::Signaled(signal)) if end.may_be_from_outside() => return Err(Error::CompilerKilled(signal)),
+        (Some(Limit::Wall), _) if !outcome.idle => {
+            return Err(Error::Overloaded {
+                cpu: outcome.cpu,
+                wall: outcome.wall,
+            });
+        }
+        (None, end @ End::Signaled(signal)) if end.may_be_from_outside() => {
+            return Err(Error::CompilerKilled(signal));
+        }
         (None, _) => return Ok(None),
         (Some(Limit::Wall), _) => format!("waiting for {:?}", limits.wall),
         (Some(Limit::Cpu), _) => format!("its time limit of {:?}", limits.cpu),

@@ -76,8 +76,15 @@ pub(crate) struct Retry {
 impl Retry {
     /// Whether it is worth trying after a failure with this log.
     pub fn answers(&self, log: &str) -> bool {
-        let first_error = log.lines().find(|line| line.contains("error")).unwrap_or(log);
-        self.when.as_ref().is_none_or(|when| when.is_match(log)) && self.unless.as_ref().is_none_or(|unless| !unless.is_match(first_error))
+        let first_error = log
+            .lines()
+            .find(|line| line.contains("error"))
+            .unwrap_or(log);
+        self.when.as_ref().is_none_or(|when| when.is_match(log))
+            && self
+                .unless
+                .as_ref()
+                .is_none_or(|unless| !unless.is_match(first_error))
     }
 }
 
@@ -163,7 +170,10 @@ impl Language {
 
     /// Whether it is one of the usual names of the file to start, or is called `main`.
     pub(crate) fn is_entry_name(&self, name: &str) -> bool {
-        self.entry.iter().any(|own| own.eq_ignore_ascii_case(path::name(name))) || path::stem(name).eq_ignore_ascii_case("main")
+        self.entry
+            .iter()
+            .any(|own| own.eq_ignore_ascii_case(path::name(name)))
+            || path::stem(name).eq_ignore_ascii_case("main")
     }
 
     /// A user who gives such a language commands means its files as programs. Shell scripts

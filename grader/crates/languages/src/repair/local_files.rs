@@ -57,9 +57,18 @@ pub(super) fn redirect(copy: &mut WorkingCopy, api: &FileApi) {
     if copy.repairs != Repairs::All {
         return;
     }
-    let codes: Vec<(usize, Arc<Code>)> = copy.own().into_iter().map(|index| (index, copy.code(index))).collect();
+    let codes: Vec<(usize, Arc<Code>)> = copy
+        .own()
+        .into_iter()
+        .map(|index| (index, copy.code(index)))
+        .collect();
     let opened = codes.iter().flat_map(|(source, code)| {
-        let describe = move |opening| OpenedFile { source: *source, code, name: FileName::of(code, &opening), opening };
+        let describe = move |opening| OpenedFile {
+            source: *source,
+            code,
+            name: FileName::of(code, &opening),
+            opening,
+        };
         (api.openings)(code).into_iter().map(describe)
     });
     let files: Vec<OpenedFile> = opened.take(MOST_OPENINGS).collect();
@@ -72,17 +81,21 @@ pub(super) fn redirect(copy: &mut WorkingCopy, api: &FileApi) {
         writes_stdout: codes.iter().any(|(_, code)| (api.writes_stdout)(code)),
     };
     for (source, _) in &codes {
-        let repairs = usage.files.iter().filter(|file| file.source == *source).filter_map(|file| {
-            let name = file.name.base.clone();
-            if usage.is_real(copy, file) || !usage.stands_for_stream(copy, file) {
-                return correct_spelling(copy, file.opening.path);
-            }
-            let change = match file.opening.stream {
-                Stream::Input => FileChange::ReadsStandardInput(name),
-                Stream::Output => FileChange::WritesStandardOutput(name),
-            };
-            Some((file.opening.edit.clone(), change))
-        });
+        let repairs = usage
+            .files
+            .iter()
+            .filter(|file| file.source == *source)
+            .filter_map(|file| {
+                let name = file.name.base.clone();
+                if usage.is_real(copy, file) || !usage.stands_for_stream(copy, file) {
+                    return correct_spelling(copy, file.opening.path);
+                }
+                let change = match file.opening.stream {
+                    Stream::Input => FileChange::ReadsStandardInput(name),
+                    Stream::Output => FileChange::WritesStandardOutput(name),
+                };
+                Some((file.opening.edit.clone(), change))
+            });
         let (edits, changes) = repairs.unzip();
         copy.edit_with_notes(*source, edits, changes);
     }
@@ -92,7 +105,10 @@ pub(super) fn redirect(copy: &mut WorkingCopy, api: &FileApi) {
 fn correct_spelling(copy: &WorkingCopy, literal: Node) -> Option<(Edit, FileChange)> {
     let written = literal.string()?;
     let real = super::real_spelling(copy, &written)?;
-    Some((literal.replaced_by(format!("\"{real}\"")), FileChange::CorrectedFileName { written, real }))
+    Some((
+        literal.replaced_by(format!("\"{real}\"")),
+        FileChange::CorrectedFileName { written, real },
+    ))
 }
 
 impl Usage<'_> {
@@ -105,7 +121,8 @@ impl Usage<'_> {
         });
         let extras = copy.case_extras;
         let is_supplied = if name.is_literal {
-            has_file(copy, Origin::Package, name) || extras.files.iter().any(|path| base_name(path) == name.base)
+            has_file(copy, Origin::Package, name)
+                || extras.files.iter().any(|path| base_name(path) == name.base)
         } else {
             extras.has_arguments || !extras.files.is_empty()
         };
@@ -114,36 +131,61 @@ impl Usage<'_> {
 
     fn stands_for_stream(&self, copy: &WorkingCopy, file: &OpenedFile) -> bool {
         let OpenedFile { opening, name, .. } = file;
-        let inputs = self.files.iter().filter(|other| other.opening.stream == Stream::Input).count();
+        let inputs = self
+            .files
+            .iter()
+            .filter(|other| other.opening.stream == Stream::Input)
+            .count();
         let is_taken = copy.has_driver
-            || self.files.iter().any(|other| other.opening.stream == opening.stream && other.opening.replaces_stream);
+            || self.files.iter().any(|other| {
+                other.opening.stream == opening.stream && other.opening.replaces_stream
+            });
         let lower = name.base.to_lowercase();
         match opening.stream {
             _ if self.reads_stdin && only_checks_existence(opening) => false,
             _ if opening.replaces_stream => true,
             Stream::Input if name.is_literal && is_test_input_name(&name.base) => true,
             Stream::Input if !name.is_literal && self.passes_input_name(file.code) => true,
-            Stream::Input => !self.reads_stdin && !is_taken && (inputs == 1 || !has_file(copy, Origin::Program, name)),
+            Stream::Input => {
+                !self.reads_stdin
+                    && !is_taken
+                    && (inputs == 1 || !has_file(copy, Origin::Program, name))
+            }
             Stream::Output => {
                 // A program that reads `a.in` and writes `a.out` prints only to debug.
-                let is_pair = !self.reads_stdin && inputs > 0 && (lower.contains("output") || lower.ends_with(".out"));
-                (!self.writes_stdout || is_pair) && !is_taken && !["log", "debug", "err"].iter().any(|part| lower.contains(part))
+                let is_pair = !self.reads_stdin
+                    && inputs > 0
+                    && (lower.contains("output") || lower.ends_with(".out"));
+                (!self.writes_stdout || is_pair)
+                    && !is_taken
+                    && !["log", "debug", "err"]
+                        .iter()
+                        .any(|part| lower.contains(part))
             }
         }
     }
 
     /// As in `new FastReader("input.txt")`, which opens the file somewhere else.
     fn passes_input_name(&self, code: &Code) -> bool {
-        let is_opened = |node: Node| self.files.iter().any(|file| std::ptr::eq(file.code, code) && file.opening.path.contains(node));
-        let is_input = |text: String| {
-            !text.contains(' ') && (2..=4).contains(&crate::path::extension(&text).len()) && is_test_input_name(base_name(&text))
+        let is_opened = |node: Node| {
+            self.files
+                .iter()
+                .any(|file| std::ptr::eq(file.code, code) && file.opening.path.contains(node))
         };
-        code.nodes().any(|node| node.string().is_some_and(is_input) && !is_opened(node))
+        let is_input = |text: String| {
+            !text.contains(' ')
+                && (2..=4).contains(&crate::path::extension(&text).len())
+                && is_test_input_name(base_name(&text))
+        };
+        code.nodes()
+            .any(|node| node.string().is_some_and(is_input) && !is_opened(node))
     }
 }
 
 fn has_file(copy: &WorkingCopy, origin: Origin, name: &FileName) -> bool {
-    copy.files.iter().any(|file| file.origin == origin && file.name().eq_ignore_ascii_case(&name.base))
+    copy.files
+        .iter()
+        .any(|file| file.origin == origin && file.name().eq_ignore_ascii_case(&name.base))
 }
 
 /// Whether the file is opened to learn if the program runs at home, where it may well print more.
@@ -151,24 +193,49 @@ fn only_checks_existence(opening: &Opening) -> bool {
     let Some(call) = opening.path.receiving_call() else {
         return false;
     };
-    let wrappers = ["unary_expression", "parenthesized_expression", "condition_clause"];
+    let wrappers = [
+        "unary_expression",
+        "parenthesized_expression",
+        "condition_clause",
+    ];
     let is_condition = call.name.is_text("fopen")
-        && call.node.ancestors().find(|node| !node.is(&wrappers)).is_some_and(|node| node.kind() == "if_statement");
-    let method = call.node.next_token().filter(|dot| dot.is_text(".")).and_then(Node::next_token);
-    let is_asked = method.is_some_and(|method| ["exists", "isFile", "is_file", "canRead"].contains(&&*method.text()));
+        && call
+            .node
+            .ancestors()
+            .find(|node| !node.is(&wrappers))
+            .is_some_and(|node| node.kind() == "if_statement");
+    let method = call
+        .node
+        .next_token()
+        .filter(|dot| dot.is_text("."))
+        .and_then(Node::next_token);
+    let is_asked = method.is_some_and(|method| {
+        ["exists", "isFile", "is_file", "canRead"].contains(&&*method.text())
+    });
     // `try { open(…); at_home = true; }`, or with a fixed message in place of the flag.
     let is_flag_or_message = |statement: Node| {
         let Some(action) = statement.children().next() else {
             return false;
         };
-        action.field("right").is_some_and(|value| ["true", "True", "1"].contains(&&*value.text()))
+        action
+            .field("right")
+            .is_some_and(|value| ["true", "True", "1"].contains(&&*value.text()))
             || action.as_call().is_some_and(|call| {
-                call.name.text().starts_with("print") && call.arguments.iter().all(|argument| argument.string().is_some())
+                call.name.text().starts_with("print")
+                    && call
+                        .arguments
+                        .iter()
+                        .all(|argument| argument.string().is_some())
             })
     };
-    let attempt = call.node.ancestor(&["try_statement"]).and_then(|statement| statement.field("body"));
+    let attempt = call
+        .node
+        .ancestor(&["try_statement"])
+        .and_then(|statement| statement.field("body"));
     let statements: Vec<Node> = attempt.into_iter().flat_map(Node::children).collect();
-    is_condition || is_asked || matches!(statements[..], [first, second, ..] if first.contains(call.node) && is_flag_or_message(second) && (statements.len() == 2 || second.strings().is_empty()))
+    is_condition
+        || is_asked
+        || matches!(statements[..], [first, second, ..] if first.contains(call.node) && is_flag_or_message(second) && (statements.len() == 2 || second.strings().is_empty()))
 }
 
 /// What an expression says about a file's name.
@@ -182,27 +249,55 @@ struct FileName {
 
 impl FileName {
     fn of(code: &Code, Opening { path, .. }: &Opening) -> Self {
-        const STREAMS: &[&str] = &["stdin", "stdout", "stderr", "STDIN", "STDOUT", "STDERR", "FileDescriptor", "System.", "devnull"];
+        const STREAMS: &[&str] = &[
+            "stdin",
+            "stdout",
+            "stderr",
+            "STDIN",
+            "STDOUT",
+            "STDERR",
+            "FileDescriptor",
+            "System.",
+            "devnull",
+        ];
         let expression = path.text();
         let mut strings = path.strings();
         if strings.is_empty() {
             // A constant or a variable: see what it is given.
             let uses = code.words(&[&expression]).into_iter().take(MOST_OPENINGS);
-            let bindings = uses.filter_map(|name| name.binding().filter(|(target, _)| target.contains(name)));
-            strings = bindings.flat_map(|(_, binding)| binding.strings()).collect();
+            let bindings =
+                uses.filter_map(|name| name.binding().filter(|(target, _)| target.contains(name)));
+            strings = bindings
+                .flat_map(|(_, binding)| binding.strings())
+                .collect();
         }
         let is_device = |text: &String| text.starts_with("/dev/") || text.starts_with("/proc/");
-        let file = strings.iter().rfind(|text| !is_device(text) && text.contains(char::is_alphanumeric));
+        let file = strings
+            .iter()
+            .rfind(|text| !is_device(text) && text.contains(char::is_alphanumeric));
         let is_descriptor = expression.parse::<u32>().is_ok()
             || ["NULL", "nullptr"].contains(&&*expression)
             || STREAMS.iter().any(|name| expression.contains(name));
         // `platform === "linux" ? 0 : "input.txt"` chooses well by itself, unless both branches name files.
-        let names_files = |choice: Node| ["consequence", "alternative"].iter().all(|branch| choice.field(branch).is_some_and(|branch| !branch.strings().is_empty()));
-        let chooses_stream = expression.contains("platform") && !path.descendants().any(names_files);
+        let names_files = |choice: Node| {
+            ["consequence", "alternative"].iter().all(|branch| {
+                choice
+                    .field(branch)
+                    .is_some_and(|branch| !branch.strings().is_empty())
+            })
+        };
+        let chooses_stream =
+            expression.contains("platform") && !path.descendants().any(names_files);
         Self {
-            base: file.map_or(&*expression, |text| base_name(text)).chars().take(80).collect(),
+            base: file
+                .map_or(&*expression, |text| base_name(text))
+                .chars()
+                .take(80)
+                .collect(),
             is_literal: file.is_some(),
-            is_device: strings.iter().any(is_device) || strings.is_empty() && is_descriptor || chooses_stream,
+            is_device: strings.iter().any(is_device)
+                || strings.is_empty() && is_descriptor
+                || chooses_stream,
         }
     }
 }
@@ -214,11 +309,19 @@ fn base_name(path: &str) -> &str {
 /// Whether a file's name says that it holds a test's input.
 pub(crate) fn is_test_input_name(name: &str) -> bool {
     let name = name.to_lowercase();
-    let words: Vec<&str> = name.split(|letter: char| !letter.is_alphabetic()).filter(|word| !word.is_empty()).collect();
+    let words: Vec<&str> = name
+        .split(|letter: char| !letter.is_alphabetic())
+        .filter(|word| !word.is_empty())
+        .collect();
     let has_word = |wanted: &[&str]| words.iter().any(|word| wanted.contains(word));
     // `test1.txt` is a test, and `test_words.txt` may be anything.
-    let is_bare_test = has_word(&["test", "tc"]) && words.iter().all(|word| ["test", "tc", "case", "data", "txt", "dat"].contains(word));
-    let is_input = ["input", "sample", "testcase", "entrada", "입력", "예제"].iter().any(|part| name.contains(part))
+    let is_bare_test = has_word(&["test", "tc"])
+        && words
+            .iter()
+            .all(|word| ["test", "tc", "case", "data", "txt", "dat"].contains(word));
+    let is_input = ["input", "sample", "testcase", "entrada", "입력", "예제"]
+        .iter()
+        .any(|part| name.contains(part))
         || has_word(&["in", "inp", "stdin"])
         || is_bare_test;
     is_input && !name.contains("output") && !has_word(&["out", "ans", "answer", "expected"])

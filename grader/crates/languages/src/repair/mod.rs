@@ -68,10 +68,16 @@ pub(crate) fn missing_signature(copy: &WorkingCopy, log: &str) -> Option<String>
 fn correct_imported_names(copy: &mut WorkingCopy) {
     for index in copy.own() {
         let code = copy.code(index);
-        let quoted = code.imports().into_iter().filter(|(literal, _)| literal.string().is_some());
+        let quoted = code
+            .imports()
+            .into_iter()
+            .filter(|(literal, _)| literal.string().is_some());
         let corrections = quoted.filter_map(|(literal, written)| {
             let real = real_spelling(copy, &written)?;
-            Some((literal.replaced_by(format!("\"{real}\"")), FileChange::CorrectedFileName { written, real }))
+            Some((
+                literal.replaced_by(format!("\"{real}\"")),
+                FileChange::CorrectedFileName { written, real },
+            ))
         });
         let (edits, changes): (Vec<_>, Vec<_>) = corrections.unzip();
         copy.edit_with_notes(index, edits, changes);
@@ -85,10 +91,15 @@ fn real_spelling(copy: &WorkingCopy, written: &str) -> Option<String> {
     let tail = slashed.trim_start_matches("./").trim_start_matches("../");
     let depth = tail.split('/').count();
     let endings = copy.files.iter().filter_map(|file| {
-        let start = file.path.rmatch_indices('/').nth(depth - 1).map_or(0, |(slash, _)| slash + 1);
+        let start = file
+            .path
+            .rmatch_indices('/')
+            .nth(depth - 1)
+            .map_or(0, |(slash, _)| slash + 1);
         Some(&file.path[start..]).filter(|ending| ending.to_lowercase() == tail.to_lowercase())
     });
-    let best = endings.max_by_key(|ending| (*ending == tail, path::name(ending) == path::name(tail)))?;
+    let best =
+        endings.max_by_key(|ending| (*ending == tail, path::name(ending) == path::name(tail)))?;
     let real = format!("{}{best}", &slashed[..slashed.len() - tail.len()]);
     (real != written).then_some(real)
 }

@@ -191,7 +191,10 @@ impl Code {
 
     /// The edits that replace every use of the name `from`.
     pub fn renamed(&self, from: &str, to: &str) -> Vec<Edit> {
-        self.words(&[from]).into_iter().map(|word| word.replaced_by(to)).collect()
+        self.words(&[from])
+            .into_iter()
+            .map(|word| word.replaced_by(to))
+            .collect()
     }
 
     /// The edit that adds `text` at the end.

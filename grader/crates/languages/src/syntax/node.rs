@@ -287,7 +287,10 @@ impl<'a> Node<'a> {
 impl Call<'_> {
     /// What stands before the name, without white space: `std::`, `fs.`, `new`.
     pub fn qualifier(&self) -> String {
-        self.node.text_before(self.name).split_whitespace().collect()
+        self.node
+            .text_before(self.name)
+            .split_whitespace()
+            .collect()
     }
 
     pub fn has_first_argument(&self, text: &str) -> bool {

@@ -37,17 +37,39 @@ impl Scanner {
     pub fn hash(&self, tools: &Tools) -> Hash {
         let mut recent = self.recent.lock().unwrap_or_else(PoisonError::into_inner);
         recent.retain(|_, (time, _)| time.elapsed() < VALID_FOR);
-        let mut hash_of = |tool: &Tool| recent.entry(tool.path.clone()).or_insert_with(|| (Instant::now(), scan(tool))).1;
+        let mut hash_of = |tool: &Tool| {
+            recent
+                .entry(tool.path.clone())
+                .or_insert_with(|| (Instant::now(), scan(tool)))
+                .1
+        };
         let of_tools: Vec<Hash> = tools.values().map(|tool| hash_of(tool)).collect();
-        let of_system: Vec<_> = SYSTEM_DATABASES.iter().map(|path| stamp_of(Path::new(path))).collect();
+        let of_system: Vec<_> = SYSTEM_DATABASES
+            .iter()
+            .map(|path| stamp_of(Path::new(path)))
+            .collect();
         key("libraries", &(of_tools, of_system))
     }
 }
 
 fn scan(tool: &Tool) -> Hash {
-    let libraries = tool.libraries.iter().flat_map(|pattern| glob::glob(pattern)).flatten().flatten();
-    let folders = libraries.map(|folder| (folder, LIBRARY_ENTRIES)).chain(tool.stated_reads.iter().map(|path| (path.clone(), STATED_ENTRIES)));
-    key("scan", &folders.map(|(folder, most)| scan_folder(folder, most)).collect::<Vec<_>>())
+    let libraries = tool
+        .libraries
+        .iter()
+        .flat_map(|pattern| glob::glob(pattern))
+        .flatten()
+        .flatten();
+    let folders = libraries.map(|folder| (folder, LIBRARY_ENTRIES)).chain(
+        tool.stated_reads
+            .iter()
+            .map(|path| (path.clone(), STATED_ENTRIES)),
+    );
+    key(
+        "scan",
+        &folders
+            .map(|(folder, most)| scan_folder(folder, most))
+            .collect::<Vec<_>>(),
+    )
 }
 
 /// Hashes the time stamps below `root`, breadth first. A folder's own stamp tells of files added to it.
@@ -56,10 +78,17 @@ fn scan_folder(root: PathBuf, most: usize) -> Hash {
     let of_root = stamp_of(&root);
     let mut waiting = VecDeque::from([root]);
     while let Some(folder) = waiting.pop_front().filter(|_| stamps.len() < most) {
-        let mut entries: Vec<_> = fs::read_dir(folder).into_iter().flatten().flatten().collect();
+        let mut entries: Vec<_> = fs::read_dir(folder)
+            .into_iter()
+            .flatten()
+            .flatten()
+            .collect();
         entries.retain(|entry| entry.file_name() != "__pycache__");
         entries.sort_by_cached_key(fs::DirEntry::file_name);
-        for (meta, entry) in entries.iter().filter_map(|entry| Some((entry.metadata().ok()?, entry))) {
+        for (meta, entry) in entries
+            .iter()
+            .filter_map(|entry| Some((entry.metadata().ok()?, entry)))
+        {
             stamps.push(stamp(&meta));
             waiting.extend(meta.is_dir().then(|| entry.path()));
         }

@@ -51,7 +51,10 @@ pub enum ToolError {
     #[error("{} does not work (it does not say where it is installed)", .0.display())]
     NotLocated(PathBuf),
     #[error("{cause}: {advice}")]
-    WithAdvice { cause: Box<ToolError>, advice: String },
+    WithAdvice {
+        cause: Box<ToolError>,
+        advice: String,
+    },
     #[error("salto has no commands for it: give `{0}` a `run` command in {file}", file = users_file())]
     NoCommands(String),
     #[error("a submission may name only a known interpreter, or one in the system's folders: to allow `{0}`, list it under `tools:` in {file}", file = users_file())]
@@ -74,14 +77,23 @@ pub(crate) struct Finder {
 
 impl Finder {
     pub fn new(registry: Registry, store: Arc<Store>) -> Self {
-        Self { registry, store, found: Mutex::default(), libraries: libraries::Scanner::default() }
+        Self {
+            registry,
+            store,
+            found: Mutex::default(),
+            libraries: libraries::Scanner::default(),
+        }
     }
 
     pub fn tools_of(&self, language: &Language) -> Result<Tools, ToolError> {
         if !language.can_run() {
             return Err(ToolError::NoCommands(language.id.clone()));
         }
-        language.tools().into_iter().map(|name| Ok((name.to_owned(), self.find(name)?))).collect()
+        language
+            .tools()
+            .into_iter()
+            .map(|name| Ok((name.to_owned(), self.find(name)?)))
+            .collect()
     }
 
     /// A hash that changes when a library or a header is installed for one of `tools`.
@@ -108,7 +120,12 @@ impl Finder {
         let sibling = self.locate(sibling, &self.spec(sibling))?;
         let path = sibling.path.with_file_name(name);
         let stamp = stamp_of(&path).ok_or_else(|| ToolError::Absent(path.clone()))?;
-        Ok(Arc::new(Tool { path, stamp: Some(stamp), version_arguments: None, ..Tool::clone(&sibling) }))
+        Ok(Arc::new(Tool {
+            path,
+            stamp: Some(stamp),
+            version_arguments: None,
+            ..Tool::clone(&sibling)
+        }))
     }
 
     /// The interpreter that a `#!` line names. Unless it is a system program, it is looked for by
@@ -116,19 +133,39 @@ impl Finder {
     /// unless it is a version of one of the table's tools.
     pub fn find_interpreter(&self, named: &str, role: Role) -> Found {
         let name = path::name(named);
-        let wanted = if is_system_program(named) { named } else { name };
+        let wanted = if is_system_program(named) {
+            named
+        } else {
+            name
+        };
         let tools = &self.registry.tools;
         let is_used = |language: &Language| language.tools().contains(&wanted);
         if tools.contains_key(wanted) || self.registry.iter().any(is_used) {
             return self.find(wanted);
         }
         let family = name.trim_end_matches(|letter: char| letter.is_ascii_digit() || letter == '.');
-        let by_name = tools.iter().find(|(own, spec)| *own == name || spec.names.iter().any(|other| other == name));
-        if let Some((_, spec)) = by_name.or_else(|| tools.iter().rfind(|(own, _)| own.trim_end_matches(['2', '3']) == family)) {
-            return self.locate(wanted, &ToolSpec { names: vec![wanted.to_owned()], ..spec.clone() });
+        let by_name = tools
+            .iter()
+            .find(|(own, spec)| *own == name || spec.names.iter().any(|other| other == name));
+        if let Some((_, spec)) = by_name.or_else(|| {
+            tools
+                .iter()
+                .rfind(|(own, _)| own.trim_end_matches(['2', '3']) == family)
+        }) {
+            return self.locate(
+                wanted,
+                &ToolSpec {
+                    names: vec![wanted.to_owned()],
+                    ..spec.clone()
+                },
+            );
         }
         let found: Vec<PathBuf> = paths::on_path(wanted).collect();
-        let is_allowed = |path: &&PathBuf| role == Role::Tool || self.registry.by_interpreter(name).is_some() || paths::is_always_readable(&paths::real_path(path));
+        let is_allowed = |path: &&PathBuf| {
+            role == Role::Tool
+                || self.registry.by_interpreter(name).is_some()
+                || paths::is_always_readable(&paths::real_path(path))
+        };
         match found.iter().find(is_allowed) {
             Some(path) => Ok(Arc::new(locate::without_starting(path))),
             None if found.is_empty() => Err(ToolError::NotOnPath(vec![name.to_owned()])),
@@ -137,29 +174,63 @@ impl Finder {
     }
 
     fn locate(&self, name: &str, spec: &ToolSpec) -> Found {
-        let cell = self.found.lock().unwrap_or_else(PoisonError::into_inner).entry(name.to_owned()).or_default().clone();
-        cell.get_or_init(|| locate::locate(&self.store, spec).map(Arc::new)).clone()
+        let cell = self
+            .found
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .entry(name.to_owned())
+            .or_default()
+            .clone();
+        cell.get_or_init(|| locate::locate(&self.store, spec).map(Arc::new))
+            .clone()
     }
 }
 
 impl Tool {
     /// A run that makes it print its version, if it did so outside the sandbox.
     pub fn version_command(&self) -> Option<Launch> {
-        let argv = [vec![self.path.to_string_lossy().into_owned()], self.version_arguments.clone()?].concat();
-        Some(Launch { argv, reads: self.reads.clone(), ..Launch::default() })
+        let argv = [
+            vec![self.path.to_string_lossy().into_owned()],
+            self.version_arguments.clone()?,
+        ]
+        .concat();
+        Some(Launch {
+            argv,
+            reads: self.reads.clone(),
+            ..Launch::default()
+        })
     }
 }
 
 /// The values of `{tool:NAME}`.
 pub(crate) fn placeholders(tools: &Tools) -> Values {
-    tools.iter().map(|(name, tool)| (format!("tool:{name}"), vec![tool.path.to_string_lossy().into_owned()])).collect()
+    tools
+        .iter()
+        .map(|(name, tool)| {
+            (
+                format!("tool:{name}"),
+                vec![tool.path.to_string_lossy().into_owned()],
+            )
+        })
+        .collect()
 }
 
 /// A `PATH` on which a script finds `tools`.
 pub(crate) fn search_path(tools: &Tools) -> (String, String) {
-    let folders = tools.values().filter_map(|tool| tool.path.parent()?.to_str());
-    let own = folders.filter(|folder| !paths::SYSTEM_PATH.split(':').any(|system| system == *folder));
-    ("PATH".into(), own.chain([paths::SYSTEM_PATH]).collect::<Vec<_>>().join(":"))
+    let folders = tools
+        .values()
+        .filter_map(|tool| tool.path.parent()?.to_str());
+    let own = folders.filter(|folder| {
+        !paths::SYSTEM_PATH
+            .split(':')
+            .any(|system| system == *folder)
+    });
+    (
+        "PATH".into(),
+        own.chain([paths::SYSTEM_PATH])
+            .collect::<Vec<_>>()
+            .join(":"),
+    )
 }
 
 /// What the sandbox must show for `tools` to work.

@@ -15,9 +15,12 @@ pub(super) const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
 pub(super) fn on_path(name: &str) -> impl Iterator<Item = PathBuf> {
     let search = env::var_os("PATH").unwrap_or_else(|| SYSTEM_PATH.into());
     let is_wrapper = |path: &Path| {
-        fs::canonicalize(path).is_ok_and(|real| WRAPPERS.iter().any(|wrapper| real.ends_with(wrapper)))
+        fs::canonicalize(path)
+            .is_ok_and(|real| WRAPPERS.iter().any(|wrapper| real.ends_with(wrapper)))
     };
-    let found = which::which_in_all(name, Some(search), "/").into_iter().flatten();
+    let found = which::which_in_all(name, Some(search), "/")
+        .into_iter()
+        .flatten();
     found.filter(move |path| path.is_absolute() && !is_wrapper(path))
 }
 
@@ -29,8 +32,12 @@ pub(crate) fn stamp_of(path: &Path) -> Option<blake3::Hash> {
 
 /// Whether a `#!` line names a file that every run can start as it stands.
 pub(crate) fn is_system_program(path: &str) -> bool {
-    let in_system = |path: &Path| path.parent().is_some_and(|folder| ["/bin", "/usr/bin"].map(Path::new).contains(&folder));
-    in_system(Path::new(path)) && fs::canonicalize(path).is_ok_and(|real| real.is_file() && in_system(&real))
+    let in_system = |path: &Path| {
+        path.parent()
+            .is_some_and(|folder| ["/bin", "/usr/bin"].map(Path::new).contains(&folder))
+    };
+    in_system(Path::new(path))
+        && fs::canonicalize(path).is_ok_and(|real| real.is_file() && in_system(&real))
 }
 
 /// Whether `name`, looked up as a command, is this very program, or a link to it or a copy of it.
@@ -40,12 +47,15 @@ pub(crate) fn is_own_binary(name: &str) -> bool {
         let has_same_size = fs::metadata(&own).ok()?.len() == fs::metadata(&other).ok()?.len();
         Some(has_same_size && fs::read(own).ok()? == fs::read(other).ok()?)
     };
-    on_path(name).chain(on_path(crate::path::name(name))).any(|path| is_same(path) == Some(true))
+    on_path(name)
+        .chain(on_path(crate::path::name(name)))
+        .any(|path| is_same(path) == Some(true))
 }
 
 /// Whether it lies in the system's folders, which the sandbox shows to every run.
 pub(super) fn is_always_readable(path: &Path) -> bool {
-    salto_sandbox::exposed_by(&Config::new(Tier::Namespaces), path).is_some_and(|tree| path.starts_with(tree))
+    salto_sandbox::exposed_by(&Config::new(Tier::Namespaces), path)
+        .is_some_and(|tree| path.starts_with(tree))
 }
 
 /// Follows links as far as the file's own folder, but keeps the name that it has on arrival

@@ -1,8 +1,8 @@
 //! A place to build small programs and run them.
 
+use salto_files::Store;
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
-use salto_files::Store;
 use std::time::Duration;
 
 use salto_languages::{Build, Builder, Error, Options, Request, Role};
@@ -103,7 +103,9 @@ impl Bench {
             ..Options::default()
         };
         Some(Self {
-            store: Arc::new(Store::open(Some(&folder.path().join("cache")), ByteSize::mib(4096)).unwrap()),
+            store: Arc::new(
+                Store::open(Some(&folder.path().join("cache")), ByteSize::mib(4096)).unwrap(),
+            ),
             repair: true,
             folder,
             options,
@@ -171,7 +173,8 @@ impl Bench {
         Request {
             program,
             role: self.role,
-            suite: &self.suite, repair: self.repair,
+            suite: &self.suite,
+            repair: self.repair,
         }
     }
 
@@ -185,7 +188,8 @@ impl Bench {
             &Request {
                 program,
                 role: self.role,
-                suite: &self.suite, repair: self.repair,
+                suite: &self.suite,
+                repair: self.repair,
             },
         )
     }

@@ -170,8 +170,14 @@ fn a_script_that_imports_the_submission_is_a_driver_under_any_name() {
 fn a_header_that_the_driver_has_is_not_taken_for_the_submission() {
     needs!("c");
     let included = [
-        ("check.c", "#include \"kit/kit.h\"\nint add(int, int);\nint main(void) { show(add(3, 4)); }"),
-        ("kit/kit.c", "#include \"stdio.h\"\n#include \"kit.h\"\nvoid show(int n) { printf(\"%d\", n); }"),
+        (
+            "check.c",
+            "#include \"kit/kit.h\"\nint add(int, int);\nint main(void) { show(add(3, 4)); }",
+        ),
+        (
+            "kit/kit.c",
+            "#include \"stdio.h\"\n#include \"kit.h\"\nvoid show(int n) { printf(\"%d\", n); }",
+        ),
         ("kit/kit.h", "void show(int);"),
     ];
     let source = one("a.c", "int add(int a, int b) { return a + b; }");

@@ -1,7 +1,7 @@
 //! Binaries, scripts, built-ins, and a package's own tools.
 
-use salto_model::Blame;
 use salto_languages::Error;
+use salto_model::Blame;
 use salto_model::{Program, Source};
 
 use crate::bench::{Bench, LIMITS, mentions, one, program};
@@ -167,7 +167,14 @@ fn a_problem_may_limit_languages_and_code_size() {
 fn a_submission_may_not_name_salto_as_its_interpreter() {
     let mut bench = Bench::new();
     let own = std::env::current_exe().unwrap();
-    for line in ["/usr/bin/env -S salto --builtin knight-solver", "/usr/bin/nice salto-solver", own.to_str().unwrap()] {
-        mentions(bench.refuses(&one("solve", format!("#!{line}\n"))), &["salto itself"]);
+    for line in [
+        "/usr/bin/env -S salto --builtin knight-solver",
+        "/usr/bin/nice salto-solver",
+        own.to_str().unwrap(),
+    ] {
+        mentions(
+            bench.refuses(&one("solve", format!("#!{line}\n"))),
+            &["salto itself"],
+        );
     }
 }

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use salto_model::Blame;
 use salto_languages::Error;
+use salto_model::Blame;
 
 use crate::bench::{Bench, mentions, one};
 use crate::needs;
@@ -19,8 +19,7 @@ fn with_compiler(body: &str) -> Bench {
 }
 
 fn stored_builds(bench: &Bench) -> usize {
-    std::fs::read_dir(bench.store.dir().join("builds"))
-.map_or(0, Iterator::count)
+    std::fs::read_dir(bench.store.dir().join("builds")).map_or(0, Iterator::count)
 }
 
 #[test]
@@ -53,7 +52,10 @@ fn a_full_disk_is_a_fault_and_a_source_that_quotes_one_is_not() {
     let mut bench =
         with_compiler("[ -s \"$1\" ] || exit 0; echo 'No space left on device' >&2; exit 1");
     let error = bench.try_build(&one("a.toy", "large")).unwrap_err();
-    assert!(matches!(error, Error::OutOfResources { .. }) && !error.is_users_mistake(), "{error}");
+    assert!(
+        matches!(error, Error::OutOfResources { .. }) && !error.is_users_mistake(),
+        "{error}"
+    );
     bench.refuses(&one("a.toy", "#error No space left on device"));
     assert_eq!(stored_builds(&bench), 0);
 }
@@ -67,7 +69,8 @@ fn a_compiler_that_vanishes_is_no_compile_error() {
     let request = salto_languages::Request {
         program: &program,
         role: bench.role,
-        suite: &bench.suite, repair: true,
+        suite: &bench.suite,
+        repair: true,
     };
     assert!(
         !builder
@@ -102,8 +105,14 @@ fn a_compile_error_does_not_survive_installing_the_header() {
     let header = bench.install("kit/deep/seven.h", "");
     std::fs::remove_file(&header).unwrap();
     let kit = bench.folder.path().join("kit");
-    let mut bench = bench.with_table(format!("tools: {{gcc: {{reads: [bin, lib, libexec, include, {}]}}}}", kit.display()));
-    let source = one("a.c", format!("#include <stdio.h>\n#include \"{header}\"\nint main() {{ printf(\"%d\", N); }}"));
+    let mut bench = bench.with_table(format!(
+        "tools: {{gcc: {{reads: [bin, lib, libexec, include, {}]}}}}",
+        kit.display()
+    ));
+    let source = one(
+        "a.c",
+        format!("#include <stdio.h>\n#include \"{header}\"\nint main() {{ printf(\"%d\", N); }}"),
+    );
     bench.refuses(&source);
     assert!(!bench.builder().has(&bench.key(&source)));
     for value in ["8", "7"] {
@@ -121,9 +130,14 @@ fn a_runtime_that_cannot_start_in_the_sandbox_is_a_fault() {
         let bench = Bench::new();
         let hidden = bench.install("elsewhere/library", "");
         let runtime = bench.install("bin/toy", &format!("#!/bin/sh\ncat {hidden}"));
-        let mut bench = bench.with_table(format!("languages: {{toy: {{extensions: [toy], run: '{runtime} {{main}}'{sample}}}}}"));
+        let mut bench = bench.with_table(format!(
+            "languages: {{toy: {{extensions: [toy], run: '{runtime} {{main}}'{sample}}}}}"
+        ));
         let error = bench.try_build(&one("a.toy", "")).unwrap_err();
-        assert!(matches!(error, Error::BrokenRuntime { .. }) && !error.is_users_mistake(), "{error}");
+        assert!(
+            matches!(error, Error::BrokenRuntime { .. }) && !error.is_users_mistake(),
+            "{error}"
+        );
         let builder = bench.builder();
         assert!(builder.check(&mut bench.sandbox, "toy").is_err());
     }

@@ -182,7 +182,11 @@ fn python_finds_the_packages_of_its_environment_and_shows_only_its_own_frames() 
     ));
     let installed = one("a.py", "import eight");
     let before = bench.key(&installed);
-    let version = std::fs::read_dir(environment.join("lib")).unwrap().next().unwrap().unwrap();
+    let version = std::fs::read_dir(environment.join("lib"))
+        .unwrap()
+        .next()
+        .unwrap()
+        .unwrap();
     std::fs::write(version.path().join("site-packages/eight.py"), "").unwrap();
     assert_ne!(bench.key(&installed), before);
     bench.adds(&one("a.py", "import seven\nprint(seven.VALUE)\nexit()"));

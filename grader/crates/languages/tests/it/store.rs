@@ -9,7 +9,8 @@ const SEVEN: &str = "#!/bin/sh\necho 7\n";
 
 fn entry(bench: &Bench, program: &salto_model::Program) -> PathBuf {
     bench
-        .store.dir()
+        .store
+        .dir()
         .join("builds")
         .join(bench.key(program).to_hex().as_str())
 }

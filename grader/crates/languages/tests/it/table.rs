@@ -1,7 +1,7 @@
 //! A user's own language file.
 
-use salto_model::Blame;
 use salto_languages::Builder;
+use salto_model::Blame;
 
 use crate::bench::{Bench, mentions, one};
 use crate::needs;
@@ -64,7 +64,9 @@ fn a_mistake_in_the_file_is_named() {
         ("languages: [", "line 1"),
     ] {
         let bench = Bench::new().with_table(text);
-        let error = Builder::new(bench.store.clone(), bench.options.clone()).err().unwrap();
+        let error = Builder::new(bench.store.clone(), bench.options.clone())
+            .err()
+            .unwrap();
         assert!(error.is_users_mistake());
         mentions(error.to_string(), &["languages.yaml"]);
         mentions(error.to_string(), &[words]);

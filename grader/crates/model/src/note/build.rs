@@ -109,7 +109,9 @@ pub enum FileChange {
     DroppedUnitTests,
     #[display("dropped an import that it does not use and this JDK does not have")]
     DroppedImport,
-    #[display("gets its input a line at a time, as from a keyboard, since it makes more than one `Scanner` or reader of `System.in`")]
+    #[display(
+        "gets its input a line at a time, as from a keyboard, since it makes more than one `Scanner` or reader of `System.in`"
+    )]
     ReadsLineByLine,
 
     #[display("its `main` is not run, since the problem's driver calls the function")]

@@ -19,17 +19,28 @@ struct Prototype {
 
 impl Prototype {
     fn missing(copy: &WorkingCopy, log: &str) -> Option<Self> {
-        let mut symbols = regex!(r"undefined (?:reference to|symbol:) [`']?(\w+)").captures_iter(log);
+        let mut symbols =
+            regex!(r"undefined (?:reference to|symbol:) [`']?(\w+)").captures_iter(log);
         symbols.find_map(|parts| {
-            let declared_in = |index| copy.code(index).words(&[&parts[1]]).into_iter().find_map(Self::declared_at);
+            let declared_in = |index| {
+                copy.code(index)
+                    .words(&[&parts[1]])
+                    .into_iter()
+                    .find_map(Self::declared_at)
+            };
             copy.included().into_iter().find_map(declared_in)
         })
     }
 
     fn declared_at(name: Node) -> Option<Self> {
-        let declarator = name.parent().filter(|parent| parent.kind() == "function_declarator")?;
+        let declarator = name
+            .parent()
+            .filter(|parent| parent.kind() == "function_declarator")?;
         let declaration = declarator.ancestor(&["declaration"])?;
-        let parameters = declarator.field("parameters")?.children().filter(|parameter| !parameter.is_text("void"));
+        let parameters = declarator
+            .field("parameters")?
+            .children()
+            .filter(|parameter| !parameter.is_text("void"));
         let parameters: Vec<Node> = parameters.collect();
         let numbered = |(number, parameter): (usize, &Node)| {
             let text = parameter.text();
@@ -40,30 +51,53 @@ impl Prototype {
                     (kind.into(), bounds.into())
                 }
             };
-            format!("{before} salto_{number}{}", after.split('=').next().unwrap_or_default())
+            format!(
+                "{before} salto_{number}{}",
+                after.split('=').next().unwrap_or_default()
+            )
         };
         Some(Self {
             name: name.text().into_owned(),
-            result: declaration.text_before(name).trim_start_matches("extern ").trim().to_owned(),
-            parameters: parameters.iter().map(|parameter| parameter.text().into_owned()).collect(),
+            result: declaration
+                .text_before(name)
+                .trim_start_matches("extern ")
+                .trim()
+                .to_owned(),
+            parameters: parameters
+                .iter()
+                .map(|parameter| parameter.text().into_owned())
+                .collect(),
             numbered_parameters: parameters.iter().enumerate().map(numbered).collect(),
         })
     }
 }
 
 pub(in crate::repair) fn missing_signature(copy: &WorkingCopy, log: &str) -> Option<String> {
-    let Prototype { name, result, parameters, .. } = Prototype::missing(copy, log)?;
+    let Prototype {
+        name,
+        result,
+        parameters,
+        ..
+    } = Prototype::missing(copy, log)?;
     Some(format!("{result} {name}({})", parameters.join(", ")))
 }
 
 /// Renames the submitted function, and adds one with the declared signature that calls it.
 pub(super) fn forward_function(copy: &mut WorkingCopy, log: &str) -> bool {
     let prototype = Prototype::missing(copy, log).filter(|_| copy.language.syntax == Syntax::Cpp);
-    let Some(Prototype { name, result, numbered_parameters, .. }) = prototype else {
+    let Some(Prototype {
+        name,
+        result,
+        numbered_parameters,
+        ..
+    }) = prototype
+    else {
         return false;
     };
     let new_name = format!("{name}_of_submission");
-    let passed: Vec<String> = (0..numbered_parameters.len()).map(|number| format!("salto_{number}")).collect();
+    let passed: Vec<String> = (0..numbered_parameters.len())
+        .map(|number| format!("salto_{number}"))
+        .collect();
     let (declared, passed) = (numbered_parameters.join(", "), passed.join(", "));
     copy.edit_all(FileChange::ForwardedFunction(name.clone()), |code| {
         let definitions = code.definitions(&name);
@@ -90,7 +124,16 @@ pub(super) fn rename_main(code: &Code) -> Vec<Edit> {
     };
     // Only `main` may go without a return type.
     let is_typed = main.previous_token().is_some_and(Node::is_word);
-    let uses = code.words(&["main"]).into_iter().filter(|name| name.next_token().is_some_and(|next| next.is_text("(")));
-    let renamed = |name: Node| name.replaced_by(if name == main && !is_typed { "int main_of_submission" } else { "main_of_submission" });
+    let uses = code
+        .words(&["main"])
+        .into_iter()
+        .filter(|name| name.next_token().is_some_and(|next| next.is_text("(")));
+    let renamed = |name: Node| {
+        name.replaced_by(if name == main && !is_typed {
+            "int main_of_submission"
+        } else {
+            "main_of_submission"
+        })
+    };
     uses.map(renamed).collect()
 }

@@ -47,8 +47,12 @@ fn leave_out_included_sources(copy: &mut WorkingCopy) {
     let all = copy.all_code();
     for &index in all.iter().filter(|_| all.len() > 1) {
         let included = copy.code(index).imported_paths();
-        let others = all.iter().filter(|&&other| other != index).map(|&other| &copy.files[other]);
-        let others = others.filter(|other| included.iter().any(|path| path::name(path) == other.name()));
+        let others = all
+            .iter()
+            .filter(|&&other| other != index)
+            .map(|&other| &copy.files[other]);
+        let others =
+            others.filter(|other| included.iter().any(|path| path::name(path) == other.name()));
         copy.left_out.extend(others.map(|other| other.path.clone()));
     }
 }
@@ -64,7 +68,9 @@ fn leave_out_other_mains(copy: &mut WorkingCopy) {
         return;
     };
     let path = copy.files[chosen].path.clone();
-    if copy.is_stated_entry(chosen) || copy.repairs != Repairs::None && (!is_tied || copy.language.is_entry_name(&path)) {
+    if copy.is_stated_entry(chosen)
+        || copy.repairs != Repairs::None && (!is_tied || copy.language.is_entry_name(&path))
+    {
         for other in mains.into_iter().filter(|&other| other != chosen) {
             copy.leave_out(other, FileChange::LeftOutSecondMain(path.clone()));
         }
