@@ -25,13 +25,27 @@ impl Spec {
     /// The bounds that no other constraint keeps out of reach, as a group's `n <= 10` does `n <= 1e5`.
     pub fn bounds(&self) -> Vec<Bound> {
         let mut bounds: Vec<Bound> = Vec::new();
-        for constraint in self.model.constraints.iter().filter(|constraint| constraint.origin == Origin::Stated) {
+        for constraint in self
+            .model
+            .constraints
+            .iter()
+            .filter(|constraint| constraint.origin == Origin::Stated)
+        {
             let Some((op @ (Op::Le | Op::Lt), low, high)) = constraint.expr.as_binary() else {
                 continue;
             };
             let expr = Op::Eq.of(Op::Add.of(low, i128::from(op == Op::Lt)), high);
-            let bound = Bound { reached: Constraint { expr, ..constraint.clone() } };
-            if !bounds.iter().any(|known| known.reached.expr == bound.reached.expr) && self.may_reach(&bound) {
+            let bound = Bound {
+                reached: Constraint {
+                    expr,
+                    ..constraint.clone()
+                },
+            };
+            if !bounds
+                .iter()
+                .any(|known| known.reached.expr == bound.reached.expr)
+                && self.may_reach(&bound)
+            {
                 bounds.push(bound);
             }
         }
@@ -51,12 +65,31 @@ impl Spec {
     /// The model in which the bound is met in every row, and there is such a row.
     fn model_at(&self, bound: &Bound) -> Model {
         let mut model = self.model.clone();
-        let rows = self.model.upwards(bound.reached.scope).map(|scope| &self.model.scopes[scope]).filter(|scope| scope.branch.is_none());
-        let has_rows = rows.map(|scope| Constraint { expr: Op::Le.of(1, &scope.count), scope: scope.parent, branch: None, ..bound.reached.clone() });
-        model.constraints.extend(has_rows.chain([bound.reached.clone()]));
+        let rows = self
+            .model
+            .upwards(bound.reached.scope)
+            .map(|scope| &self.model.scopes[scope])
+            .filter(|scope| scope.branch.is_none());
+        let has_rows = rows.map(|scope| Constraint {
+            expr: Op::Le.of(1, &scope.count),
+            scope: scope.parent,
+            branch: None,
+            ..bound.reached.clone()
+        });
+        model
+            .constraints
+            .extend(has_rows.chain([bound.reached.clone()]));
         if let Some(branch) = bound.reached.branch {
-            let expr = Op::Eq.of(Expr::Var(branch.choice), i128::from(branch.lines.trailing_zeros()));
-            model.constraints.push(Constraint { expr, scope: self.model.vars[branch.choice].scope, branch: None, ..bound.reached.clone() });
+            let expr = Op::Eq.of(
+                Expr::Var(branch.choice),
+                i128::from(branch.lines.trailing_zeros()),
+            );
+            model.constraints.push(Constraint {
+                expr,
+                scope: self.model.vars[branch.choice].scope,
+                branch: None,
+                ..bound.reached.clone()
+            });
         }
         model
     }
@@ -69,7 +102,13 @@ impl Spec {
     /// For each of `bounds`, whether some value in `input` meets it exactly.
     pub fn reached(&self, bounds: &[Bound], input: &Input) -> Vec<bool> {
         let checker = Checker::new(&self.model, input);
-        let is_reached = |Bound { reached }: &Bound| checker.find(reached.scope, |at| (at.is_in(reached.branch) && at.holds(&reached.expr)).then_some(())).is_some();
+        let is_reached = |Bound { reached }: &Bound| {
+            checker
+                .find(reached.scope, |at| {
+                    (at.is_in(reached.branch) && at.holds(&reached.expr)).then_some(())
+                })
+                .is_some()
+        };
         bounds.iter().map(is_reached).collect()
     }
 }

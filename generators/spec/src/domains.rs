@@ -22,17 +22,26 @@ impl Domains {
     /// The ranges in any legal input. `None` if there is certainly no such input.
     pub fn of(model: &Model) -> Option<Self> {
         let range = |kind: &Kind| match kind {
-            Kind::Character { alphabet } => alphabet.iter().map(|&c| Interval::point(c.into())).reduce(Interval::hull),
+            Kind::Character { alphabet } => alphabet
+                .iter()
+                .map(|&c| Interval::point(c.into()))
+                .reduce(Interval::hull),
             Kind::Choice { lines } => Some(Interval::new(0, *lines as i128 - 1)),
             Kind::Length => Some(Interval::at_least(0)),
             Kind::Integer | Kind::Real { .. } => Some(Interval::ALL),
         };
         let mut domains = Self {
-            vars: model.vars.iter().map(|var| range(&var.kind)).collect::<Option<_>>()?,
+            vars: model
+                .vars
+                .iter()
+                .map(|var| range(&var.kind))
+                .collect::<Option<_>>()?,
             totals: vec![Interval::ALL; model.totals.len()],
         };
         let all = Rules::all(model);
-        Solver::new(model, &all).propagate(&mut domains).then_some(domains)
+        Solver::new(model, &all)
+            .propagate(&mut domains)
+            .then_some(domains)
     }
 }
 
@@ -80,8 +89,11 @@ struct Guard {
 
 impl Guard {
     fn covers(self, model: &Model, scope: ScopeId, branch: Option<Branch>) -> bool {
-        let is_part = |guard: Branch| branch.is_some_and(|own| own.choice == guard.choice && own.lines & !guard.lines == 0);
-        self.scope.is_none_or(|guard| model.is_within(scope, guard)) && self.branch.is_none_or(is_part)
+        let is_part = |guard: Branch| {
+            branch.is_some_and(|own| own.choice == guard.choice && own.lines & !guard.lines == 0)
+        };
+        self.scope.is_none_or(|guard| model.is_within(scope, guard))
+            && self.branch.is_none_or(is_part)
     }
 }
 
@@ -94,19 +106,35 @@ struct Narrowing<'d> {
 impl<'a> Solver<'a> {
     /// A solver for the whole file, before any value is chosen.
     pub fn new(model: &'a Model, rules: &'a Rules) -> Self {
-        Self { model, rules, scope: FILE, position: None }
+        Self {
+            model,
+            rules,
+            scope: FILE,
+            position: None,
+        }
     }
 
     /// False if the constraints cannot be met.
     pub fn propagate(&self, domains: &mut Domains) -> bool {
-        let mut state = Narrowing { domains, changed: true };
+        let mut state = Narrowing {
+            domains,
+            changed: true,
+        };
         for _ in 0..MOST_ROUNDS {
             if !std::mem::take(&mut state.changed) {
                 break;
             }
-            let mut constraints = self.rules.constraints.iter().map(|&at| &self.model.constraints[at]);
+            let mut constraints = self
+                .rules
+                .constraints
+                .iter()
+                .map(|&at| &self.model.constraints[at]);
             if !constraints.all(|constraint| self.require(constraint, &mut state))
-                || !self.rules.totals.iter().all(|&total| self.link(total, &mut state))
+                || !self
+                    .rules
+                    .totals
+                    .iter()
+                    .all(|&total| self.link(total, &mut state))
             {
                 return false;
             }
@@ -120,24 +148,38 @@ impl<'a> Solver<'a> {
             Expr::Var(var) => domains.vars[*var],
             Expr::Total(total) => domains.totals[*total],
             Expr::Index(scope) => match &self.position {
-                Some(position) if self.model.is_within(self.scope, *scope) => Interval::point(position.cursor.index(*scope)),
+                Some(position) if self.model.is_within(self.scope, *scope) => {
+                    Interval::point(position.cursor.index(*scope))
+                }
                 _ => Interval::new(0, (self.count(*scope, domains).hi - 1).max(0)),
             },
             Expr::Element(var, subscripts) => {
-                let known = self.position.as_ref().and_then(|Position { cursor, settled, .. }| {
-                    let home = self.model.scopes[self.model.outermost(*var)].parent;
-                    let positions = subscripts.iter().map(|at| self.range(at, domains).as_point().unwrap_or(-1));
-                    let row = cursor.row_at(*var, positions).filter(|_| self.model.is_within(self.scope, home))?;
-                    (row < settled[*var]).then(|| cursor.input.values[*var][row])
-                });
+                let known = self.position.as_ref().and_then(
+                    |Position {
+                         cursor, settled, ..
+                     }| {
+                        let home = self.model.scopes[self.model.outermost(*var)].parent;
+                        let positions = subscripts
+                            .iter()
+                            .map(|at| self.range(at, domains).as_point().unwrap_or(-1));
+                        let row = cursor
+                            .row_at(*var, positions)
+                            .filter(|_| self.model.is_within(self.scope, home))?;
+                        (row < settled[*var]).then(|| cursor.input.values[*var][row])
+                    },
+                );
                 known.map_or(Interval::ALL, |value| Interval::point(value.max(-INFINITY)))
             }
             Expr::Abs(inner) => self.range(inner, domains).abs(),
             Expr::Prime(inner) => match self.range(inner, domains) {
-                range if range.hi < 2 || range.lo == range.hi => Interval::point(is_prime(range.hi).into()),
+                range if range.hi < 2 || range.lo == range.hi => {
+                    Interval::point(is_prime(range.hi).into())
+                }
                 _ => Interval::new(0, 1),
             },
-            Expr::Binary(op, sides) => self.range(&sides[0], domains).apply(*op, self.range(&sides[1], domains)),
+            Expr::Binary(op, sides) => self
+                .range(&sides[0], domains)
+                .apply(*op, self.range(&sides[1], domains)),
         }
     }
 
@@ -147,19 +189,26 @@ impl<'a> Solver<'a> {
         let count = self.range(&scope.count, domains);
         match self.is_taken(scope.branch, domains) {
             Some(false) => Interval::point(0),
-            taken => Interval::new(if taken.is_some() { count.lo.max(0) } else { 0 }, count.hi.max(0)),
+            taken => Interval::new(
+                if taken.is_some() { count.lo.max(0) } else { 0 },
+                count.hi.max(0),
+            ),
         }
     }
 
     /// How many rows of `inner` there may be in one row of `outer`.
     pub fn rows_within(&self, outer: ScopeId, inner: ScopeId, domains: &Domains) -> Interval {
         let scopes = self.model.upwards(inner).take_while(|&scope| scope > outer);
-        scopes.fold(Interval::point(1), |rows, scope| rows.apply(Op::Mul, self.count(scope, domains)))
+        scopes.fold(Interval::point(1), |rows, scope| {
+            rows.apply(Op::Mul, self.count(scope, domains))
+        })
     }
 
     fn is_taken(&self, branch: Option<Branch>, domains: &Domains) -> Option<bool> {
         match branch {
-            Some(branch) => domains.vars[branch.choice].as_point().map(|choice| branch.has(choice)),
+            Some(branch) => domains.vars[branch.choice]
+                .as_point()
+                .map(|choice| branch.has(choice)),
             None => Some(true),
         }
     }
@@ -169,9 +218,16 @@ impl<'a> Solver<'a> {
         let mut guard = match self.is_taken(branch, domains) {
             Some(false) => return None,
             Some(true) => Guard::default(),
-            None => Guard { scope: None, branch },
+            None => Guard {
+                scope: None,
+                branch,
+            },
         };
-        for scope in self.model.upwards(scope).take_while(|&scope| scope > self.scope) {
+        for scope in self
+            .model
+            .upwards(scope)
+            .take_while(|&scope| scope > self.scope)
+        {
             match self.count(scope, domains) {
                 Interval { hi: 0, .. } => return None,
                 Interval { lo: 0, .. } => guard.scope = guard.scope.or(Some(scope)),
@@ -183,17 +239,26 @@ impl<'a> Solver<'a> {
 
     fn require(&self, constraint: &Constraint, state: &mut Narrowing) -> bool {
         self.guard(constraint.scope, constraint.branch, state.domains)
-            .is_none_or(|guard| self.narrow(&constraint.expr, Interval::TRUE, guard, state) || self.avoid(guard, state))
+            .is_none_or(|guard| {
+                self.narrow(&constraint.expr, Interval::TRUE, guard, state)
+                    || self.avoid(guard, state)
+            })
     }
 
     /// Leaves out the rows that cannot be filled, if they may be left out.
     fn avoid(&self, guard: Guard, state: &mut Narrowing) -> bool {
-        match (guard.branch, guard.scope.map(|scope| &self.model.scopes[scope])) {
+        match (
+            guard.branch,
+            guard.scope.map(|scope| &self.model.scopes[scope]),
+        ) {
             (Some(_), _) => true,
             (None, None) => false,
-            (None, Some(scope)) => self.guard(scope.parent, scope.branch, state.domains).is_none_or(|outer| {
-                self.narrow(&scope.count, Interval::at_most(0), outer, state) || self.avoid(outer, state)
-            }),
+            (None, Some(scope)) => self
+                .guard(scope.parent, scope.branch, state.domains)
+                .is_none_or(|outer| {
+                    self.narrow(&scope.count, Interval::at_most(0), outer, state)
+                        || self.avoid(outer, state)
+                }),
         }
     }
 
@@ -203,11 +268,16 @@ impl<'a> Solver<'a> {
             let [a, b] = [0, 1].map(|side| self.range(&sides[side], state.domains));
             let possible = a.apply(*op, b);
             let met = possible.meet(wanted);
-            if *op == Op::Or && met == Interval::TRUE && [a, b].iter().all(|side| side.lo < side.hi) {
+            if *op == Op::Or && met == Interval::TRUE && [a, b].iter().all(|side| side.lo < side.hi)
+            {
                 return self.narrow_either(sides, guard, state);
             }
             return met == possible
-                || !met.is_empty() && sides.iter().zip(met.operands(*op, a, b)).all(|(side, wanted)| self.narrow(side, wanted, guard, state));
+                || !met.is_empty()
+                    && sides
+                        .iter()
+                        .zip(met.operands(*op, a, b))
+                        .all(|(side, wanted)| self.narrow(side, wanted, guard, state));
         }
         let possible = self.range(expr, state.domains);
         let met = possible.meet(wanted);
@@ -216,14 +286,26 @@ impl<'a> Solver<'a> {
         }
         let model = self.model;
         match *expr {
-            Expr::Var(var) if guard.covers(model, model.vars[var].scope, model.vars[var].branch) => {
+            Expr::Var(var)
+                if guard.covers(model, model.vars[var].scope, model.vars[var].branch) =>
+            {
                 (state.domains.vars[var], state.changed) = (met, true);
             }
-            Expr::Total(id) if guard.covers(model, model.home(id), model.scopes[model.totals[id].over].branch) => {
+            Expr::Total(id)
+                if guard.covers(
+                    model,
+                    model.home(id),
+                    model.scopes[model.totals[id].over].branch,
+                ) =>
+            {
                 (state.domains.totals[id], state.changed) = (met, true);
             }
-            Expr::Abs(ref inner) => return self.narrow(inner, Interval::new(-met.hi, met.hi), guard, state),
-            Expr::Prime(ref inner) if met == Interval::TRUE => return self.narrow(inner, Interval::at_least(2), guard, state),
+            Expr::Abs(ref inner) => {
+                return self.narrow(inner, Interval::new(-met.hi, met.hi), guard, state);
+            }
+            Expr::Prime(ref inner) if met == Interval::TRUE => {
+                return self.narrow(inner, Interval::at_least(2), guard, state);
+            }
             _ => {}
         }
         true
@@ -233,10 +315,15 @@ impl<'a> Solver<'a> {
     fn narrow_either(&self, sides: &[Expr; 2], guard: Guard, state: &mut Narrowing) -> bool {
         let possible = sides.iter().filter_map(|side| {
             let mut domains = state.domains.clone();
-            let mut trial = Narrowing { domains: &mut domains, changed: false };
-            self.narrow(side, Interval::TRUE, guard, &mut trial).then_some(domains.vars)
+            let mut trial = Narrowing {
+                domains: &mut domains,
+                changed: false,
+            };
+            self.narrow(side, Interval::TRUE, guard, &mut trial)
+                .then_some(domains.vars)
         });
-        let Some(vars) = possible.reduce(|a, b| a.iter().zip(b).map(|(a, b)| a.hull(b)).collect()) else {
+        let Some(vars) = possible.reduce(|a, b| a.iter().zip(b).map(|(a, b)| a.hull(b)).collect())
+        else {
             return false;
         };
         state.changed |= vars != state.domains.vars;
@@ -269,12 +356,14 @@ impl<'a> Solver<'a> {
 
     /// Relates a total to its term and to the number of its rows.
     fn link(&self, id: TotalId, state: &mut Narrowing) -> bool {
-        let (total, (nothing, op), home) = (&self.model.totals[id], self.fold(id), self.model.home(id));
+        let (total, (nothing, op), home) =
+            (&self.model.totals[id], self.fold(id), self.model.home(id));
         let (top, others) = match &self.position {
             Some(position) if self.scope > home => (self.scope, position.others[id]),
             _ => (home, nothing),
         };
-        let Some(guard) = self.guard(top, self.model.scopes[total.over].branch, state.domains) else {
+        let Some(guard) = self.guard(top, self.model.scopes[total.over].branch, state.domains)
+        else {
             return true;
         };
         let rows = self.rows_within(top, total.inner, state.domains);
@@ -283,20 +372,38 @@ impl<'a> Solver<'a> {
             return self.avoid(guard, state);
         }
         let allowed = state.domains.totals[id].operands(op, others, own)[1];
-        if let (Op::Add, Some(first)) = (op, self.model.upwards(total.inner).take_while(|&scope| scope > top).last()) {
-            let each = self.contribution(id, self.rows_within(first, total.inner, state.domains), state.domains);
+        if let (Op::Add, Some(first)) = (
+            op,
+            self.model
+                .upwards(total.inner)
+                .take_while(|&scope| scope > top)
+                .last(),
+        ) {
+            let each = self.contribution(
+                id,
+                self.rows_within(first, total.inner, state.domains),
+                state.domains,
+            );
             let mut count = allowed.operands(Op::Mul, Interval::at_least(0), each)[0];
             if each.contains(0) {
                 count.hi = INFINITY;
             }
-            if self.model.scopes[first].branch.is_none() && !self.narrow(&self.model.scopes[first].count, count, guard, state) {
+            if self.model.scopes[first].branch.is_none()
+                && !self.narrow(&self.model.scopes[first].count, count, guard, state)
+            {
                 return self.avoid(guard, state);
             }
         }
-        let siblings = self.contribution(id, Interval::new((rows.lo - 1).max(0), rows.hi - 1), state.domains);
+        let siblings = self.contribution(
+            id,
+            Interval::new((rows.lo - 1).max(0), rows.hi - 1),
+            state.domains,
+        );
         let term = allowed.operands(op, siblings, Interval::ALL)[1];
         self.guard(total.inner, total.branch, state.domains)
-            .is_none_or(|guard| self.narrow(&total.term, term, guard, state) || self.avoid(guard, state))
+            .is_none_or(|guard| {
+                self.narrow(&total.term, term, guard, state) || self.avoid(guard, state)
+            })
     }
 
     /// There must be as many possible values as there are rows that must differ.
@@ -314,11 +421,23 @@ impl<'a> Solver<'a> {
             let mut room = rule.vars.iter().map(choices).fold(1, i128::saturating_mul);
             if rule.strings {
                 let lengths = self.count(own.scope, state.domains);
-                let each = (lengths.lo.min(128)..=lengths.hi.min(lengths.lo.min(128) + 128)).map(|length| Op::Pow.apply(room, length));
-                room = if lengths.width() > 128 { INFINITY } else { each.fold(0, i128::saturating_add) };
+                let each = (lengths.lo.min(128)..=lengths.hi.min(lengths.lo.min(128) + 128))
+                    .map(|length| Op::Pow.apply(room, length));
+                room = if lengths.width() > 128 {
+                    INFINITY
+                } else {
+                    each.fold(0, i128::saturating_add)
+                };
             }
-            let rows = self.rows_within(home, if rule.strings { rule.over } else { own.scope }, state.domains);
-            rows.lo <= room || self.guard(home, None, state.domains).is_none_or(|guard| self.avoid(guard, state))
+            let rows = self.rows_within(
+                home,
+                if rule.strings { rule.over } else { own.scope },
+                state.domains,
+            );
+            rows.lo <= room
+                || self
+                    .guard(home, None, state.domains)
+                    .is_none_or(|guard| self.avoid(guard, state))
         })
     }
 }

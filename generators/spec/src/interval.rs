@@ -83,8 +83,16 @@ impl Interval {
     /// Keeps an infinite end infinite, whatever was added to it.
     fn widened(self) -> Self {
         Self::new(
-            if self.has_lower_bound() { self.lo } else { -INFINITY },
-            if self.has_upper_bound() { self.hi } else { INFINITY },
+            if self.has_lower_bound() {
+                self.lo
+            } else {
+                -INFINITY
+            },
+            if self.has_upper_bound() {
+                self.hi
+            } else {
+                INFINITY
+            },
         )
     }
 
@@ -99,7 +107,8 @@ impl Interval {
             return Self::point(op.apply(a, b));
         }
         let corners = || {
-            let [w, x, y, z] = [(a.lo, b.lo), (a.lo, b.hi), (a.hi, b.lo), (a.hi, b.hi)].map(|(a, b)| op.apply(a, b));
+            let [w, x, y, z] = [(a.lo, b.lo), (a.lo, b.hi), (a.hi, b.lo), (a.hi, b.hi)]
+                .map(|(a, b)| op.apply(a, b));
             Self::new(w.min(x).min(y).min(z), w.max(x).max(y).max(z))
         };
         match op {
@@ -108,18 +117,28 @@ impl Interval {
             }
             Op::Sub => a.apply(Op::Add, b.negated()),
             Op::Mul => corners(),
-            Op::Div if !a.has_lower_bound() || !a.has_upper_bound() => match a.lo >= 0 && b.lo >= 0 {
+            Op::Div if !a.has_lower_bound() || !a.has_upper_bound() => match a.lo >= 0 && b.lo >= 0
+            {
                 true => Self::at_least(0),
                 false => Self::ALL,
             },
             Op::Div if b.lo > 0 => corners(),
             Op::Div => a.abs().hull(a.abs().negated()),
-            Op::Rem if b.lo > 0 && b.lo == b.hi && a.lo.div_euclid(b.lo) == a.hi.div_euclid(b.lo) => corners(),
+            Op::Rem
+                if b.lo > 0 && b.lo == b.hi && a.lo.div_euclid(b.lo) == a.hi.div_euclid(b.lo) =>
+            {
+                corners()
+            }
             Op::Rem if a.lo >= 0 && a.hi < b.lo => a,
             Op::Rem => Self::new(0, (b.abs().hi - 1).max(0)),
             Op::Pow if a.lo >= 0 && b.lo >= 0 && (a.lo > 0 || b.lo > 0) => corners(),
             Op::Pow if a.lo >= 0 => Self::new(0, op.apply(a.hi.max(1), b.hi.max(0))),
-            Op::Pow if b.as_point().is_some_and(|power| power > 0 && power % 2 == 0) => a.abs().apply(op, b),
+            Op::Pow
+                if b.as_point()
+                    .is_some_and(|power| power > 0 && power % 2 == 0) =>
+            {
+                a.abs().apply(op, b)
+            }
             Op::Pow if b.as_point().is_some_and(|power| power > 0) => corners(),
             Op::Pow => Self::ALL,
             Op::Eq if a.meet(b).is_empty() => Self::FALSE,
@@ -133,17 +152,37 @@ impl Interval {
     /// Bounds on `a` and `b` that hold whenever `a op b` lies in `self`. They may be loose.
     pub fn operands(self, op: Op, a: Self, b: Self) -> [Self; 2] {
         let below = |gap: i128, a: Self, b: Self| {
-            [Self::at_most(Op::Sub.apply(b.hi, gap)), Self::at_least(Op::Add.apply(a.lo, gap))].map(Self::widened)
+            [
+                Self::at_most(Op::Sub.apply(b.hi, gap)),
+                Self::at_least(Op::Add.apply(a.lo, gap)),
+            ]
+            .map(Self::widened)
         };
         let turned = |[b, a]: [Self; 2]| [a, b];
         match (op, self.as_point()) {
             (Op::Add, _) => [self.apply(Op::Sub, b), self.apply(Op::Sub, a)],
             (Op::Sub, _) => [self.apply(Op::Add, b), a.apply(Op::Sub, self)],
             (Op::Mul, _) => [self.factor(b), self.factor(a)],
-            (Op::Div, _) if b.lo > 0 => [self.apply(Op::Mul, b).apply(Op::Add, Self::new(0, b.hi - 1)), b],
+            (Op::Div, _) if b.lo > 0 => [
+                self.apply(Op::Mul, b)
+                    .apply(Op::Add, Self::new(0, b.hi - 1)),
+                b,
+            ],
             (Op::Pow, _) if self.has_upper_bound() => self.power_operands(a, b),
-            (Op::Max, _) => [b, a].map(|other| if other.hi < self.lo { self } else { Self::at_most(self.hi) }),
-            (Op::Min, _) => [b, a].map(|other| if other.lo > self.hi { self } else { Self::at_least(self.lo) }),
+            (Op::Max, _) => [b, a].map(|other| {
+                if other.hi < self.lo {
+                    self
+                } else {
+                    Self::at_most(self.hi)
+                }
+            }),
+            (Op::Min, _) => [b, a].map(|other| {
+                if other.lo > self.hi {
+                    self
+                } else {
+                    Self::at_least(self.lo)
+                }
+            }),
             (Op::Eq, Some(1)) | (Op::Ne, Some(0)) => [b, a],
             (Op::Eq, Some(0)) | (Op::Ne, Some(1)) => [a.without(b), b.without(a)],
             (Op::Le, Some(1)) => below(0, a, b),
@@ -151,9 +190,13 @@ impl Interval {
             (Op::Le, Some(0)) => turned(below(1, b, a)),
             (Op::Lt, Some(0)) => turned(below(0, b, a)),
             (Op::And, Some(1)) | (Op::Or, Some(0)) => [self, self],
-            (Op::And, Some(0)) | (Op::Or, Some(1)) => {
-                [(a, b), (b, a)].map(|(own, other)| if other.meet(self).is_empty() { self } else { own })
-            }
+            (Op::And, Some(0)) | (Op::Or, Some(1)) => [(a, b), (b, a)].map(|(own, other)| {
+                if other.meet(self).is_empty() {
+                    self
+                } else {
+                    own
+                }
+            }),
             _ => [a, b],
         }
     }
@@ -161,7 +204,10 @@ impl Interval {
     /// Drops an end that is the only value of `other`.
     fn without(self, other: Self) -> Self {
         let is = |end: i128| i128::from(other.as_point() == Some(end));
-        Self::new(self.lo.saturating_add(is(self.lo)), self.hi.saturating_sub(is(self.hi)))
+        Self::new(
+            self.lo.saturating_add(is(self.lo)),
+            self.hi.saturating_sub(is(self.hi)),
+        )
     }
 
     /// What must be multiplied by `other` to give `self`.

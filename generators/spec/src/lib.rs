@@ -28,15 +28,15 @@ mod write;
 use check::Checker;
 pub use coverage::Bound;
 use domains::{Domains, Rules, Solver};
+pub use error::{Cause, Fault, Part, Source, SpecError, Violation};
+pub use export::python_validator;
 pub use families::Family;
 pub use generate::MOST_ELEMENTS;
-use interval::Interval;
-use roles::Roles;
-pub use export::python_validator;
-pub use suite::{Chosen, Runner, SuiteOptions};
-pub use error::{Cause, Fault, Part, Source, SpecError, Violation};
 pub use input::Input;
+use interval::Interval;
 use model::{Kind, Model, Node, Promise, Until};
+use roles::Roles;
+pub use suite::{Chosen, Runner, SuiteOptions};
 use write::Writer;
 
 /// What the inputs of a problem, or of one of its groups, look like.
@@ -63,8 +63,9 @@ impl Spec {
     /// The spec with the layout `input`. `constraints` holds the problem's text, and then a group's.
     pub fn parse(input: &str, constraints: &[&str]) -> Result<Self, SpecError> {
         let text = parse::Text::new(input, constraints)?;
-        Self::from_model(text.clone(), text.model()?)
-            .ok_or_else(|| Cause::Impossible.at(&text.first_to_blame(|model| Domains::of(&model).is_some())))
+        Self::from_model(text.clone(), text.model()?).ok_or_else(|| {
+            Cause::Impossible.at(&text.first_to_blame(|model| Domains::of(&model).is_some()))
+        })
     }
 
     /// `None` if there is certainly no legal input.
@@ -76,15 +77,33 @@ impl Spec {
                 *range = Interval::new(range.clamp(1), range.clamp(MOST_UNCOUNTED));
             }
             if !range.has_lower_bound() {
-                range.lo = range.hi.min(0).saturating_sub(UNBOUNDED_REACH).max(-10_i128.pow(36));
+                range.lo = range
+                    .hi
+                    .min(0)
+                    .saturating_sub(UNBOUNDED_REACH)
+                    .max(-10_i128.pow(36));
             }
             if !range.has_upper_bound() {
-                range.hi = range.lo.max(0).saturating_add(UNBOUNDED_REACH).min(10_i128.pow(36));
+                range.hi = range
+                    .lo
+                    .max(0)
+                    .saturating_add(UNBOUNDED_REACH)
+                    .min(10_i128.pow(36));
             }
         }
         Solver::new(&model, &Rules::all(&model)).propagate(&mut finite);
-        let rules = (0..model.scopes.len()).map(|scope| generate::rules(&model, &finite, scope)).collect();
-        let mut spec = Self { text, roles: Roles::of(&model), model, domains, finite, rules, families: Vec::new() };
+        let rules = (0..model.scopes.len())
+            .map(|scope| generate::rules(&model, &finite, scope))
+            .collect();
+        let mut spec = Self {
+            text,
+            roles: Roles::of(&model),
+            model,
+            domains,
+            finite,
+            rules,
+            families: Vec::new(),
+        };
         spec.families = spec.find_families();
         Some(spec)
     }
@@ -95,23 +114,34 @@ impl Spec {
         for (var, range) in self.model.vars.iter().zip(&self.domains.vars) {
             let side = match (range.has_lower_bound(), range.has_upper_bound()) {
                 (true, true) => continue,
-                _ if var.name.is_empty() || solver.rows_within(model::FILE, var.scope, &self.domains).hi == 0 => continue,
+                _ if var.name.is_empty()
+                    || solver.rows_within(model::FILE, var.scope, &self.domains).hi == 0 =>
+                {
+                    continue;
+                }
                 (false, true) => "lower",
                 (true, false) => "upper",
                 (false, false) => "lower or upper",
             };
-            return Err(Cause::Unbounded { name: var.name.clone(), side }.at(&var.source));
+            return Err(Cause::Unbounded {
+                name: var.name.clone(),
+                side,
+            }
+            .at(&var.source));
         }
         if self.has_input() {
             return Ok(());
         }
-        let works = |model| Self::from_model(self.text.clone(), model).is_some_and(|spec| spec.has_input());
+        let works =
+            |model| Self::from_model(self.text.clone(), model).is_some_and(|spec| spec.has_input());
         Err(Cause::NoInputFound.at(&self.text.first_to_blame(works)))
     }
 
     fn has_input(&self) -> bool {
         let families = self.families.iter().cycle();
-        families.zip([1, 4, 16, 16, 16, 64, 64, 64, 1000, 1000]).any(|(family, size)| self.generate(family, Some(size), 0).is_some())
+        families
+            .zip([1, 4, 16, 16, 16, 64, 64, 64, 1000, 1000])
+            .any(|(family, size)| self.generate(family, Some(size), 0).is_some())
     }
 
     /// The kinds of input that suit this spec.
@@ -123,11 +153,27 @@ impl Spec {
     pub fn keeps_promises(&self, answer: &[u8]) -> bool {
         let answer = String::from_utf8_lossy(answer);
         self.model.promises.iter().all(|promise| match promise {
-            Promise::Line { text, equal } => answer.lines().all(|line| (line.trim().as_bytes() == text) == *equal),
-            Promise::Number { value, exact, allowed } => answer.split_whitespace().all(|token| {
-                let exactly = exact.zip(token.parse::<i128>().ok()).map(|(value, own)| own.cmp(&value));
-                let roughly = || token.parse::<f64>().ok().filter(|own| own.is_finite())?.partial_cmp(value);
-                exactly.or_else(roughly).is_none_or(|order| allowed.contains(&order))
+            Promise::Line { text, equal } => answer
+                .lines()
+                .all(|line| (line.trim().as_bytes() == text) == *equal),
+            Promise::Number {
+                value,
+                exact,
+                allowed,
+            } => answer.split_whitespace().all(|token| {
+                let exactly = exact
+                    .zip(token.parse::<i128>().ok())
+                    .map(|(value, own)| own.cmp(&value));
+                let roughly = || {
+                    token
+                        .parse::<f64>()
+                        .ok()
+                        .filter(|own| own.is_finite())?
+                        .partial_cmp(value)
+                };
+                exactly
+                    .or_else(roughly)
+                    .is_none_or(|order| allowed.contains(&order))
             }),
         })
     }
@@ -138,7 +184,8 @@ impl Spec {
             nodes.iter().any(|node| matches!(node, Node::Repeat { until, body, .. } if matches!(until, Some(Until::Line(_))) || has_terminator(body)))
         }
         Checker::new(&self.model, input).first_broken().is_none()
-            && !(has_terminator(&self.model.layout) && Writer::run(&self.model, input, None).is_ambiguous)
+            && !(has_terminator(&self.model.layout)
+                && Writer::run(&self.model, input, None).is_ambiguous)
     }
 
     /// Reads a legal input.

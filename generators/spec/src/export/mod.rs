@@ -14,8 +14,14 @@ const PLACEHOLDER: &str = "PROBLEM, GROUPS = None, {}";
 /// An input validator in the ICPC convention: it exits with 42 for a legal input and 43 for another.
 /// It applies the spec of each group that its arguments name, and otherwise the problem's.
 pub fn python_validator(problem: &Spec, groups: &[(&str, &Spec)]) -> String {
-    let groups = groups.iter().map(|(name, spec)| format!("{}: {}", bytes(name.as_bytes()), spec.model.python()));
-    let data = format!("PROBLEM = {}\nGROUPS = {{{}}}", problem.model.python(), groups.collect::<Vec<_>>().join(", "));
+    let groups = groups
+        .iter()
+        .map(|(name, spec)| format!("{}: {}", bytes(name.as_bytes()), spec.model.python()));
+    let data = format!(
+        "PROBLEM = {}\nGROUPS = {{{}}}",
+        problem.model.python(),
+        groups.collect::<Vec<_>>().join(", ")
+    );
     PROGRAM.replacen(PLACEHOLDER, &data, 1)
 }
 
@@ -24,11 +30,24 @@ fn bytes(text: &[u8]) -> String {
 }
 
 fn list(items: impl IntoIterator<Item = impl Display>) -> String {
-    format!("[{}]", items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", "))
+    format!(
+        "[{}]",
+        items
+            .into_iter()
+            .map(|item| item.to_string())
+            .collect::<Vec<_>>()
+            .join(", ")
+    )
 }
 
 fn lines(items: impl IntoIterator<Item = String>) -> String {
-    format!("[{}\n    ]", items.into_iter().map(|item| format!("\n        {item},")).collect::<String>())
+    format!(
+        "[{}\n    ]",
+        items
+            .into_iter()
+            .map(|item| format!("\n        {item},"))
+            .collect::<String>()
+    )
 }
 
 fn optional(value: Option<impl Display>) -> String {
@@ -47,13 +66,31 @@ fn nodes(nodes: &[Node]) -> String {
     let items = |items: &Vec<Item>| list(items.iter().map(item));
     list(nodes.iter().map(|node| match node {
         Node::Line(own) => format!("(\"line\", {})", items(own)),
-        Node::Repeat { scope, until: None, body } => format!("(\"repeat\", {scope}, {})", self::nodes(body)),
-        Node::Repeat { scope, until: Some(until), body } => {
-            let last = if let Until::Line(last) = until { Some(bytes(last)) } else { None };
-            format!("(\"until\", {scope}, {}, {})", optional(last), self::nodes(body))
+        Node::Repeat {
+            scope,
+            until: None,
+            body,
+        } => format!("(\"repeat\", {scope}, {})", self::nodes(body)),
+        Node::Repeat {
+            scope,
+            until: Some(until),
+            body,
+        } => {
+            let last = if let Until::Line(last) = until {
+                Some(bytes(last))
+            } else {
+                None
+            };
+            format!(
+                "(\"until\", {scope}, {}, {})",
+                optional(last),
+                self::nodes(body)
+            )
         }
         Node::Either { choice, lines } => {
-            let lines = lines.iter().map(|own| format!("({}, {})", bytes(&Item::prefix(own)), items(own)));
+            let lines = lines
+                .iter()
+                .map(|own| format!("({}, {})", bytes(&Item::prefix(own)), items(own)));
             format!("(\"either\", {choice}, {})", list(lines))
         }
     }))
@@ -63,8 +100,24 @@ fn item(own: &Item) -> String {
     match own {
         Item::Literal(text) => format!("(\"literal\", {})", bytes(text)),
         Item::Number(var) => format!("(\"number\", {var})"),
-        Item::Text { var, length, whole_line } => format!("(\"text\", {var}, {}, {})", optional(*length), boolean(*whole_line)),
-        Item::List { scope, item: inner, length } => format!("(\"items\", {scope}, {}, {})", item(inner), optional(*length)),
+        Item::Text {
+            var,
+            length,
+            whole_line,
+        } => format!(
+            "(\"text\", {var}, {}, {})",
+            optional(*length),
+            boolean(*whole_line)
+        ),
+        Item::List {
+            scope,
+            item: inner,
+            length,
+        } => format!(
+            "(\"items\", {scope}, {}, {})",
+            item(inner),
+            optional(*length)
+        ),
     }
 }
 
@@ -76,11 +129,28 @@ impl Model {
                 kind => (None, !matches!(kind, Kind::Real { padded: false, .. })),
             };
             let (name, own) = (bytes(var.name.as_bytes()), branch(var.branch));
-            format!("Var({name}, {}, {}, {own}, {}, {}, {})", var.scope, self.outermost(id), self.decimals(id), boolean(padded), optional(alphabet))
+            format!(
+                "Var({name}, {}, {}, {own}, {}, {}, {})",
+                var.scope,
+                self.outermost(id),
+                self.decimals(id),
+                boolean(padded),
+                optional(alphabet)
+            )
         });
         let scopes = self.scopes.iter().map(|scope| {
-            let counter = if let Expr::Var(var) = scope.count { Some(var) } else { None };
-            format!("Scope({}, {}, {}, {})", scope.parent, self.function(&scope.count), optional(counter), branch(scope.branch))
+            let counter = if let Expr::Var(var) = scope.count {
+                Some(var)
+            } else {
+                None
+            };
+            format!(
+                "Scope({}, {}, {}, {})",
+                scope.parent,
+                self.function(&scope.count),
+                optional(counter),
+                branch(scope.branch)
+            )
         });
         let totals = self.totals.iter().map(|total| {
             let fold = match total.fold {
@@ -88,19 +158,62 @@ impl Model {
                 Fold::Min => "min, INFINITY",
                 Fold::Max => "max, -INFINITY",
             };
-            format!("Total({fold}, {}, {}, {}, {})", self.function(&total.term), total.over, total.inner, branch(total.branch))
+            format!(
+                "Total({fold}, {}, {}, {}, {})",
+                self.function(&total.term),
+                total.over,
+                total.inner,
+                branch(total.branch)
+            )
         });
-        let constraints = self.constraints.iter().filter(|own| own.origin != Origin::Derived).map(|own| {
-            format!("Constraint({}, {}, {}, {})", bytes(own.text.as_bytes()), self.function(&own.expr), own.scope, branch(own.branch))
-        });
+        let constraints = self
+            .constraints
+            .iter()
+            .filter(|own| own.origin != Origin::Derived)
+            .map(|own| {
+                format!(
+                    "Constraint({}, {}, {}, {})",
+                    bytes(own.text.as_bytes()),
+                    self.function(&own.expr),
+                    own.scope,
+                    branch(own.branch)
+                )
+            });
         let distinct = self.distinct.iter().map(|rule| {
-            format!("Distinct({}, {}, {}, {})", bytes(rule.source.text.as_bytes()), list(&rule.vars), rule.over, boolean(rule.strings))
+            format!(
+                "Distinct({}, {}, {}, {})",
+                bytes(rule.source.text.as_bytes()),
+                list(&rule.vars),
+                rule.over,
+                boolean(rule.strings)
+            )
         });
         let graphs = self.graphs.iter().map(|graph| {
-            let flags = [graph.directed, graph.has_repeats(), graph.connected, graph.acyclic, graph.tree].map(boolean);
-            format!("Graph({}, {}, {}, {})", bytes(graph.source.text.as_bytes()), self.function(&graph.vertices), list(graph.ends), flags.join(", "))
+            let flags = [
+                graph.directed,
+                graph.has_repeats(),
+                graph.connected,
+                graph.acyclic,
+                graph.tree,
+            ]
+            .map(boolean);
+            format!(
+                "Graph({}, {}, {}, {})",
+                bytes(graph.source.text.as_bytes()),
+                self.function(&graph.vertices),
+                list(graph.ends),
+                flags.join(", ")
+            )
         });
-        let parts = [lines(vars), lines(scopes), nodes(&self.layout), lines(totals), lines(constraints), lines(distinct), lines(graphs)];
+        let parts = [
+            lines(vars),
+            lines(scopes),
+            nodes(&self.layout),
+            lines(totals),
+            lines(constraints),
+            lines(distinct),
+            lines(graphs),
+        ];
         format!("Spec(\n    {},\n)", parts.join(",\n    "))
     }
 
@@ -113,11 +226,21 @@ impl Model {
             Expr::Const(value) => value.to_string(),
             Expr::Var(var) => format!("values[{var}][rows[{}]]", self.vars[*var].scope),
             Expr::Total(total) => format!("totals[{total}][rows[{}]]", self.home(*total)),
-            Expr::Index(scope) => format!("(rows[{scope}] - starts[{scope}][rows[{}]])", self.scopes[*scope].parent),
+            Expr::Index(scope) => format!(
+                "(rows[{scope}] - starts[{scope}][rows[{}]])",
+                self.scopes[*scope].parent
+            ),
             Expr::Element(var, subscripts) => {
                 let outermost = self.outermost(*var);
-                let steps = subscripts.iter().zip([outermost, self.vars[*var].scope]).map(|(at, scope)| format!("({scope}, {})", self.expression(at)));
-                format!("element({var}, rows[{}], {})", self.scopes[outermost].parent, list(steps))
+                let steps = subscripts
+                    .iter()
+                    .zip([outermost, self.vars[*var].scope])
+                    .map(|(at, scope)| format!("({scope}, {})", self.expression(at)));
+                format!(
+                    "element({var}, rows[{}], {})",
+                    self.scopes[outermost].parent,
+                    list(steps)
+                )
             }
             Expr::Abs(inner) => format!("abs({})", self.expression(inner)),
             Expr::Prime(inner) => format!("is_prime({})", self.expression(inner)),
@@ -141,7 +264,9 @@ impl Model {
                 };
                 // Python limits how deep parentheses nest, so a long chain shares one pair.
                 match sides[0].as_binary() {
-                    Some((inner @ (Op::Add | Op::Mul | Op::And | Op::Or), ..)) if inner == *op => format!("{} {symbol} {b})", &a[..a.len() - 1]),
+                    Some((inner @ (Op::Add | Op::Mul | Op::And | Op::Or), ..)) if inner == *op => {
+                        format!("{} {symbol} {b})", &a[..a.len() - 1])
+                    }
                     _ => format!("({a} {symbol} {b})"),
                 }
             }

@@ -12,7 +12,12 @@ use crate::shapes::graph::{Demands, Edge, GraphShape, Weight};
 use crate::shapes::tree::end_to_end;
 
 impl<'a> Builder<'a> {
-    pub(super) fn draw_edges(&mut self, graph: &'a Graph, rows: Range<usize>, domains: &Domains) -> Option<()> {
+    pub(super) fn draw_edges(
+        &mut self,
+        graph: &'a Graph,
+        rows: Range<usize>,
+        domains: &Domains,
+    ) -> Option<()> {
         use GraphShape::{Cactus, Cycle, Disconnected, Hubs, Random, Repeats};
         let (model, count) = (self.model, graph.vertices.eval(&self.cursor()));
         let shape = match self.style.graph {
@@ -20,20 +25,50 @@ impl<'a> Builder<'a> {
             Some(shape) => shape,
             None => {
                 let tree = GraphShape::Tree(self.tree());
-                self.choices.pick(&[Random, Random, Random, Random, tree, Cactus, Cycle, Disconnected, Hubs, Repeats])
+                self.choices.pick(&[
+                    Random,
+                    Random,
+                    Random,
+                    Random,
+                    tree,
+                    Cactus,
+                    Cycle,
+                    Disconnected,
+                    Hubs,
+                    Repeats,
+                ])
             }
         };
         let is_weight = |&var: &VarId| {
             let is_number = matches!(model.vars[var].kind, Kind::Integer | Kind::Real { .. });
-            is_number && !graph.ends.contains(&var) && !self.spec.roles.sizes.contains(&var) && self.input.values[var].len() == rows.start
+            is_number
+                && !graph.ends.contains(&var)
+                && !self.spec.roles.sizes.contains(&var)
+                && self.input.values[var].len() == rows.start
         };
-        let weight = model.scopes[model.vars[graph.ends[0]].scope].vars.iter().copied().find(is_weight);
+        let weight = model.scopes[model.vars[graph.ends[0]].scope]
+            .vars
+            .iter()
+            .copied()
+            .find(is_weight);
         let [u, v] = graph.ends;
-        let demands_that = |op: Op, a: VarId, b: VarId| model.constraints.iter().any(|c| c.expr == op.of(Expr::Var(a), Expr::Var(b)));
-        let [ascending, descending] = [(u, v), (v, u)].map(|(a, b)| demands_that(Op::Lt, a, b) || demands_that(Op::Le, a, b));
-        let differ = [Op::Ne, Op::Lt].iter().any(|&op| demands_that(op, u, v) || demands_that(op, v, u));
+        let demands_that = |op: Op, a: VarId, b: VarId| {
+            model
+                .constraints
+                .iter()
+                .any(|c| c.expr == op.of(Expr::Var(a), Expr::Var(b)))
+        };
+        let [ascending, descending] =
+            [(u, v), (v, u)].map(|(a, b)| demands_that(Op::Lt, a, b) || demands_that(Op::Le, a, b));
+        let differ = [Op::Ne, Op::Lt]
+            .iter()
+            .any(|&op| demands_that(op, u, v) || demands_that(op, v, u));
         // Vertices beyond those that the edges could touch get no place in the shape.
-        let vertices = if count <= MOST_ELEMENTS as i128 { count } else { count.min(2 * rows.len() as i128) };
+        let vertices = if count <= MOST_ELEMENTS as i128 {
+            count
+        } else {
+            count.min(2 * rows.len() as i128)
+        };
         let demands = Demands {
             vertices: vertices.try_into().ok()?,
             edges: rows.len(),
@@ -46,16 +81,34 @@ impl<'a> Builder<'a> {
         let mut edges = shape.build(demands, &mut self.random);
         (edges.len() == rows.len()).then_some(())?;
 
-        let style = self.style.labels.unwrap_or_else(|| self.choices.pick(&[Labels::Shuffled, Labels::Shuffled, Labels::InOrder, Labels::Backwards]));
+        let style = self.style.labels.unwrap_or_else(|| {
+            self.choices.pick(&[
+                Labels::Shuffled,
+                Labels::Shuffled,
+                Labels::InOrder,
+                Labels::Backwards,
+            ])
+        });
         let keeps_order = graph.directed && (ascending || descending);
-        let labels = self.labels(graph, demands.vertices, count, style == Labels::Shuffled && !keeps_order);
+        let labels = self.labels(
+            graph,
+            demands.vertices,
+            count,
+            style == Labels::Shuffled && !keeps_order,
+        );
         let order = match shape {
-            GraphShape::Tree(_) if edges.len() + 1 >= labels.len() => {
-                end_to_end(&[0].into_iter().chain(edges.iter().map(|edge| edge.ends[0])).take(labels.len()).collect::<Vec<_>>())
-            }
+            GraphShape::Tree(_) if edges.len() + 1 >= labels.len() => end_to_end(
+                &[0].into_iter()
+                    .chain(edges.iter().map(|edge| edge.ends[0]))
+                    .take(labels.len())
+                    .collect::<Vec<_>>(),
+            ),
             _ => (0..labels.len()).collect(),
         };
-        self.vertices = Some((&graph.vertices, order.into_iter().map(|vertex| labels[vertex]).collect()));
+        self.vertices = Some((
+            &graph.vertices,
+            order.into_iter().map(|vertex| labels[vertex]).collect(),
+        ));
         match style {
             Labels::InOrder => {}
             Labels::Backwards => edges.reverse(),
@@ -64,7 +117,12 @@ impl<'a> Builder<'a> {
         // A `multigraph` may well be directed, so only edges that are certainly undirected are turned round.
         let may_turn = !graph.directed && !graph.has_repeats();
         for &Edge { ends: [a, b], .. } in &edges {
-            let [a, b] = if graph.acyclic { [a.min(b), a.max(b)] } else { [a, b] }.map(|end| labels[end]);
+            let [a, b] = if graph.acyclic {
+                [a.min(b), a.max(b)]
+            } else {
+                [a, b]
+            }
+            .map(|end| labels[end]);
             let turned = match style {
                 _ if ascending || descending => (a > b) == ascending,
                 Labels::Backwards => may_turn,
@@ -74,7 +132,8 @@ impl<'a> Builder<'a> {
             self.input.values[u].push(if turned { b } else { a });
             self.input.values[v].push(if turned { a } else { b });
         }
-        if let Some(weight) = weight.filter(|_| edges.iter().any(|edge| edge.weight != Weight::Any)) {
+        if let Some(weight) = weight.filter(|_| edges.iter().any(|edge| edge.weight != Weight::Any))
+        {
             let range = domains.vars[weight];
             let value = |edge: &Edge| match edge.weight {
                 Weight::Any => self.random.within(range),
@@ -90,7 +149,9 @@ impl<'a> Builder<'a> {
     /// names outside the edges, as a source and a target, or else the first and last numbers.
     fn labels(&mut self, graph: &Graph, vertices: usize, count: i128, shuffled: bool) -> Vec<i128> {
         let (model, step) = (self.model, count / vertices.max(1) as i128);
-        let mut labels: Vec<_> = (0..vertices as i128).map(|vertex| graph.base + vertex * step).collect();
+        let mut labels: Vec<_> = (0..vertices as i128)
+            .map(|vertex| graph.base + vertex * step)
+            .collect();
         let last = graph.base + count - 1;
         if let Some(label) = labels.last_mut() {
             *label = last;
@@ -99,14 +160,26 @@ impl<'a> Builder<'a> {
             self.random.shuffle(&mut labels);
         }
         let around = model.scopes[model.vars[graph.ends[0]].scope].parent;
-        let is_vertex = |var: &&VarId| self.spec.roles.bounded_by[**var].is_some_and(|size| graph.vertices == Expr::Var(size));
+        let is_vertex = |var: &&VarId| {
+            self.spec.roles.bounded_by[**var].is_some_and(|size| graph.vertices == Expr::Var(size))
+        };
         let at = self.cursor();
-        let mut named: Vec<_> = model.scopes[around].vars.iter().filter(is_vertex).map(|&var| at.var(var)).filter(|&value| value != ABSENT).collect();
+        let mut named: Vec<_> = model.scopes[around]
+            .vars
+            .iter()
+            .filter(is_vertex)
+            .map(|&var| at.var(var))
+            .filter(|&value| value != ABSENT)
+            .collect();
         if named.is_empty() && self.choices.percent(75) {
             named = vec![graph.base, last];
         }
         named.dedup();
-        for (place, label) in [0, vertices.saturating_sub(1)].into_iter().zip(named).filter(|_| !graph.acyclic || shuffled) {
+        for (place, label) in [0, vertices.saturating_sub(1)]
+            .into_iter()
+            .zip(named)
+            .filter(|_| !graph.acyclic || shuffled)
+        {
             if let Some(at) = labels.iter().position(|&own| own == label) {
                 labels.swap(place, at);
             }

@@ -33,26 +33,43 @@ struct Table<'a> {
 }
 
 impl<'a> Builder<'a> {
-    pub(super) fn fill_rows(&mut self, scope: ScopeId, rows: Range<usize>, domains: &Domains) -> Option<()> {
+    pub(super) fn fill_rows(
+        &mut self,
+        scope: ScopeId,
+        rows: Range<usize>,
+        domains: &Domains,
+    ) -> Option<()> {
         let own = &self.model.scopes[scope];
         self.draw(scope, rows.clone(), domains)?;
         let mut table = self.table(scope, rows.clone(), domains);
-        let has_branches = own.vars.iter().any(|&var| self.model.vars[var].branch.is_some());
-        let is_plain = scope != FILE && own.children.is_empty() && table.totals.is_empty() && table.constraints.iter().all(|c| c.expr.totals().is_empty());
+        let has_branches = own
+            .vars
+            .iter()
+            .any(|&var| self.model.vars[var].branch.is_some());
+        let is_plain = scope != FILE
+            && own.children.is_empty()
+            && table.totals.is_empty()
+            && table.constraints.iter().all(|c| c.expr.totals().is_empty());
         if !is_plain || has_branches || !table.constraints.is_empty() {
             self.index_distinct(&mut table);
             for row in rows.clone() {
                 self.rows[scope] = row;
                 own.vars.iter().for_each(|&var| self.settled[var] = row);
                 let at = self.cursor();
-                let is_fine = is_plain && table.constraints.iter().all(|c| !at.is_in(c.branch) || at.holds(&c.expr));
+                let is_fine = is_plain
+                    && table
+                        .constraints
+                        .iter()
+                        .all(|c| !at.is_in(c.branch) || at.holds(&c.expr));
                 if !is_fine || !self.is_new(&mut table) {
                     (0..REDRAWS).find_map(|redraw| self.fit_row(&mut table, redraw > 0))??;
                 }
                 self.finish_row(&table);
             }
         }
-        own.vars.iter().for_each(|&var| self.settled[var] = rows.end);
+        own.vars
+            .iter()
+            .for_each(|&var| self.settled[var] = rows.end);
         for (id, beyond) in table.totals {
             self.later[id] = beyond;
         }
@@ -76,20 +93,41 @@ impl<'a> Builder<'a> {
         let solver = self.solver(parent);
         let constraints = rules.constraints.iter().map(|&at| &model.constraints[at]);
         // A grid was drawn before the ranges of this row were known.
-        let has_grid = model.scopes[scope].vars.iter().any(|&var| model.grid(var).is_some());
-        let constraints = constraints.filter(|c| c.scope == scope && (has_grid || solver.range(&c.expr, domains) != Interval::TRUE));
-        Table { scope, rows, domains, constraints: constraints.collect(), totals, holders: Vec::new(), keys: Vec::new() }
+        let has_grid = model.scopes[scope]
+            .vars
+            .iter()
+            .any(|&var| model.grid(var).is_some());
+        let constraints = constraints.filter(|c| {
+            c.scope == scope && (has_grid || solver.range(&c.expr, domains) != Interval::TRUE)
+        });
+        Table {
+            scope,
+            rows,
+            domains,
+            constraints: constraints.collect(),
+            totals,
+            holders: Vec::new(),
+            keys: Vec::new(),
+        }
     }
 
     fn index_distinct<'t>(&self, table: &mut Table<'t>)
     where
         'a: 't,
     {
-        for rule in self.model.distinct.iter().filter(|rule| rule.over == table.scope) {
+        for rule in self
+            .model
+            .distinct
+            .iter()
+            .filter(|rule| rule.over == table.scope)
+        {
             match rule.vars[..] {
                 _ if self.model.grid(rule.vars[0]).is_some() => {}
                 [var] if !rule.strings => {
-                    let holders = table.rows.clone().map(|row| (self.input.values[var][row], row));
+                    let holders = table
+                        .rows
+                        .clone()
+                        .map(|row| (self.input.values[var][row], row));
                     table.holders.push((var, holders.collect()));
                 }
                 _ => table.keys.push((rule, HashSet::new())),
@@ -102,8 +140,17 @@ impl<'a> Builder<'a> {
         let row = self.rows[table.scope];
         table.keys.iter_mut().all(|(rule, seen)| {
             let own = &self.model.vars[rule.vars[0]];
-            let rows = self.input.rows_below(self.model, table.scope, row, own.scope);
-            !self.cursor().is_in(own.branch) || seen.insert(rule.vars.iter().flat_map(|&var| &self.input.values[var][rows.clone()]).copied().collect())
+            let rows = self
+                .input
+                .rows_below(self.model, table.scope, row, own.scope);
+            !self.cursor().is_in(own.branch)
+                || seen.insert(
+                    rule.vars
+                        .iter()
+                        .flat_map(|&var| &self.input.values[var][rows.clone()])
+                        .copied()
+                        .collect(),
+                )
         })
     }
 
@@ -129,7 +176,10 @@ impl<'a> Builder<'a> {
                 self.assign(table, var, value);
             }
         }
-        model.scopes[scope].vars.iter().for_each(|&var| self.settled[var] = row + 1);
+        model.scopes[scope]
+            .vars
+            .iter()
+            .for_each(|&var| self.settled[var] = row + 1);
         let (style, done) = (self.style, self.done.clone());
         if redraw && !table.keys.is_empty() {
             self.style.text = Some(Pattern::Random);
@@ -140,7 +190,8 @@ impl<'a> Builder<'a> {
             return Some(filled);
         }
         for &child in &model.scopes[scope].children {
-            self.input.remove_rows(model, child, self.input.rows(child, row));
+            self.input
+                .remove_rows(model, child, self.input.rows(child, row));
             self.input.ends[child].pop();
         }
         self.done = done;
@@ -154,9 +205,14 @@ impl<'a> Builder<'a> {
         let usual = table.domains.vars[var];
         match drawn {
             ABSENT if !redraw => self.single_value(var, range),
-            _ if redraw && is_size => self.random.between(range.lo, range.clamp(drawn.saturating_add(4))).max(range.clamp(drawn.saturating_sub(4))),
+            _ if redraw && is_size => self
+                .random
+                .between(range.lo, range.clamp(drawn.saturating_add(4)))
+                .max(range.clamp(drawn.saturating_sub(4))),
             _ if redraw => self.random.within(range),
-            _ if is_size || range.contains(drawn) || drawn >= usual.hi || drawn <= usual.lo => range.clamp(drawn),
+            _ if is_size || range.contains(drawn) || drawn >= usual.hi || drawn <= usual.lo => {
+                range.clamp(drawn)
+            }
             _ if self.spec.roles.order(var).is_some() => range.clamp(drawn),
             // Clamping would pile the values up at one end.
             _ => range.lo + (drawn - usual.lo) % range.width().saturating_add(1),
@@ -164,7 +220,13 @@ impl<'a> Builder<'a> {
     }
 
     /// The legal value that is about nearest to `wish`. It narrows `domains` to that choice.
-    fn nearest(&self, table: &Table, var: VarId, wish: i128, domains: &mut Domains) -> Option<i128> {
+    fn nearest(
+        &self,
+        table: &Table,
+        var: VarId,
+        wish: i128,
+        domains: &mut Domains,
+    ) -> Option<i128> {
         let (solver, row) = (self.solver(table.scope), self.rows[table.scope]);
         let narrowed = |range: Interval| {
             let mut trial = domains.clone();
@@ -172,7 +234,9 @@ impl<'a> Builder<'a> {
             solver.propagate(&mut trial).then_some(trial)
         };
         let is_available = |value: i128| {
-            let is_taken = |(own, holders): &(VarId, HashMap<_, _>)| *own == var && holders.get(&value).is_some_and(|&at: &usize| at < row);
+            let is_taken = |(own, holders): &(VarId, HashMap<_, _>)| {
+                *own == var && holders.get(&value).is_some_and(|&at: &usize| at < row)
+            };
             let is_letter = match &self.model.vars[var].kind {
                 Kind::Character { alphabet } => alphabet.contains(&(value as u8)),
                 _ => true,
@@ -180,8 +244,14 @@ impl<'a> Builder<'a> {
             is_letter && !table.holders.iter().any(is_taken)
         };
         let range = domains.vars[var];
-        let mut ranges = vec![Interval::new(wish.saturating_add(5), range.hi), Interval::new(range.lo, wish.saturating_sub(5))];
-        ranges.extend([4, -4, 3, -3, 2, -2, 1, -1, 0].map(|step| Interval::point(wish.saturating_add(step)).meet(range)));
+        let mut ranges = vec![
+            Interval::new(wish.saturating_add(5), range.hi),
+            Interval::new(range.lo, wish.saturating_sub(5)),
+        ];
+        ranges.extend(
+            [4, -4, 3, -3, 2, -2, 1, -1, 0]
+                .map(|step| Interval::point(wish.saturating_add(step)).meet(range)),
+        );
         for _ in 0..SEARCH_STEPS {
             let part = ranges.pop()?;
             if part.is_empty() || part.as_point().is_some_and(|value| !is_available(value)) {
@@ -197,7 +267,11 @@ impl<'a> Builder<'a> {
             }
             let middle = lo + trial.vars[var].width() / 2;
             let halves = [Interval::new(lo, middle), Interval::new(middle + 1, hi)];
-            ranges.extend(if wish < lo { [halves[1], halves[0]] } else { halves });
+            ranges.extend(if wish < lo {
+                [halves[1], halves[0]]
+            } else {
+                halves
+            });
         }
         None
     }
@@ -206,7 +280,11 @@ impl<'a> Builder<'a> {
     fn assign(&mut self, table: &mut Table, var: VarId, value: i128) {
         let row = self.rows[table.scope];
         let old = std::mem::replace(&mut self.input.values[var][row], value);
-        for (_, holders) in table.holders.iter_mut().filter(|(own, _)| *own == var && old != value) {
+        for (_, holders) in table
+            .holders
+            .iter_mut()
+            .filter(|(own, _)| *own == var && old != value)
+        {
             holders.remove(&old);
             if let Some(other) = holders.insert(value, row) {
                 self.input.values[var][other] = old;
@@ -225,7 +303,11 @@ impl<'a> Builder<'a> {
         for &(id, _) in &table.totals {
             let (total, at) = (&model.totals[id], self.cursor());
             if total.inner == table.scope && at.is_in(total.branch) {
-                self.done[id] = self.solver(table.scope).fold(id).1.apply(self.done[id], total.term.eval(&at));
+                self.done[id] = self
+                    .solver(table.scope)
+                    .fold(id)
+                    .1
+                    .apply(self.done[id], total.term.eval(&at));
             }
         }
     }
@@ -236,7 +318,16 @@ impl<'a> Builder<'a> {
         crate::input::seek(model, &self.input, &mut self.rows, scope, row);
         let at = self.cursor();
         let has_total = |expr: &Expr| !expr.totals().is_empty();
-        let mut constraints = self.spec.rules[scope].constraints.iter().map(|&at| &model.constraints[at]);
-        at.var(var) != ABSENT && constraints.all(|c| c.scope != scope || !model.totals.is_empty() && has_total(&c.expr) || !at.is_in(c.branch) || at.holds(&c.expr))
+        let mut constraints = self.spec.rules[scope]
+            .constraints
+            .iter()
+            .map(|&at| &model.constraints[at]);
+        at.var(var) != ABSENT
+            && constraints.all(|c| {
+                c.scope != scope
+                    || !model.totals.is_empty() && has_total(&c.expr)
+                    || !at.is_in(c.branch)
+                    || at.holds(&c.expr)
+            })
     }
 }

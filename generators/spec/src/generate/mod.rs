@@ -12,11 +12,10 @@ mod sizes;
 pub(crate) mod style;
 
 pub(crate) use palette::MOST_CELL_KINDS;
-use sizes::Plan;
 pub use sizes::MOST_ELEMENTS;
+use sizes::Plan;
 use style::{Sizes, Style};
 
-use crate::{Family, Spec};
 use crate::domains::{Domains, Position, Rules, Solver};
 use crate::expr::Expr;
 use crate::input::{Cursor, Input};
@@ -25,6 +24,7 @@ use crate::model::{FILE, Model, ScopeId, VarId};
 use crate::random::Random;
 use crate::roles::is_met_afterwards;
 use crate::shapes::sequence::Pattern;
+use crate::{Family, Spec};
 
 /// Propagation does not foresee every conflict between constraints, so an attempt may fail.
 const ATTEMPTS: usize = 6;
@@ -41,12 +41,23 @@ impl Spec {
         self.generate_styled(family.style, size, Random::new(&family.name, seed).seed())
     }
 
-    pub(crate) fn generate_styled(&self, mut style: Style, size: Option<usize>, seed: u64) -> Option<Input> {
+    pub(crate) fn generate_styled(
+        &self,
+        mut style: Style,
+        size: Option<usize>,
+        seed: u64,
+    ) -> Option<Input> {
         let random = &mut Random::new("small", seed);
         if size.is_some_and(|size| size <= SMALL) {
-            let spread = random.percent(70).then(|| random.pick(&[1, 2, 3, 5, 5, 10, 10, 20, 100, 1000]));
+            let spread = random
+                .percent(70)
+                .then(|| random.pick(&[1, 2, 3, 5, 5, 10, 10, 20, 100, 1000]));
             let sizes = random.pick(&[Sizes::Greatest, Sizes::NearGreatest, Sizes::Random]);
-            style = style.or(Style { spread, sizes, ..Style::default() });
+            style = style.or(Style {
+                spread,
+                sizes,
+                ..Style::default()
+            });
         }
         self.build(style, size, seed)
     }
@@ -60,9 +71,16 @@ impl Spec {
             if style.sizes == Sizes::Least {
                 (style.sizes, size) = (Sizes::Random, Some(1));
             }
-            size = size.map(|size| if size < SMALL { size + 1 + attempt * size / 2 } else { size });
+            size = size.map(|size| {
+                if size < SMALL {
+                    size + 1 + attempt * size / 2
+                } else {
+                    size
+                }
+            });
             if attempt >= 1 {
-                (style.spread, style.numbers, style.text) = (None, Some(Pattern::Random), Some(Pattern::Random));
+                (style.spread, style.numbers, style.text) =
+                    (None, Some(Pattern::Random), Some(Pattern::Random));
                 style.terrain = None;
             }
             if attempt >= 3 && style.sizes != Sizes::Random {
@@ -80,7 +98,12 @@ impl Spec {
     /// The sizes, without the number of cases.
     pub(crate) fn case_sizes(&self) -> Vec<VarId> {
         let is_count = |var: &VarId| self.roles.cases.is_some_and(|(_, count)| count == *var);
-        self.roles.sizes.iter().copied().filter(|var| !is_count(var)).collect()
+        self.roles
+            .sizes
+            .iter()
+            .copied()
+            .filter(|var| !is_count(var))
+            .collect()
     }
 }
 
@@ -95,10 +118,19 @@ pub(crate) fn rules(model: &Model, domains: &Domains, scope: ScopeId) -> Rules {
     let none = Rules::default();
     let is_useful = |&at: &usize| {
         let constraint = &model.constraints[at];
-        let is_around = model.is_within(scope, constraint.scope) && constraint.expr.totals().iter().any(|id| totals.contains(id));
-        (is_around || model.is_within(constraint.scope, scope)) && Solver::new(model, &none).range(&constraint.expr, domains) != Interval::TRUE
+        let is_around = model.is_within(scope, constraint.scope)
+            && constraint
+                .expr
+                .totals()
+                .iter()
+                .any(|id| totals.contains(id));
+        (is_around || model.is_within(constraint.scope, scope))
+            && Solver::new(model, &none).range(&constraint.expr, domains) != Interval::TRUE
     };
-    Rules { constraints: (0..model.constraints.len()).filter(is_useful).collect(), totals }
+    Rules {
+        constraints: (0..model.constraints.len()).filter(is_useful).collect(),
+        totals,
+    }
 }
 
 struct Builder<'a> {
@@ -149,20 +181,39 @@ impl<'a> Builder<'a> {
     }
 
     fn cursor(&self) -> Cursor<'_> {
-        Cursor { model: self.model, input: &self.input, totals: &[], rows: &self.rows }
+        Cursor {
+            model: self.model,
+            input: &self.input,
+            totals: &[],
+            rows: &self.rows,
+        }
     }
 
     /// A solver for the current row of `scope`.
     fn solver(&self, scope: ScopeId) -> Solver<'_> {
-        let position = Position { cursor: self.cursor(), settled: &self.settled, others: &self.others };
-        Solver { model: self.model, rules: &self.spec.rules[scope], scope, position: Some(position) }
+        let position = Position {
+            cursor: self.cursor(),
+            settled: &self.settled,
+            others: &self.others,
+        };
+        Solver {
+            model: self.model,
+            rules: &self.spec.rules[scope],
+            scope,
+            position: Some(position),
+        }
     }
 
     /// Fills the scopes within the current row of `scope`, whose own values `domains` holds.
     fn fill_children(&mut self, scope: ScopeId, domains: &mut Domains) -> Option<()> {
         for &child in &self.model.scopes[scope].children {
-            let (first, count) = (self.input.row_count(child), usize::try_from(self.cursor().count(child)).ok()?);
-            let end = first.checked_add(count).filter(|&end| end <= 2 * MOST_ELEMENTS)?;
+            let (first, count) = (
+                self.input.row_count(child),
+                usize::try_from(self.cursor().count(child)).ok()?,
+            );
+            let end = first
+                .checked_add(count)
+                .filter(|&end| end <= 2 * MOST_ELEMENTS)?;
             self.input.ends[child].push(end);
             self.fill_rows(child, first..end, domains)?;
             self.meet_counts(child, domains)?;

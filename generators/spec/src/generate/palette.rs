@@ -23,17 +23,24 @@ impl Builder<'_> {
         let is_ground = |&value: &i128| value == b'.'.into() || value == b'#'.into();
         let is_single = matches!(&self.model.totals[total].counted, Some((_, values)) if values.len() == 1 && !values.iter().any(is_ground));
         let few = (cells as i128 / 8).max(2);
-        is_single && is_met_afterwards(self.model, total) && (allowed.hi <= few && allowed.hi < cells as i128 || (1..=few).contains(&allowed.lo))
+        is_single
+            && is_met_afterwards(self.model, total)
+            && (allowed.hi <= few && allowed.hi < cells as i128 || (1..=few).contains(&allowed.lo))
     }
 
     /// The values that `var` may have, without markers, if they are few enough to list.
     pub(super) fn palette(&self, var: VarId, cells: usize, domains: &Domains) -> Option<Vec<i128>> {
         let range = domains.vars[var];
-        let mut values = self.spec.roles.choices[var].clone().or_else(|| (range.width() < MOST_CELL_KINDS).then(|| (range.lo..=range.hi).collect()))?;
+        let mut values = self.spec.roles.choices[var].clone().or_else(|| {
+            (range.width() < MOST_CELL_KINDS).then(|| (range.lo..=range.hi).collect())
+        })?;
         values.retain(|&value| range.contains(value));
         let is_marker = |value: &i128| {
             let mut totals = self.model.totals.iter().enumerate();
-            totals.any(|(id, total)| matches!(&total.counted, Some((own, values)) if *own == var && values == &[*value]) && self.is_marker(id, cells, domains))
+            totals.any(|(id, total)| {
+                matches!(&total.counted, Some((own, values)) if *own == var && values == &[*value])
+                    && self.is_marker(id, cells, domains)
+            })
         };
         // A plain list keeps its markers while it has little else, so that their number varies.
         let least = if self.model.grid(var).is_some() { 1 } else { 2 };
@@ -44,25 +51,52 @@ impl Builder<'_> {
     }
 
     /// A column that no structure decides. Only the `first` in a table is sure to follow the style.
-    pub(super) fn free_values(&mut self, var: VarId, count: usize, domains: &Domains, is_first: bool) -> Vec<i128> {
-        use Pattern::{EdgeValues, FewValues, Greatest, Least, Magnitudes, NearGreatest, Periodic, Random, Repeated, Runs, TwoValues};
+    pub(super) fn free_values(
+        &mut self,
+        var: VarId,
+        count: usize,
+        domains: &Domains,
+        is_first: bool,
+    ) -> Vec<i128> {
+        use Pattern::{
+            EdgeValues, FewValues, Greatest, Least, Magnitudes, NearGreatest, Periodic, Random,
+            Repeated, Runs, TwoValues,
+        };
         let is_text = matches!(self.model.vars[var].kind, Kind::Character { .. });
-        let wanted = if is_text { self.style.text } else { self.style.numbers };
-        let is_flag = !is_text && self.model.vars[var].collection.is_none() && domains.vars[var].width() < 3 && self.model.scopes[self.model.vars[var].scope].vars.len() > 2;
-        let follows = self.choices.percent(60) || is_first || matches!(wanted, Some(Random | Least | Greatest | NearGreatest));
+        let wanted = if is_text {
+            self.style.text
+        } else {
+            self.style.numbers
+        };
+        let is_flag = !is_text
+            && self.model.vars[var].collection.is_none()
+            && domains.vars[var].width() < 3
+            && self.model.scopes[self.model.vars[var].scope].vars.len() > 2;
+        let follows = self.choices.percent(60)
+            || is_first
+            || matches!(wanted, Some(Random | Least | Greatest | NearGreatest));
         let pattern = match wanted.filter(|_| follows) {
             // It is probably the kind of a query, and one kind alone tests little.
             _ if is_flag && !matches!(wanted, Some(Least | Greatest)) => Random,
             Some(pattern) => pattern,
-            None if is_text => self.choices.pick(&[Random, Random, Random, TwoValues, Runs, Periodic, Repeated]),
-            None => self.choices.pick(&[Random, Random, Random, Random, Random, Magnitudes, FewValues, EdgeValues, Repeated]),
+            None if is_text => self
+                .choices
+                .pick(&[Random, Random, Random, TwoValues, Runs, Periodic, Repeated]),
+            None => self.choices.pick(&[
+                Random, Random, Random, Random, Random, Magnitudes, FewValues, EdgeValues, Repeated,
+            ]),
         };
         let mut values = match self.palette(var, count, domains) {
             Some(palette) if is_text => self.string(pattern, count, palette),
             Some(palette) => self.pick_from(pattern, count, &palette),
             None => {
                 let room = if self.is_distinct(var) { count } else { 1 };
-                let range = self.fair_share(var, self.near_zero(var, domains.vars[var], room), pattern, domains);
+                let range = self.fair_share(
+                    var,
+                    self.near_zero(var, domains.vars[var], room),
+                    pattern,
+                    domains,
+                );
                 let mut values = pattern.draw(count, range, &mut self.random);
                 self.round_some(var, &mut values, range);
                 values
@@ -77,8 +111,14 @@ impl Builder<'_> {
     }
 
     fn pick_from(&mut self, pattern: Pattern, count: usize, palette: &[i128]) -> Vec<i128> {
-        let mut values = pattern.draw(count, Interval::new(0, palette.len() as i128 - 1), &mut self.random);
-        values.iter_mut().for_each(|value| *value = palette[*value as usize]);
+        let mut values = pattern.draw(
+            count,
+            Interval::new(0, palette.len() as i128 - 1),
+            &mut self.random,
+        );
+        values
+            .iter_mut()
+            .for_each(|value| *value = palette[*value as usize]);
         values
     }
 
@@ -87,7 +127,10 @@ impl Builder<'_> {
         let unit = 10_i128.pow(self.model.decimals(var));
         if unit > 1 && self.choices.percent(40) {
             let step = self.choices.pick(&[unit, unit, unit / 2]);
-            values.iter_mut().filter(|value| ![range.lo, range.hi].contains(value)).for_each(|value| *value = range.clamp(*value / step * step));
+            values
+                .iter_mut()
+                .filter(|value| ![range.lo, range.hi].contains(value))
+                .for_each(|value| *value = range.clamp(*value / step * step));
         }
     }
 
@@ -95,11 +138,21 @@ impl Builder<'_> {
     fn repeat_earlier(&mut self, var: VarId, values: &mut [i128], range: Interval) {
         let model = self.model;
         let is_alike = |other: VarId| model.vars[other].kind == model.vars[var].kind;
-        let latest = self.latest.clone().filter(|(other, _)| is_alike(*other)).and_then(|(other, rows)| self.input.values[other].get(rows));
+        let latest = self
+            .latest
+            .clone()
+            .filter(|(other, _)| is_alike(*other))
+            .and_then(|(other, rows)| self.input.values[other].get(rows));
         if let Some(source) = latest.filter(|source| !source.is_empty()) {
-            let start = self.random.below(source.len().saturating_sub(values.len()) + 1);
+            let start = self
+                .random
+                .below(source.len().saturating_sub(values.len()) + 1);
             let changed = self.random.below(2 * values.len());
-            for (at, (value, &copy)) in values.iter_mut().zip(source[start..].iter().cycle()).enumerate() {
+            for (at, (value, &copy)) in values
+                .iter_mut()
+                .zip(source[start..].iter().cycle())
+                .enumerate()
+            {
                 if at != changed && copy != ABSENT && range.contains(copy) {
                     *value = copy;
                 }
@@ -107,7 +160,11 @@ impl Builder<'_> {
             return;
         }
         let around = model.scopes[model.outermost(var)].parent;
-        for &other in model.scopes[around].vars.iter().filter(|&&other| is_alike(other) && !self.spec.roles.sizes.contains(&other)) {
+        for &other in model.scopes[around]
+            .vars
+            .iter()
+            .filter(|&&other| is_alike(other) && !self.spec.roles.sizes.contains(&other))
+        {
             let single = self.cursor().var(other);
             for _ in 0..(1 + self.random.below(2)).min(values.len()) {
                 let (anywhere, last) = (self.random.below(values.len()), values.len() - 1);
@@ -119,12 +176,23 @@ impl Builder<'_> {
     fn string(&mut self, pattern: Pattern, count: usize, mut palette: Vec<i128>) -> Vec<i128> {
         let class = |&value: &i128| {
             let character = value as u8;
-            [character.is_ascii_lowercase(), character.is_ascii_uppercase(), character.is_ascii_digit()]
+            [
+                character.is_ascii_lowercase(),
+                character.is_ascii_uppercase(),
+                character.is_ascii_digit(),
+            ]
         };
         let (space, whole) = (i128::from(b' '), palette.clone());
         let letters = self.style.letters.unwrap_or_else(|| match self.style.text {
             Some(_) => Letters::All,
-            None => self.choices.pick(&[Letters::All, Letters::All, Letters::Words, Letters::Words, Letters::OneClass, Letters::ClassEnds]),
+            None => self.choices.pick(&[
+                Letters::All,
+                Letters::All,
+                Letters::Words,
+                Letters::Words,
+                Letters::OneClass,
+                Letters::ClassEnds,
+            ]),
         });
         match letters {
             Letters::OneClass => {
@@ -135,9 +203,13 @@ impl Builder<'_> {
                 palette.retain(|value| class(value) == chosen);
             }
             Letters::ClassEnds => palette.retain(|value| {
-                [-1, 1].iter().any(|step| !whole.contains(&(value + step)) || class(&(value + step)) != class(value))
+                [-1, 1].iter().any(|step| {
+                    !whole.contains(&(value + step)) || class(&(value + step)) != class(value)
+                })
             }),
-            Letters::Words | Letters::Spaces if palette.len() > 1 => palette.retain(|&value| value != space),
+            Letters::Words | Letters::Spaces if palette.len() > 1 => {
+                palette.retain(|&value| value != space)
+            }
             _ => {}
         }
         if let Some(spread) = self.style.spread.filter(|_| letters == Letters::All) {
@@ -165,7 +237,12 @@ impl Builder<'_> {
         let mut kinds = self.palette(var, cells, domains)?;
         if matches!(self.model.vars[var].kind, Kind::Character { .. }) {
             for (place, usual) in [USUALLY_OPEN, USUALLY_WALL].into_iter().enumerate() {
-                let found = usual.iter().find_map(|&known| kinds.iter().skip(place).position(|&kind| kind == known.into()));
+                let found = usual.iter().find_map(|&known| {
+                    kinds
+                        .iter()
+                        .skip(place)
+                        .position(|&kind| kind == known.into())
+                });
                 if let Some(at) = found {
                     kinds.swap(place, place + at);
                 }
@@ -174,18 +251,39 @@ impl Builder<'_> {
         Some(kinds)
     }
 
-    pub(super) fn grid(&mut self, var: VarId, rows: usize, columns: usize, domains: &Domains) -> Vec<i128> {
+    pub(super) fn grid(
+        &mut self,
+        var: VarId,
+        rows: usize,
+        columns: usize,
+        domains: &Domains,
+    ) -> Vec<i128> {
         use Terrain::{Loops, Maze, Open, Scattered, Serpentine, Walls};
         let (cells, range) = (rows * columns, domains.vars[var]);
         let kinds = self.ground(var, cells, domains);
-        let is_board = kinds.as_ref().is_some_and(|kinds| kinds.len() as i128 <= MOST_CELL_KINDS);
+        let is_board = kinds
+            .as_ref()
+            .is_some_and(|kinds| kinds.len() as i128 <= MOST_CELL_KINDS);
         let is_text = matches!(self.model.vars[var].kind, Kind::Character { .. });
-        let has_pattern = if is_text { self.style.text } else { self.style.numbers }.is_some();
+        let has_pattern = if is_text {
+            self.style.text
+        } else {
+            self.style.numbers
+        }
+        .is_some();
         let terrain = match self.style.terrain {
             Some(terrain) if cells > 0 => terrain,
-            None if cells > 0 && is_board && !has_pattern => {
-                self.choices.pick(&[Open, Scattered(10), Scattered(20), Scattered(30), Scattered(45), Loops, Maze, Serpentine, Walls])
-            }
+            None if cells > 0 && is_board && !has_pattern => self.choices.pick(&[
+                Open,
+                Scattered(10),
+                Scattered(20),
+                Scattered(30),
+                Scattered(45),
+                Loops,
+                Maze,
+                Serpentine,
+                Walls,
+            ]),
             _ => return self.free_values(var, cells, domains, true),
         };
         let board = terrain.build(rows, columns, &mut self.choices, &mut self.random);
@@ -195,12 +293,29 @@ impl Builder<'_> {
             self.choices.shuffle(&mut kinds);
         }
         let others = kinds.get(2..).unwrap_or_default();
-        let shares = [(0, 0), (10, 0), (30, 0), (30, 30), (70, 0), (100, 0), (0, 100), (10, 50)];
-        let (in_open, in_walls) = if others.is_empty() { (0, 0) } else { self.choices.pick(&shares) };
-        let cell = |&is_wall: &bool| match self.random.percent(if is_wall { in_walls } else { in_open }) {
-            true => self.random.pick(others),
-            false => kinds[usize::from(is_wall).min(kinds.len() - 1)],
+        let shares = [
+            (0, 0),
+            (10, 0),
+            (30, 0),
+            (30, 30),
+            (70, 0),
+            (100, 0),
+            (0, 100),
+            (10, 50),
+        ];
+        let (in_open, in_walls) = if others.is_empty() {
+            (0, 0)
+        } else {
+            self.choices.pick(&shares)
         };
+        let cell =
+            |&is_wall: &bool| match self
+                .random
+                .percent(if is_wall { in_walls } else { in_open })
+            {
+                true => self.random.pick(others),
+                false => kinds[usize::from(is_wall).min(kinds.len() - 1)],
+            };
         board.walls.iter().map(cell).collect()
     }
 }

@@ -26,7 +26,11 @@ pub(super) struct Plan {
 
 impl Plan {
     pub fn new(spec: &Spec, style: &Style, size: Option<usize>, random: &mut Random) -> Self {
-        let cases = style.cases.unwrap_or(if style.sizes == Sizes::Least { Cases::One } else { Cases::Full });
+        let cases = style.cases.unwrap_or(if style.sizes == Sizes::Least {
+            Cases::One
+        } else {
+            Cases::Full
+        });
         let seed = random.seed();
         let plan = |cases, elements: usize| {
             let mut planner = Planner::new(spec, elements, size);
@@ -37,9 +41,19 @@ impl Plan {
         let alone = plan(Cases::One, most);
         let mut usual = plan(cases, most);
         if size.is_none() && usual.elements(&usual.domains) > MOST_ELEMENTS as i128 / 2 {
-            usual = plan(cases, MOST_IN_CASES.max(alone.elements(&alone.domains) as usize));
+            usual = plan(
+                cases,
+                MOST_IN_CASES.max(alone.elements(&alone.domains) as usize),
+            );
         }
-        Self { cases, elements: usual.elements(&usual.domains).clamp(1, MOST_ELEMENTS as i128) as usize, usual: usual.sizes(style), alone: alone.sizes(style) }
+        Self {
+            cases,
+            elements: usual
+                .elements(&usual.domains)
+                .clamp(1, MOST_ELEMENTS as i128) as usize,
+            usual: usual.sizes(style),
+            alone: alone.sizes(style),
+        }
     }
 }
 
@@ -69,8 +83,18 @@ impl<'a> Planner<'a> {
     /// The least number of rows that the largest scope has.
     fn elements(&self, domains: &Domains) -> i128 {
         let model = &self.spec.model;
-        let least = |scope: usize| self.solver.range(&model.scopes[scope].count, domains).lo.max(0);
-        let rows = |scope| model.upwards(scope).map(least).fold(1, i128::saturating_mul);
+        let least = |scope: usize| {
+            self.solver
+                .range(&model.scopes[scope].count, domains)
+                .lo
+                .max(0)
+        };
+        let rows = |scope| {
+            model
+                .upwards(scope)
+                .map(least)
+                .fold(1, i128::saturating_mul)
+        };
         (0..model.scopes.len()).map(rows).max().unwrap_or(1)
     }
 
@@ -79,12 +103,17 @@ impl<'a> Planner<'a> {
         for &var in vars {
             domains.vars[var].lo = domains.vars[var].clamp(level);
         }
-        (self.solver.propagate(&mut domains) && self.elements(&domains) <= self.most_elements).then_some(domains)
+        (self.solver.propagate(&mut domains) && self.elements(&domains) <= self.most_elements)
+            .then_some(domains)
     }
 
     /// Raises `vars` together, to at most `level`.
     fn raise(&mut self, vars: &[VarId], level: i128) {
-        let highest = vars.iter().map(|&var| self.domains.vars[var].hi).max().unwrap_or(0);
+        let highest = vars
+            .iter()
+            .map(|&var| self.domains.vars[var].hi)
+            .max()
+            .unwrap_or(0);
         let mut levels = Interval::new(0, level.min(highest).min(self.ceiling.max(1)));
         let mut middle = levels.hi;
         while !levels.is_empty() {
@@ -104,7 +133,10 @@ impl<'a> Planner<'a> {
         if style.sizes == Sizes::Least {
             return self.raise(&count, if cases == Cases::One { 1 } else { ALL });
         }
-        count.iter().chain(&sizes).for_each(|&var| self.raise(&[var], 1));
+        count
+            .iter()
+            .chain(&sizes)
+            .for_each(|&var| self.raise(&[var], 1));
         match cases {
             Cases::Most => self.raise(&count, ALL),
             Cases::Varied => {
@@ -131,7 +163,8 @@ impl<'a> Planner<'a> {
         let mut sizes: Vec<_> = self.domains.vars.iter().map(|range| range.lo).collect();
         for graph in model.graphs.iter().filter(|graph| !graph.tree) {
             let edges = &model.scopes[model.vars[graph.ends[0]].scope].count;
-            if let (Some(shape), &Expr::Var(n), &Expr::Var(m)) = (style.graph, &graph.vertices, edges)
+            if let (Some(shape), &Expr::Var(n), &Expr::Var(m)) =
+                (style.graph, &graph.vertices, edges)
                 && n != m
             {
                 (sizes[n], sizes[m]) = shape.proportions(sizes[n].max(0), sizes[m].max(0));

@@ -83,7 +83,11 @@ impl Style {
     /// This style, with what it leaves open taken from `other`.
     pub fn or(self, other: Self) -> Self {
         Self {
-            sizes: if self.sizes == Sizes::default() { other.sizes } else { self.sizes },
+            sizes: if self.sizes == Sizes::default() {
+                other.sizes
+            } else {
+                self.sizes
+            },
             cases: self.cases.or(other.cases),
             numbers: self.numbers.or(other.numbers),
             spread: self.spread.or(other.spread),

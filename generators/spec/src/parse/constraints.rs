@@ -45,9 +45,16 @@ pub(super) fn add(
     }
     for var in 0..model.vars.len() {
         let source = &model.vars[var].source.clone();
-        let mut adder = Adder { model, declared, source, text: "" };
+        let mut adder = Adder {
+            model,
+            declared,
+            source,
+            text: "",
+        };
         let room = adder.elements(var);
-        adder.fit_counts(var, &[], room).map_err(|cause| cause.at(source))?;
+        adder
+            .fit_counts(var, &[], room)
+            .map_err(|cause| cause.at(source))?;
     }
     Ok(())
 }
@@ -413,11 +420,15 @@ impl Adder<'_> {
 
     /// The counts of single values of `var`, other than the `excluded` ones, add up to at most `room`.
     fn fit_counts(&mut self, var: VarId, excluded: &[i128], room: Expr) -> Result<(), Cause> {
-        let is_word = self.model.outermost(var) != self.model.vars[var].scope && self.model.grid(var).is_none();
+        let is_word = self.model.outermost(var) != self.model.vars[var].scope
+            && self.model.grid(var).is_none();
         let counts = self.model.totals.iter().enumerate().filter(|(_, total)| {
             matches!(&total.counted, Some((own, values)) if *own == var && values.len() == 1 && !excluded.contains(&values[0]))
         });
-        match counts.map(|(id, _)| Expr::Total(id)).reduce(|a, b| Op::Add.of(a, b)) {
+        match counts
+            .map(|(id, _)| Expr::Total(id))
+            .reduce(|a, b| Op::Add.of(a, b))
+        {
             Some(counted) if !is_word => self.push(Op::Le.of(counted, room), Origin::Derived),
             _ => Ok(()),
         }

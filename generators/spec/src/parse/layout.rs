@@ -153,7 +153,9 @@ impl Layout<'_> {
     fn differs_from_terminator(&mut self, items: &[Item], last: &[u8], scope: ScopeId) {
         let last = String::from_utf8_lossy(last);
         let differs = |(item, word): (&Item, &str)| match *item {
-            Item::Number(var) if self.model.vars[var].kind == Kind::Integer => Some(Op::Ne.of(Expr::Var(var), i128::from(word.parse::<i64>().ok()?))),
+            Item::Number(var) if self.model.vars[var].kind == Kind::Integer => {
+                Some(Op::Ne.of(Expr::Var(var), i128::from(word.parse::<i64>().ok()?)))
+            }
             _ => None,
         };
         let ways: Option<Vec<_>> = items.iter().zip(last.split(' ')).map(differs).collect();

@@ -77,11 +77,15 @@ impl GraphShape {
         match self {
             Self::Tree(_) => (vertices.min(edges + 1), edges.min(vertices - 1)),
             Self::Empty => (vertices, 0),
-            Self::Complete | Self::Convex => (vertices.min((1 + (1 + 8 * edges).isqrt()) / 2), edges),
+            Self::Complete | Self::Convex => {
+                (vertices.min((1 + (1 + 8 * edges).isqrt()) / 2), edges)
+            }
             Self::Cycle | Self::Sparse => per_vertex(2),
             Self::Cactus | Self::RelaxedHub | Self::Detours => per_vertex(3),
             Self::Grid | Self::Ladder | Self::Layered => per_vertex(4),
-            Self::Random | Self::Bipartite | Self::Disconnected | Self::Repeats | Self::Hubs => (per_vertex(4).0, edges),
+            Self::Random | Self::Bipartite | Self::Disconnected | Self::Repeats | Self::Hubs => {
+                (per_vertex(4).0, edges)
+            }
         }
     }
 
@@ -117,7 +121,14 @@ impl Builder<'_> {
 
     /// Adds the edge if it is allowed, and leaves enough edges to connect the graph.
     fn add(&mut self, u: usize, v: usize, weight: Weight) {
-        let Demands { vertices, both_ways, loops, repeats, connected, .. } = self.demands;
+        let Demands {
+            vertices,
+            both_ways,
+            loops,
+            repeats,
+            connected,
+            ..
+        } = self.demands;
         if self.is_full() || u.max(v) >= vertices || u == v && !loops {
             return;
         }
@@ -126,13 +137,26 @@ impl Builder<'_> {
             return;
         }
         let is_tree = connected && self.demands.edges < vertices;
-        if repeats || is_tree || self.seen.insert(if both_ways || u < v { [u, v] } else { [v, u] }) {
-            self.edges.push(Edge { ends: [u, v], weight });
+        if repeats
+            || is_tree
+            || self
+                .seen
+                .insert(if both_ways || u < v { [u, v] } else { [v, u] })
+        {
+            self.edges.push(Edge {
+                ends: [u, v],
+                weight,
+            });
         }
     }
 
     fn outline(&mut self, shape: GraphShape) {
-        let Demands { vertices: n, edges: m, weights, .. } = self.demands;
+        let Demands {
+            vertices: n,
+            edges: m,
+            weights,
+            ..
+        } = self.demands;
         match shape {
             GraphShape::Tree(tree) => {
                 for vertex in 1..n {
@@ -140,7 +164,9 @@ impl Builder<'_> {
                     self.add(parent, vertex, Weight::Any);
                 }
             }
-            GraphShape::Cycle => (0..n).for_each(|vertex| self.add(vertex, (vertex + 1) % n, Weight::Any)),
+            GraphShape::Cycle => {
+                (0..n).for_each(|vertex| self.add(vertex, (vertex + 1) % n, Weight::Any))
+            }
             GraphShape::Cactus => {
                 let mut first = 0;
                 while first + 1 < n {
@@ -153,12 +179,16 @@ impl Builder<'_> {
                 }
             }
             GraphShape::Grid => self.grid(n.isqrt(), Weight::Any),
-            GraphShape::Ladder => self.grid(n.isqrt().min(if self.demands.both_ways { 6 } else { 10 }), Weight::Above(0)),
+            GraphShape::Ladder => self.grid(
+                n.isqrt().min(if self.demands.both_ways { 6 } else { 10 }),
+                Weight::Above(0),
+            ),
             GraphShape::Layered => {
                 let width = (m / n).max(2);
                 for from in 0..n - 1 {
                     let next = from.div_ceil(width) * width + 1;
-                    (next..(next + width).min(n)).for_each(|to| self.add(from, to, Weight::Above(1)));
+                    (next..(next + width).min(n))
+                        .for_each(|to| self.add(from, to, Weight::Above(1)));
                 }
             }
             GraphShape::Hubs => {
@@ -192,7 +222,9 @@ impl Builder<'_> {
             GraphShape::Convex => {
                 let mut gaps = 1..n;
                 while let Some(gap) = gaps.next().filter(|_| !self.is_full()) {
-                    (gap..n).for_each(|to| self.add(to - gap, to, Weight::Above((gap * gap * 2 - 2) as u64)));
+                    (gap..n).for_each(|to| {
+                        self.add(to - gap, to, Weight::Above((gap * gap * 2 - 2) as u64))
+                    });
                 }
             }
             GraphShape::Disconnected | GraphShape::Bipartite | GraphShape::Repeats => {
@@ -201,9 +233,14 @@ impl Builder<'_> {
                     let (u, v) = (self.random.below(n), self.random.below(n));
                     match (shape, self.edges.last()) {
                         (GraphShape::Bipartite, _) => self.add(u & !1, v | 1, Weight::Any),
-                        (GraphShape::Disconnected, _) => self.add(u.max(1), (v / parts * parts + u.max(1) % parts).max(1), Weight::Any),
+                        (GraphShape::Disconnected, _) => self.add(
+                            u.max(1),
+                            (v / parts * parts + u.max(1) % parts).max(1),
+                            Weight::Any,
+                        ),
                         (_, Some(&Edge { ends: [a, b], .. })) => {
-                            let [u, v] = self.random.pick(&[[a, b], [b, a], [u, u], [u, v], [b, v]]);
+                            let [u, v] =
+                                self.random.pick(&[[a, b], [b, a], [u, u], [u, v], [b, v]]);
                             self.add(u, v, Weight::Any);
                         }
                         _ => self.add(u, v, Weight::Any),
@@ -228,7 +265,10 @@ impl Builder<'_> {
     }
 
     fn connect(&mut self) {
-        for vertex in (1..self.demands.vertices).filter(|_| self.demands.connected).collect::<Vec<_>>() {
+        for vertex in (1..self.demands.vertices)
+            .filter(|_| self.demands.connected)
+            .collect::<Vec<_>>()
+        {
             if self.components.find(vertex) != 0 {
                 let earlier = self.random.below(vertex);
                 self.add(earlier, vertex, Weight::Any);
@@ -239,9 +279,21 @@ impl Builder<'_> {
     /// Adds the remaining edges: random ones, or else ones between near vertices, which keep long routes long.
     fn fill(&mut self, shape: GraphShape) {
         use GraphShape::{Bipartite, Complete, Disconnected, Empty, Hubs, Random, Repeats, Sparse};
-        let Demands { vertices: n, edges: m, both_ways, .. } = self.demands;
-        let is_random = matches!(shape, Random | Sparse | Empty | Disconnected | Bipartite | Repeats | Hubs);
-        let weight = if is_random || matches!(shape, Complete | GraphShape::Tree(_)) { Weight::Any } else { Weight::Greatest };
+        let Demands {
+            vertices: n,
+            edges: m,
+            both_ways,
+            ..
+        } = self.demands;
+        let is_random = matches!(
+            shape,
+            Random | Sparse | Empty | Disconnected | Bipartite | Repeats | Hubs
+        );
+        let weight = if is_random || matches!(shape, Complete | GraphShape::Tree(_)) {
+            Weight::Any
+        } else {
+            Weight::Greatest
+        };
         // A bounded number of draws, of which most succeed unless the graph is dense.
         for _ in 0..if is_random { 2 * m } else { 0 } {
             let (u, v) = (self.random.below(n), self.random.below(n));

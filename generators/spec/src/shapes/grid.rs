@@ -38,8 +38,14 @@ pub(crate) struct Board {
 
 impl Board {
     fn from_fn(rows: usize, columns: usize, mut is_wall: impl FnMut(usize, usize) -> bool) -> Self {
-        let walls = (0..rows * columns).map(|at| is_wall(at / columns, at % columns)).collect();
-        Self { rows, columns, walls }
+        let walls = (0..rows * columns)
+            .map(|at| is_wall(at / columns, at % columns))
+            .collect();
+        Self {
+            rows,
+            columns,
+            walls,
+        }
     }
 
     fn neighbours(&self, at: usize) -> impl Iterator<Item = usize> + use<> {
@@ -59,7 +65,10 @@ impl Board {
         let (mut seen, mut queue, mut next) = (self.walls.clone(), vec![start], 0);
         seen[start] = true;
         while let Some(&at) = queue.get(next) {
-            queue.extend(self.neighbours(at).filter(|&cell| !std::mem::replace(&mut seen[cell], true)));
+            queue.extend(
+                self.neighbours(at)
+                    .filter(|&cell| !std::mem::replace(&mut seen[cell], true)),
+            );
             next += 1;
         }
         queue[next - 1]
@@ -87,44 +96,84 @@ impl Widths {
 }
 
 impl Terrain {
-    pub fn build(self, rows: usize, columns: usize, choices: &mut Random, random: &mut Random) -> Board {
-        let (corridor, wall) = choices.pick(&[(1, 1), (1, 1), (1, 1), (2, 1), (2, 1), (2, 2), (3, 2), (3, 1)]);
+    pub fn build(
+        self,
+        rows: usize,
+        columns: usize,
+        choices: &mut Random,
+        random: &mut Random,
+    ) -> Board {
+        let (corridor, wall) = choices.pick(&[
+            (1, 1),
+            (1, 1),
+            (1, 1),
+            (2, 1),
+            (2, 1),
+            (2, 2),
+            (3, 2),
+            (3, 1),
+        ]);
         let widths = Widths { corridor, wall };
         if choices.percent(50) {
             return self.upright(rows, columns, widths, random);
         }
         let turned = self.upright(columns, rows, widths, random);
-        Board::from_fn(rows, columns, |row, column| turned.walls[column * rows + row])
+        Board::from_fn(rows, columns, |row, column| {
+            turned.walls[column * rows + row]
+        })
     }
 
     fn upright(self, rows: usize, columns: usize, widths: Widths, random: &mut Random) -> Board {
         let (height, width) = (widths.bands(rows), widths.bands(columns));
         let plan = match self {
-            Self::Open | Self::Full => return Board::from_fn(rows, columns, |_, _| self == Self::Full),
-            Self::Scattered(percent) => return Board::from_fn(rows, columns, |_, _| random.percent(percent)),
+            Self::Open | Self::Full => {
+                return Board::from_fn(rows, columns, |_, _| self == Self::Full);
+            }
+            Self::Scattered(percent) => {
+                return Board::from_fn(rows, columns, |_, _| random.percent(percent));
+            }
             Self::Checkered => {
                 let dotted = random.percent(50);
-                return Board::from_fn(rows, columns, |row, column| if dotted { row % 2 + column % 2 == 2 } else { (row + column) % 2 == 1 });
+                return Board::from_fn(rows, columns, |row, column| {
+                    if dotted {
+                        row % 2 + column % 2 == 2
+                    } else {
+                        (row + column) % 2 == 1
+                    }
+                });
             }
             Self::Maze | Self::Loops => {
                 let mut maze = maze(height, width, random);
-                maze.walls.iter_mut().for_each(|wall| *wall &= self == Self::Maze || random.percent(85));
+                maze.walls
+                    .iter_mut()
+                    .for_each(|wall| *wall &= self == Self::Maze || random.percent(85));
                 maze
             }
-            Self::Serpentine => Board::from_fn(height, width, |row, column| row % 2 == 1 && column != [width - 1, 0][row / 2 % 2]),
+            Self::Serpentine => Board::from_fn(height, width, |row, column| {
+                row % 2 == 1 && column != [width - 1, 0][row / 2 % 2]
+            }),
             Self::Spiral => Board::from_fn(height, width, |row, column| {
-                let ring = row.min(column).min(height - 1 - row).min(width - 1 - column);
+                let ring = row
+                    .min(column)
+                    .min(height - 1 - row)
+                    .min(width - 1 - column);
                 // One cell of each ring is flipped, which joins it to the ring inside.
-                (ring % 2 == 1) != (row == ring + 1 && column == ring && 2 * ring + 2 < height.min(width))
+                (ring % 2 == 1)
+                    != (row == ring + 1 && column == ring && 2 * ring + 2 < height.min(width))
             }),
             Self::Walls => {
-                let gaps: Vec<_> = (0..height).map(|_| random.below(width + width / 16 + 1)).collect();
+                let gaps: Vec<_> = (0..height)
+                    .map(|_| random.below(width + width / 16 + 1))
+                    .collect();
                 let kept: Vec<_> = (0..height).map(|_| random.below(height / 6) == 0).collect();
-                Board::from_fn(height, width, |row, column| row % 2 == 1 && kept[row] && column != gaps[row])
+                Board::from_fn(height, width, |row, column| {
+                    row % 2 == 1 && kept[row] && column != gaps[row]
+                })
             }
         };
         Board::from_fn(rows, columns, |row, column| {
-            plan.walls[widths.band(row).min(height - 1) * width + widths.band(column).min(width - 1)]
+            plan.walls
+                [widths.band(row).min(height - 1) * width + widths.band(column).min(width - 1)]
         })
     }
 }
@@ -134,7 +183,10 @@ fn maze(rows: usize, columns: usize, random: &mut Random) -> Board {
     let mut board = Board::from_fn(rows, columns, |row, column| row + column > 0);
     let mut stack = vec![0];
     while let Some(&at) = stack.last() {
-        let doors: Vec<_> = board.neighbours(at).filter(|&door| board.walls[2 * door - at]).collect();
+        let doors: Vec<_> = board
+            .neighbours(at)
+            .filter(|&door| board.walls[2 * door - at])
+            .collect();
         if doors.is_empty() {
             stack.pop();
         } else {

@@ -36,7 +36,9 @@ pub(crate) fn edge_value(range: Interval, random: &mut Random) -> i128 {
                     12 => 1 << random.below(size.ilog2() as usize + 1),
                     13 => 10_i128.pow(random.below(size.ilog10() as usize + 1) as u32),
                     14 => random.magnitude(size.isqrt()).pow(2),
-                    _ => LANDMARKS[random.below(LANDMARKS.partition_point(|&mark| mark <= size + 1))],
+                    _ => {
+                        LANDMARKS[random.below(LANDMARKS.partition_point(|&mark| mark <= size + 1))]
+                    }
                 }
         }
     };
@@ -57,7 +59,10 @@ pub(crate) fn any_magnitude(range: Interval, random: &mut Random) -> i128 {
 
 /// A number with a pattern in its decimal digits: a palindrome, one digit repeated, or many zeros.
 pub(crate) fn digit_pattern(range: Interval, random: &mut Random) -> i128 {
-    let mut digits = any_magnitude(range, random).unsigned_abs().to_string().into_bytes();
+    let mut digits = any_magnitude(range, random)
+        .unsigned_abs()
+        .to_string()
+        .into_bytes();
     let (kind, length) = (random.below(4), digits.len());
     for at in 1..length {
         digits[at] = match kind {
@@ -67,7 +72,13 @@ pub(crate) fn digit_pattern(range: Interval, random: &mut Random) -> i128 {
             _ => random.pick(&[b'0', digits[at]]),
         };
     }
-    signed(digits.iter().fold(0, |value, digit| value * 10 + i128::from(digit - b'0')), range, random)
+    signed(
+        digits
+            .iter()
+            .fold(0, |value, digit| value * 10 + i128::from(digit - b'0')),
+        range,
+        random,
+    )
 }
 
 /// Large primes, a product of two, the square of one, and numbers with many divisors or long runs of Euclid's algorithm.
@@ -80,21 +91,40 @@ pub(crate) fn hard_to_factor(range: Interval, random: &mut Random) -> Vec<i128> 
         let factor = prime_at_most(random.between(root / 2, root)).unwrap_or(1);
         values.push(factor * prime_at_most(most / factor).unwrap_or(1));
     }
-    let factors = [2, 3, 2, 5, 7, 3, 2, 11, 13, 2, 5, 17, 19, 3, 23, 2, 29, 31, 7, 37];
-    values.push(factors.iter().cycle().take(60).fold(1, |product, factor| if product <= most / factor { product * factor } else { product }));
-    let fibonacci = std::iter::successors(Some((1, 1)), |&(a, b)| (a + b <= most).then_some((b, a + b)));
+    let factors = [
+        2, 3, 2, 5, 7, 3, 2, 11, 13, 2, 5, 17, 19, 3, 23, 2, 29, 31, 7, 37,
+    ];
+    values.push(factors.iter().cycle().take(60).fold(1, |product, factor| {
+        if product <= most / factor {
+            product * factor
+        } else {
+            product
+        }
+    }));
+    let fibonacci = std::iter::successors(Some((1, 1)), |&(a, b)| {
+        (a + b <= most).then_some((b, a + b))
+    });
     values.extend(fibonacci.last().into_iter().flat_map(|(a, b)| [a, b]));
     values.into_iter().map(|value| range.clamp(value)).collect()
 }
 
 /// Keys that fall into one bucket of libstdc++'s hash tables, and few enough that the table stays that size.
 pub(crate) fn libstdcxx_collisions(length: usize, range: Interval) -> Vec<i128> {
-    const BUCKET_COUNTS: [i128; 16] =
-        [1, 13, 29, 59, 127, 257, 541, 1109, 2357, 5087, 10_273, 20_753, 42_043, 85_229, 172_933, 351_061];
+    const BUCKET_COUNTS: [i128; 16] = [
+        1, 13, 29, 59, 127, 257, 541, 1109, 2357, 5087, 10_273, 20_753, 42_043, 85_229, 172_933,
+        351_061,
+    ];
     let keys = |buckets: i128| buckets.min(range.width() / buckets + 1).min(length as i128);
-    let reached = BUCKET_COUNTS.windows(2).filter(|pair| keys(pair[1]) > pair[0]);
-    let buckets = reached.map(|pair| pair[1]).max_by_key(|&buckets| keys(buckets)).unwrap_or(1);
-    (0..length as i128).map(|at| range.hi - (keys(buckets) - 1 - at % keys(buckets)) * buckets).collect()
+    let reached = BUCKET_COUNTS
+        .windows(2)
+        .filter(|pair| keys(pair[1]) > pair[0]);
+    let buckets = reached
+        .map(|pair| pair[1])
+        .max_by_key(|&buckets| keys(buckets))
+        .unwrap_or(1);
+    (0..length as i128)
+        .map(|at| range.hi - (keys(buckets) - 1 - at % keys(buckets)) * buckets)
+        .collect()
 }
 
 /// Keys that fill the slots which CPython's tables probe for the key 1, and then that key many times.
@@ -102,6 +132,12 @@ pub(crate) fn python_collisions(length: usize, range: Interval) -> Vec<i128> {
     let most_slots = (length as i128).min(range.hi / 2).clamp(8, 1 << 17);
     let mask = (1 << most_slots.ilog2()) - 1;
     let probes = std::iter::successors(Some(6), |slot| Some((slot * 5 + 1) & mask));
-    let filling = [mask + 2].into_iter().chain(probes.take(mask as usize / 3 + 1));
-    filling.chain(std::iter::repeat(1)).take(length).map(|key| range.clamp(key)).collect()
+    let filling = [mask + 2]
+        .into_iter()
+        .chain(probes.take(mask as usize / 3 + 1));
+    filling
+        .chain(std::iter::repeat(1))
+        .take(length)
+        .map(|key| range.clamp(key))
+        .collect()
 }

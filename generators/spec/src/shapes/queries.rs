@@ -26,21 +26,34 @@ impl Positions {
         let pair = match self {
             Self::Random => [random.between(0, last), random.between(0, last)],
             Self::Whole => [0, last],
-            Self::Wide => [random.between(0, last / 16 + 1), last - random.between(0, last / 16 + 1)],
+            Self::Wide => [
+                random.between(0, last / 16 + 1),
+                last - random.between(0, last / 16 + 1),
+            ],
             Self::Short => {
                 let first = random.between(0, last);
                 [first, first + random.magnitude(7)]
             }
             Self::Ends => {
                 let any = random.between(0, last);
-                random.pick(&[[0, any], [any, last], [any, any], [0, last], [0, 0], [last, last]])
+                random.pick(&[
+                    [0, any],
+                    [any, last],
+                    [any, any],
+                    [0, last],
+                    [0, 0],
+                    [last, last],
+                ])
             }
             Self::Nested => {
                 let inset = at % (last / 2 + 1);
                 [inset, last - inset]
             }
             Self::Chain if at < last.min(count * 2 / 3) => [at, at + 1],
-            Self::Chain => [random.between(0, 1), last.min(count * 2 / 3) - random.between(0, 1)],
+            Self::Chain => [
+                random.between(0, 1),
+                last.min(count * 2 / 3) - random.between(0, 1),
+            ],
             Self::Fan => [0, 1 + at % last.max(1)],
             Self::Merges => {
                 let blocks = 1_i128 << (last + 1).min(count * 2 / 3 + 1).ilog2();
@@ -83,7 +96,11 @@ impl Mix {
             Self::PhasesReversed => kinds - 1 - at * kinds / count,
             Self::Alternating => at % kinds,
             Self::FirstAhead => {
-                let kind = if lead <= 1 || random.percent(30) { 0 } else { random.below(kinds) };
+                let kind = if lead <= 1 || random.percent(30) {
+                    0
+                } else {
+                    random.below(kinds)
+                };
                 lead += if kind == 0 { 1 } else { -1 };
                 kind
             }

@@ -50,13 +50,30 @@ impl Pattern {
     /// Whether it is about the size of each value and not their order, so that it suits a single value too.
     pub fn is_pointwise(self) -> bool {
         use Pattern::*;
-        matches!(self, Random | Least | Greatest | NearGreatest | Extremes | EdgeValues | Magnitudes | Digits | Negative | HardToFactor | Repeated)
+        matches!(
+            self,
+            Random
+                | Least
+                | Greatest
+                | NearGreatest
+                | Extremes
+                | EdgeValues
+                | Magnitudes
+                | Digits
+                | Negative
+                | HardToFactor
+                | Repeated
+        )
     }
 
     /// `length` values within `range`, which is finite and not empty.
     pub fn draw(self, length: usize, range: Interval, random: &mut Random) -> Vec<i128> {
         let Interval { lo, hi } = range;
-        let each = |value: &mut dyn FnMut(usize) -> i128| (0..length).map(|at| range.clamp(value(at))).collect::<Vec<_>>();
+        let each = |value: &mut dyn FnMut(usize) -> i128| {
+            (0..length)
+                .map(|at| range.clamp(value(at)))
+                .collect::<Vec<_>>()
+        };
         let sorted = |random: &mut Random| {
             let mut values = Self::Random.draw(length, range, random);
             values.sort_unstable();
@@ -74,12 +91,18 @@ impl Pattern {
             Self::Random | Self::Repeated => each(&mut |_| random.within(range)),
             Self::Least => vec![lo; length],
             Self::Greatest => vec![hi; length],
-            Self::NearGreatest => each(&mut |_| hi - random.between(0, (range.width() / 8).clamp(1, 1000))),
+            Self::NearGreatest => {
+                each(&mut |_| hi - random.between(0, (range.width() / 8).clamp(1, 1000)))
+            }
             Self::Extremes => each(&mut |_| random.pick(&[lo, hi])),
             Self::Alternating => each(&mut |at| [hi, lo][at % 2]),
             Self::Equal => vec![random.within(range); length],
             Self::TwoValues | Self::FewValues => {
-                let count = if self == Self::TwoValues { 2 } else { length.isqrt() + 1 };
+                let count = if self == Self::TwoValues {
+                    2
+                } else {
+                    length.isqrt() + 1
+                };
                 let mut values = Self::Random.draw(count, range, random);
                 if values[0] == values[count - 1] {
                     values[0] = if values[0] == lo { hi } else { lo };
@@ -100,14 +123,37 @@ impl Pattern {
                 values.rotate_left(random.pick(&[1, anywhere]).min(length));
                 values
             }
-            Self::OrganPipe => spread((0..length).map(|at| (2 * at).min(2 * (length - at) - 1)).collect()),
-            Self::Valley => spread((0..length).map(|at| length - 1 - (2 * at).min(2 * (length - at) - 1)).collect()),
-            Self::Zigzag => spread((0..length).map(|at| [at / 2, length - 1 - at / 2][at % 2]).collect()),
-            Self::Consecutive => each(&mut |at| lo + (range.clamp(1) - lo + at as i128) % (range.width() + 1)),
+            Self::OrganPipe => spread(
+                (0..length)
+                    .map(|at| (2 * at).min(2 * (length - at) - 1))
+                    .collect(),
+            ),
+            Self::Valley => spread(
+                (0..length)
+                    .map(|at| length - 1 - (2 * at).min(2 * (length - at) - 1))
+                    .collect(),
+            ),
+            Self::Zigzag => spread(
+                (0..length)
+                    .map(|at| [at / 2, length - 1 - at / 2][at % 2])
+                    .collect(),
+            ),
+            Self::Consecutive => {
+                each(&mut |at| lo + (range.clamp(1) - lo + at as i128) % (range.width() + 1))
+            }
             Self::EdgeValues => each(&mut |_| numbers::edge_value(range, random)),
             Self::Magnitudes => each(&mut |_| numbers::any_magnitude(range, random)),
             Self::Digits => each(&mut |_| numbers::digit_pattern(range, random)),
-            Self::Negative => each(&mut |_| random.between(lo, if lo < 0 { hi.min(-1) } else { lo + range.width() / 8 })),
+            Self::Negative => each(&mut |_| {
+                random.between(
+                    lo,
+                    if lo < 0 {
+                        hi.min(-1)
+                    } else {
+                        lo + range.width() / 8
+                    },
+                )
+            }),
             Self::Sparse => {
                 let mut values = vec![range.clamp(0); length];
                 for _ in 0..(1 + random.magnitude(length.isqrt() as i128) as usize).min(length) {
@@ -122,7 +168,11 @@ impl Pattern {
             Self::LibstdcxxCollisions => numbers::libstdcxx_collisions(length, range),
             Self::PythonCollisions => numbers::python_collisions(length, range),
             Self::LowBitsEqual => {
-                let step = 1 << (range.width() / (length as i128 / 8 + 1)).max(1).ilog2().min(32);
+                let step = 1
+                    << (range.width() / (length as i128 / 8 + 1))
+                        .max(1)
+                        .ilog2()
+                        .min(32);
                 each(&mut |_| random.between(lo.div_euclid(step) + 1, hi.div_euclid(step)) * step)
             }
             Self::MiddlePivotKiller => {
@@ -142,8 +192,16 @@ impl Pattern {
             }
             Self::Periodic => {
                 let period = 2 + random.magnitude(length.isqrt() as i128) as usize;
-                let unit = Self::TwoValues.draw(period - 2, Interval::new(lo, range.clamp(lo + 2)), random);
-                each(&mut |at| unit.get(at % period).copied().unwrap_or(lo + (at % period % 2) as i128))
+                let unit = Self::TwoValues.draw(
+                    period - 2,
+                    Interval::new(lo, range.clamp(lo + 2)),
+                    random,
+                );
+                each(&mut |at| {
+                    unit.get(at % period)
+                        .copied()
+                        .unwrap_or(lo + (at % period % 2) as i128)
+                })
             }
             Self::Palindrome => {
                 let half = Self::Random.draw(length.div_ceil(2), range, random);
@@ -161,7 +219,12 @@ impl Pattern {
             Self::ThueMorse => each(&mut |at| lo + i128::from(at.count_ones() % 2)),
             Self::Ruler => each(&mut |at| lo + i128::from(at.trailing_ones())),
             Self::OneDifferent => {
-                let odd = random.pick(&[0, length / 2, length.saturating_sub(1), length.saturating_sub(1)]);
+                let odd = random.pick(&[
+                    0,
+                    length / 2,
+                    length.saturating_sub(1),
+                    length.saturating_sub(1),
+                ]);
                 each(&mut |at| if at == odd { hi } else { lo })
             }
             Self::Runs => {
@@ -176,7 +239,10 @@ impl Pattern {
             // Each even position in the alphabet opens a bracket, and the next closes it.
             Self::Brackets => {
                 let (opening, mut open) = (random.pick(&[50, 100]), Vec::new());
-                each(&mut |at| match open.pop_if(|_| !random.percent(opening)).or_else(|| (open.len() + 1 >= length - at).then(|| open.pop())?) {
+                each(&mut |at| match open
+                    .pop_if(|_| !random.percent(opening))
+                    .or_else(|| (open.len() + 1 >= length - at).then(|| open.pop())?)
+                {
                     Some(bracket) => bracket + 1,
                     None => {
                         open.push(lo + 2 * random.between(0, (range.width() - 1) / 2));
@@ -190,7 +256,11 @@ impl Pattern {
 
 /// Moves the values as little as possible to make them distinct. Their order stays, and ties are
 /// broken by position unless `shuffle_ties` gives a source of chance. The range must have room.
-pub(crate) fn make_distinct(values: &mut [i128], range: Interval, shuffle_ties: Option<&mut Random>) {
+pub(crate) fn make_distinct(
+    values: &mut [i128],
+    range: Interval,
+    shuffle_ties: Option<&mut Random>,
+) {
     let mut order: Vec<_> = (0..values.len()).collect();
     if let Some(random) = shuffle_ties {
         random.shuffle(&mut order);

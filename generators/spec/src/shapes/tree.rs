@@ -43,11 +43,14 @@ pub(crate) fn end_to_end(parents: &[usize]) -> Vec<usize> {
     }
     let deepest = (0..parents.len()).max_by_key(|&vertex| depths[vertex]);
     let mut distances = vec![None; parents.len()];
-    for (distance, vertex) in std::iter::successors(deepest, |&vertex| (vertex > 0).then(|| parents[vertex])).enumerate() {
+    for (distance, vertex) in
+        std::iter::successors(deepest, |&vertex| (vertex > 0).then(|| parents[vertex])).enumerate()
+    {
         distances[vertex] = Some(distance);
     }
     for vertex in 1..parents.len() {
-        distances[vertex] = distances[vertex].or(distances[parents[vertex]].map(|distance| distance + 1));
+        distances[vertex] =
+            distances[vertex].or(distances[parents[vertex]].map(|distance| distance + 1));
     }
     let mut order: Vec<_> = (0..parents.len()).collect();
     order.sort_by_key(|&vertex| std::cmp::Reverse(distances[vertex]));

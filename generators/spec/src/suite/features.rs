@@ -24,17 +24,28 @@ pub(super) struct Feature {
 
 impl Feature {
     pub fn new(weight: u64, description: std::fmt::Arguments) -> Self {
-        Self { key: key(description.to_string().as_bytes()), weight, repeats: true }
+        Self {
+            key: key(description.to_string().as_bytes()),
+            weight,
+            repeats: true,
+        }
     }
 
     /// A feature that one input is enough for.
     pub fn once(weight: u64, description: std::fmt::Arguments) -> Self {
-        Self { repeats: false, ..Self::new(weight, description) }
+        Self {
+            repeats: false,
+            ..Self::new(weight, description)
+        }
     }
 
     /// Having both this and `other` at once.
     pub fn with(self, other: Self) -> Self {
-        Self { key: self.key.rotate_left(17).wrapping_mul(31) ^ other.key, weight: self.weight * 2 / 3, ..self }
+        Self {
+            key: self.key.rotate_left(17).wrapping_mul(31) ^ other.key,
+            weight: self.weight * 2 / 3,
+            ..self
+        }
     }
 }
 
@@ -45,11 +56,16 @@ pub(super) fn key(bytes: &[u8]) -> u64 {
 
 fn words(answer: &[u8]) -> impl Iterator<Item = &str> {
     let tokens = answer[..answer.len().min(ANSWER_BYTES)].split(u8::is_ascii_whitespace);
-    tokens.filter(|token| !token.is_empty()).filter_map(|token| str::from_utf8(token).ok())
+    tokens
+        .filter(|token| !token.is_empty())
+        .filter_map(|token| str::from_utf8(token).ok())
 }
 
 fn number(word: &str) -> Option<f64> {
-    word.trim_end_matches([',', '.']).parse().ok().filter(|value: &f64| value.is_finite())
+    word.trim_end_matches([',', '.'])
+        .parse()
+        .ok()
+        .filter(|value: &f64| value.is_finite())
 }
 
 /// The sum of the numbers in an answer, which climbing raises. `None` if it has none.
@@ -66,16 +82,26 @@ impl AnswerKinds {
     pub fn learn<'a>(answers: impl Iterator<Item = &'a [u8]>) -> Self {
         let mut uses = HashMap::<&str, usize>::new();
         for answer in answers {
-            let mut own: Vec<_> = words(answer).filter(|word| number(word).is_none()).collect();
+            let mut own: Vec<_> = words(answer)
+                .filter(|word| number(word).is_none())
+                .collect();
             own.sort_unstable();
             own.dedup();
-            own.into_iter().for_each(|word| *uses.entry(word).or_default() += 1);
+            own.into_iter()
+                .for_each(|word| *uses.entry(word).or_default() += 1);
         }
         let few = uses.len() <= MOST_LABELS;
-        let mut labels: Vec<_> = uses.into_iter().filter(|&(_, uses)| few || uses >= LEAST_USES_OF_A_LABEL).collect();
+        let mut labels: Vec<_> = uses
+            .into_iter()
+            .filter(|&(_, uses)| few || uses >= LEAST_USES_OF_A_LABEL)
+            .collect();
         labels.sort_unstable_by_key(|&(word, uses)| (Reverse(uses), word));
-        let labels = labels.into_iter().take(if few { MOST_LABELS } else { MOST_LABELS / 4 });
-        Self { labels: labels.map(|(word, _)| word.to_owned()).collect() }
+        let labels = labels
+            .into_iter()
+            .take(if few { MOST_LABELS } else { MOST_LABELS / 4 });
+        Self {
+            labels: labels.map(|(word, _)| word.to_owned()).collect(),
+        }
     }
 
     pub fn of(&self, answer: &[u8]) -> Feature {
@@ -99,8 +125,20 @@ pub(super) fn of_answer(answer: &[u8]) -> Vec<Feature> {
     let magnitude = height(answer).map(|height| height.to_bits() >> 52);
     vec![
         Feature::new(6, format_args!("answer {}", key(answer))),
-        Feature::new(6, format_args!("answer of magnitude {:?}", magnitude.map(|bits| if bits > 1031 { bits / 4 } else { bits }))),
-        Feature::new(5, format_args!("answer of length {:?}", words(answer).count().checked_ilog2())),
+        Feature::new(
+            6,
+            format_args!(
+                "answer of magnitude {:?}",
+                magnitude.map(|bits| if bits > 1031 { bits / 4 } else { bits })
+            ),
+        ),
+        Feature::new(
+            5,
+            format_args!(
+                "answer of length {:?}",
+                words(answer).count().checked_ilog2()
+            ),
+        ),
     ]
 }
 
@@ -108,15 +146,51 @@ pub(super) fn of_answer(answer: &[u8]) -> Vec<Feature> {
 pub(super) fn of_input(spec: &Spec, input: &Input) -> Vec<Feature> {
     let (model, mut features, mut singles) = (&spec.model, Vec::new(), Vec::new());
     for (var, own) in model.vars.iter().enumerate() {
-        let mut add = |weight, property: std::fmt::Arguments| features.push(Feature::new(weight, format_args!("{var} {property}")));
-        let values: Vec<_> = input.values[var].iter().copied().filter(|&value| value != ABSENT).take(1000).collect();
+        let mut add = |weight, property: std::fmt::Arguments| {
+            features.push(Feature::new(weight, format_args!("{var} {property}")))
+        };
+        let values: Vec<_> = input.values[var]
+            .iter()
+            .copied()
+            .filter(|&value| value != ABSENT)
+            .take(1000)
+            .collect();
         let unit = 10_i128.pow(model.decimals(var));
         match values[..] {
             [] => add(9, format_args!("empty")),
             [value] if own.collection.is_none() => {
-                add(9, format_args!("is {}", (value / unit).clamp(-2, if spec.roles.sizes.contains(&var) { 5 } else { 3 })));
-                add(4, format_args!("has sign {} and remainder {}", value.signum(), value.rem_euclid(2 * unit).min(unit + 1) / unit));
-                add(3, format_args!("has {:?} digits", value.unsigned_abs().checked_ilog10().map(|digits| digits.min(4))));
+                add(
+                    9,
+                    format_args!(
+                        "is {}",
+                        (value / unit).clamp(
+                            -2,
+                            if spec.roles.sizes.contains(&var) {
+                                5
+                            } else {
+                                3
+                            }
+                        )
+                    ),
+                );
+                add(
+                    4,
+                    format_args!(
+                        "has sign {} and remainder {}",
+                        value.signum(),
+                        value.rem_euclid(2 * unit).min(unit + 1) / unit
+                    ),
+                );
+                add(
+                    3,
+                    format_args!(
+                        "has {:?} digits",
+                        value
+                            .unsigned_abs()
+                            .checked_ilog10()
+                            .map(|digits| digits.min(4))
+                    ),
+                );
                 if unit > 1 {
                     add(6, format_args!("is whole: {}", value % unit == 0));
                 }
@@ -130,16 +204,32 @@ pub(super) fn of_input(spec: &Spec, input: &Input) -> Vec<Feature> {
                 let (least, most) = (sorted[0], sorted[sorted.len() - 1]);
                 let ends = |wanted: i128| [values[0] == wanted, values[values.len() - 1] == wanted];
                 let repeats = sorted.windows(2).filter(|pair| pair[0] == pair[1]).count();
-                add(7, format_args!("has signs {} {}", least.signum(), most.signum()));
-                add(5, format_args!("repeats {} {}", repeats.min(2), least == most));
-                add(4, format_args!("is ordered {} {}", values == sorted, values.iter().rev().eq(&sorted)));
+                add(
+                    7,
+                    format_args!("has signs {} {}", least.signum(), most.signum()),
+                );
+                add(
+                    5,
+                    format_args!("repeats {} {}", repeats.min(2), least == most),
+                );
+                add(
+                    4,
+                    format_args!(
+                        "is ordered {} {}",
+                        values == sorted,
+                        values.iter().rev().eq(&sorted)
+                    ),
+                );
                 add(4, format_args!("is greatest at {:?}", ends(most)));
                 add(4, format_args!("is least at {:?}", ends(least)));
             }
         }
     }
     for (at, few) in singles.windows(singles.len().clamp(2, 3)).enumerate() {
-        let ranks: Vec<_> = few.iter().map(|value| few.iter().filter(|other| *other < value).count()).collect();
+        let ranks: Vec<_> = few
+            .iter()
+            .map(|value| few.iter().filter(|other| *other < value).count())
+            .collect();
         features.push(Feature::new(14, format_args!("order {at} {ranks:?}")));
     }
     features
@@ -161,13 +251,19 @@ impl Covered {
     }
 
     pub fn add(&mut self, features: &[Feature]) {
-        features.iter().for_each(|feature| *self.0.entry(feature.key).or_default() += 1);
+        features
+            .iter()
+            .for_each(|feature| *self.0.entry(feature.key).or_default() += 1);
     }
 
     /// The positions of `count` of the candidates, each the one that adds most. Earlier ones win ties.
     pub fn choose(&mut self, candidates: &[&[Feature]], count: usize) -> Vec<usize> {
         // Gains only fall, so a stale gain is an upper bound.
-        let mut heap: BinaryHeap<_> = candidates.iter().enumerate().map(|(at, own)| (self.gain(own), Reverse(at))).collect();
+        let mut heap: BinaryHeap<_> = candidates
+            .iter()
+            .enumerate()
+            .map(|(at, own)| (self.gain(own), Reverse(at)))
+            .collect();
         let mut chosen = Vec::new();
         while let Some((stale, Reverse(at))) = heap.pop().filter(|_| chosen.len() < count) {
             match self.gain(candidates[at]) {

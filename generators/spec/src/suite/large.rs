@@ -15,14 +15,21 @@ pub(super) struct Recipe {
 
 impl From<&Family> for Recipe {
     fn from(family: &Family) -> Self {
-        Self { name: family.name.clone(), style: family.style, aspects: vec![family.aspect] }
+        Self {
+            name: family.name.clone(),
+            style: family.style,
+            aspects: vec![family.aspect],
+        }
     }
 }
 
 /// At most `count` recipes. The aspects take turns, and a family that gets no case of its own shares one.
 pub(super) fn recipes(families: &[Family], count: usize) -> Vec<Recipe> {
     let mut queues = BTreeMap::<Aspect, VecDeque<&Family>>::new();
-    for family in families.iter().filter(|family| !["smallest", "random", "mixed"].contains(&family.name.as_str())) {
+    for family in families
+        .iter()
+        .filter(|family| !["smallest", "random", "mixed"].contains(&family.name.as_str()))
+    {
         queues.entry(family.aspect).or_default().push_back(family);
     }
     let mut order: Vec<_> = queues.remove(&Aspect::Whole).unwrap_or_default().into();
@@ -37,8 +44,15 @@ pub(super) fn recipes(families: &[Family], count: usize) -> Vec<Recipe> {
     let mut recipes: Vec<Recipe> = order.into_iter().map(Recipe::from).collect();
     // The first few stay pure, and so does any case whose point is its sizes or its weights.
     let pure = recipes.len() / 3;
-    for family in rest.into_iter().filter(|family| !matches!(family.aspect, Aspect::Graph | Aspect::Board | Aspect::Sizes)) {
-        let has_room = |recipe: &&mut Recipe| recipe.aspects.len() == 1 && recipe.aspects[0] != family.aspect && recipe.aspects[0] != Aspect::Sizes;
+    for family in rest
+        .into_iter()
+        .filter(|family| !matches!(family.aspect, Aspect::Graph | Aspect::Board | Aspect::Sizes))
+    {
+        let has_room = |recipe: &&mut Recipe| {
+            recipe.aspects.len() == 1
+                && recipe.aspects[0] != family.aspect
+                && recipe.aspects[0] != Aspect::Sizes
+        };
         if let Some(recipe) = recipes[pure..].iter_mut().rev().find(has_room) {
             recipe.name += &format!("_{}", family.name);
             recipe.style = recipe.style.or(family.style);

@@ -76,7 +76,11 @@ impl Candidate {
 
 impl Spec {
     /// The cases of a suite, smallest first. There are fewer than asked for only if no more legal ones were found.
-    pub fn suite<R: Runner>(&self, options: SuiteOptions, runner: &R) -> Result<Vec<Chosen>, R::Error> {
+    pub fn suite<R: Runner>(
+        &self,
+        options: SuiteOptions,
+        runner: &R,
+    ) -> Result<Vec<Chosen>, R::Error> {
         let mut chooser = Chooser {
             spec: self,
             runner,
@@ -90,7 +94,9 @@ impl Spec {
             kept: Vec::new(),
         };
         chooser.run()?;
-        chooser.kept.sort_by_key(|kept| (kept.case.name != "smallest", kept.case.input.len()));
+        chooser
+            .kept
+            .sort_by_key(|kept| (kept.case.name != "smallest", kept.case.input.len()));
         Ok(chooser.kept.into_iter().map(|kept| kept.case).collect())
     }
 }
@@ -113,7 +119,10 @@ struct Chooser<'a, R> {
 impl<R: Runner> Chooser<'_, R> {
     fn run(&mut self) -> Result<(), R::Error> {
         let (spec, most) = (self.spec, self.options.cases);
-        let single = Style { cases: Some(Cases::One), ..Style::default() };
+        let single = Style {
+            cases: Some(Cases::One),
+            ..Style::default()
+        };
         let largest = spec.greatest_size(single);
         self.draw_pool(single, largest)?;
         self.add_neighbours()?;
@@ -126,14 +135,28 @@ impl<R: Runner> Chooser<'_, R> {
             _ if largest <= CHEAP => most * 2 / 5,
             _ => most * 13 / 20,
         };
-        self.keep_large(large::recipes(&spec.families, share.max(2).min(most)), whole)?;
-        let smallest = self.pool.iter().position(|candidate| candidate.case.name == "smallest");
-        for candidate in smallest.map(|at| self.pool.remove(at)).into_iter().chain(peaks) {
+        self.keep_large(
+            large::recipes(&spec.families, share.max(2).min(most)),
+            whole,
+        )?;
+        let smallest = self
+            .pool
+            .iter()
+            .position(|candidate| candidate.case.name == "smallest");
+        for candidate in smallest
+            .map(|at| self.pool.remove(at))
+            .into_iter()
+            .chain(peaks)
+        {
             self.keep(candidate);
         }
         self.add_bounds()?;
         let room = most - self.kept.len();
-        let packs = if spec.roles.cases.is_some() { room / 2 } else { 0 };
+        let packs = if spec.roles.cases.is_some() {
+            room / 2
+        } else {
+            0
+        };
         self.keep_best(room - packs);
         self.keep_packs(packs)?;
         self.keep_best(most - self.kept.len());
@@ -143,43 +166,81 @@ impl<R: Runner> Chooser<'_, R> {
     fn keep(&mut self, candidate: Candidate) {
         if self.kept.len() < self.options.cases {
             self.covered.add(&candidate.features);
-            self.pool.retain(|other| other.case.input != candidate.case.input);
+            self.pool
+                .retain(|other| other.case.input != candidate.case.input);
             self.kept.push(candidate);
         }
     }
 
     /// Makes an input from each item, and asks for its answer. An input that was tried before gives `None`.
-    fn evaluate<T: Sync>(&mut self, items: &[T], make: impl Fn(&T) -> Option<(String, Input)> + Sync) -> Result<Vec<Option<Candidate>>, R::Error> {
+    fn evaluate<T: Sync>(
+        &mut self,
+        items: &[T],
+        make: impl Fn(&T) -> Option<(String, Input)> + Sync,
+    ) -> Result<Vec<Option<Candidate>>, R::Error> {
         let (spec, runner, bounds) = (self.spec, self.runner, &self.bounds);
         let mut made = runner.map(items, |item| {
             let (name, input) = make(item)?;
             let (size, reached) = (input.size(), spec.reached(bounds, &input));
-            let case = Chosen { name, input: spec.write(&input), answer: Vec::new() };
-            let properties = if size <= CHEAP { features::of_input(spec, &input) } else { Vec::new() };
-            Some(Candidate { case, parsed: (size <= CHEAP).then_some(input), size, reached, properties, features: Vec::new() })
+            let case = Chosen {
+                name,
+                input: spec.write(&input),
+                answer: Vec::new(),
+            };
+            let properties = if size <= CHEAP {
+                features::of_input(spec, &input)
+            } else {
+                Vec::new()
+            };
+            Some(Candidate {
+                case,
+                parsed: (size <= CHEAP).then_some(input),
+                size,
+                reached,
+                properties,
+                features: Vec::new(),
+            })
         });
         for candidate in &mut made {
             candidate.take_if(|candidate| !self.seen.insert(features::key(&candidate.case.input)));
         }
-        let answers = runner.map(&made, |candidate| candidate.as_ref().map_or(Ok(None), |own| runner.answer(&own.case.input)));
+        let answers = runner.map(&made, |candidate| {
+            candidate
+                .as_ref()
+                .map_or(Ok(None), |own| runner.answer(&own.case.input))
+        });
         let answered = made.into_iter().zip(answers).map(|(candidate, answer)| {
-            Ok(candidate.zip(answer?.filter(|answer| spec.keeps_promises(answer))).map(|(mut candidate, answer)| {
-                candidate.case.answer = answer;
-                candidate.features = self.features(&candidate);
-                candidate
-            }))
+            Ok(candidate
+                .zip(answer?.filter(|answer| spec.keeps_promises(answer)))
+                .map(|(mut candidate, answer)| {
+                    candidate.case.answer = answer;
+                    candidate.features = self.features(&candidate);
+                    candidate
+                }))
         });
         answered.collect()
     }
 
     fn features(&self, candidate: &Candidate) -> Vec<Feature> {
         let kind = self.kinds.of(&candidate.case.answer);
-        let reached = candidate.reached.iter().enumerate().filter(|(_, reached)| **reached);
-        let mut features = vec![kind, Feature::new(5, format_args!("family {}", candidate.case.name))];
+        let reached = candidate
+            .reached
+            .iter()
+            .enumerate()
+            .filter(|(_, reached)| **reached);
+        let mut features = vec![
+            kind,
+            Feature::new(5, format_args!("family {}", candidate.case.name)),
+        ];
         features.push(Feature::new(9, format_args!("size {}", candidate.size.ilog2())).with(kind));
         features.extend(reached.map(|(at, _)| Feature::once(400, format_args!("bound {at}"))));
         features.extend(features::of_answer(&candidate.case.answer));
-        features.extend(candidate.properties.iter().flat_map(|&property| [property, property.with(kind)]));
+        features.extend(
+            candidate
+                .properties
+                .iter()
+                .flat_map(|&property| [property, property.with(kind)]),
+        );
         features
     }
 
@@ -188,8 +249,12 @@ impl<R: Runner> Chooser<'_, R> {
         let spec = self.spec;
         let has_grid = (0..spec.model.vars.len()).any(|var| spec.model.grid(var).is_some());
         let sizes: &[usize] = match has_grid {
-            true => &[2, 4, 6, 9, 12, 16, 25, 25, 36, 36, 49, 64, 64, 80, 100, 100, 150, 225, 400, CHEAP],
-            false => &[1, 2, 2, 3, 3, 4, 4, 5, 5, 6, 6, 7, 8, 9, 10, 12, 16, 20, 33, 64, 130, 1000],
+            true => &[
+                2, 4, 6, 9, 12, 16, 25, 25, 36, 36, 49, 64, 64, 80, 100, 100, 150, 225, 400, CHEAP,
+            ],
+            false => &[
+                1, 2, 2, 3, 3, 4, 4, 5, 5, 6, 6, 7, 8, 9, 10, 12, 16, 20, 33, 64, 130, 1000,
+            ],
         };
         let mixed = spec.families.iter().find(|family| family.name == "mixed");
         let mut named = spec.families.iter().cycle();
@@ -197,20 +262,29 @@ impl<R: Runner> Chooser<'_, R> {
             let mut draws: Vec<_> = (0..self.options.draws)
                 .filter_map(|at| {
                     let family = if at % 3 == 2 { mixed } else { named.next() }?;
-                    Some((family, self.random.pick(sizes).min(largest), self.random.seed()))
+                    Some((
+                        family,
+                        self.random.pick(sizes).min(largest),
+                        self.random.seed(),
+                    ))
                 })
                 .collect();
             // So the first input on which the reference fails is a small one.
-            draws.sort_by_key(|&(family, size, _)| if family.name == "smallest" { 0 } else { size });
+            draws
+                .sort_by_key(|&(family, size, _)| if family.name == "smallest" { 0 } else { size });
             let drawn = self.evaluate(&draws, |&(family, size, seed)| {
-                Some((family.name.clone(), spec.generate_styled(single.or(family.style), Some(size), seed)?))
+                Some((
+                    family.name.clone(),
+                    spec.generate_styled(single.or(family.style), Some(size), seed)?,
+                ))
             })?;
             self.pool.extend(drawn.into_iter().flatten());
             if self.pool.len() >= self.options.draws / (2 + 2 * round) {
                 break;
             }
         }
-        self.kinds = AnswerKinds::learn(self.pool.iter().map(|candidate| &candidate.case.answer[..]));
+        self.kinds =
+            AnswerKinds::learn(self.pool.iter().map(|candidate| &candidate.case.answer[..]));
         for at in 0..self.pool.len() {
             self.pool[at].features = self.features(&self.pool[at]);
         }
@@ -219,15 +293,32 @@ impl<R: Runner> Chooser<'_, R> {
 
     /// Mutates the most varied inputs. Two near inputs with answers of different kinds mark a boundary.
     fn add_neighbours(&mut self) -> Result<(), R::Error> {
-        let small: Vec<_> = (0..self.pool.len()).filter(|&at| self.pool[at].size <= 150).collect();
-        let features: Vec<_> = small.iter().map(|&at| &self.pool[at].features[..]).collect();
+        let small: Vec<_> = (0..self.pool.len())
+            .filter(|&at| self.pool[at].size <= 150)
+            .collect();
+        let features: Vec<_> = small
+            .iter()
+            .map(|&at| &self.pool[at].features[..])
+            .collect();
         let varied = Covered::default().choose(&features, self.options.draws / 8);
         let parents: Vec<_> = varied.iter().flat_map(|&at| [small[at]; 4]).collect();
-        let inputs: Vec<_> = parents.iter().map(|&at| (self.pool[at].parsed.clone(), self.random.seed())).collect();
+        let inputs: Vec<_> = parents
+            .iter()
+            .map(|&at| (self.pool[at].parsed.clone(), self.random.seed()))
+            .collect();
         let spec = self.spec;
-        let children = self.evaluate(&inputs, |(input, seed)| Some(("mutated".to_owned(), spec.mutate(input.as_ref()?, *seed)?)))?;
-        for (parent, mut child) in parents.into_iter().zip(children).filter_map(|(parent, child)| Some((parent, child?))) {
-            let (from, to) = (self.kinds.of(&self.pool[parent].case.answer), self.kinds.of(&child.case.answer));
+        let children = self.evaluate(&inputs, |(input, seed)| {
+            Some(("mutated".to_owned(), spec.mutate(input.as_ref()?, *seed)?))
+        })?;
+        for (parent, mut child) in parents
+            .into_iter()
+            .zip(children)
+            .filter_map(|(parent, child)| Some((parent, child?)))
+        {
+            let (from, to) = (
+                self.kinds.of(&self.pool[parent].case.answer),
+                self.kinds.of(&child.case.answer),
+            );
             if from != to {
                 child.case.name = "borderline".to_owned();
                 child.features.push(from.with(to));
@@ -240,10 +331,20 @@ impl<R: Runner> Chooser<'_, R> {
     /// The ends of climbs toward the greatest answer, from a small input and from a larger one.
     fn climb_all(&mut self, largest: usize) -> Result<Vec<Candidate>, R::Error> {
         let mut peaks: Vec<Candidate> = Vec::new();
-        let limits = if largest > 64 { vec![64, CHEAP] } else { vec![64] };
+        let limits = if largest > 64 {
+            vec![64, CHEAP]
+        } else {
+            vec![64]
+        };
         for limit in limits {
-            let starts = self.pool.iter().filter(|candidate| candidate.size <= limit && height(&candidate.case.answer).is_some());
-            if let Some(start) = starts.rev().max_by(|a, b| a.height().total_cmp(&b.height())).cloned() {
+            let starts = self.pool.iter().filter(|candidate| {
+                candidate.size <= limit && height(&candidate.case.answer).is_some()
+            });
+            if let Some(start) = starts
+                .rev()
+                .max_by(|a, b| a.height().total_cmp(&b.height()))
+                .cloned()
+            {
                 let peak = self.climb(start)?;
                 if peaks.iter().all(|other| other.height() < peak.height()) {
                     peaks.push(peak);
@@ -257,13 +358,24 @@ impl<R: Runner> Chooser<'_, R> {
         let (spec, steps) = (self.spec, self.options.draws * 3 / 4 / CLIMB_WIDTH);
         let mut last_gain = 0;
         for step in 0..steps {
-            let Some(input) = best.parsed.clone().filter(|_| step - last_gain <= steps / 3) else {
+            let Some(input) = best
+                .parsed
+                .clone()
+                .filter(|_| step - last_gain <= steps / 3)
+            else {
                 break;
             };
             let seeds = [(); CLIMB_WIDTH].map(|()| self.random.seed());
-            let children = self.evaluate(&seeds, |&seed| Some(("mutated".to_owned(), spec.mutate(&input, seed)?)))?;
+            let children = self.evaluate(&seeds, |&seed| {
+                Some(("mutated".to_owned(), spec.mutate(&input, seed)?))
+            })?;
             // An equal answer is taken too, which crosses plateaus.
-            if let Some(child) = children.into_iter().flatten().max_by(|a, b| a.height().total_cmp(&b.height())).filter(|child| child.height() >= best.height()) {
+            if let Some(child) = children
+                .into_iter()
+                .flatten()
+                .max_by(|a, b| a.height().total_cmp(&b.height()))
+                .filter(|child| child.height() >= best.height())
+            {
                 if child.height() > best.height() {
                     last_gain = step;
                     self.pool.push(child.clone());
@@ -279,16 +391,40 @@ impl<R: Runner> Chooser<'_, R> {
     fn keep_large(&mut self, mut recipes: Vec<Recipe>, greatest: usize) -> Result<(), R::Error> {
         let spec = self.spec;
         for round in 0..LARGE_ROUNDS {
-            let size = round.checked_sub(3).map(|steps| (greatest >> (2 * steps + 1)).max(1));
+            let size = round
+                .checked_sub(3)
+                .map(|steps| (greatest >> (2 * steps + 1)).max(1));
             let draws = (self.options.draws * 600 / size.unwrap_or(greatest).max(1)).clamp(1, 4);
             let cases = (round > 0).then_some(Cases::One);
-            let jobs: Vec<_> = recipes.iter().flat_map(|recipe| vec![recipe; draws]).map(|recipe| (recipe, self.random.seed())).collect();
-            let mut drawn = self.evaluate(&jobs, |&(recipe, seed)| {
-                Some((recipe.name.clone(), spec.generate_styled(Style { cases, ..Style::default() }.or(recipe.style), size, seed)?))
-            })?.into_iter();
+            let jobs: Vec<_> = recipes
+                .iter()
+                .flat_map(|recipe| vec![recipe; draws])
+                .map(|recipe| (recipe, self.random.seed()))
+                .collect();
+            let mut drawn = self
+                .evaluate(&jobs, |&(recipe, seed)| {
+                    Some((
+                        recipe.name.clone(),
+                        spec.generate_styled(
+                            Style {
+                                cases,
+                                ..Style::default()
+                            }
+                            .or(recipe.style),
+                            size,
+                            seed,
+                        )?,
+                    ))
+                })?
+                .into_iter();
             recipes.retain(|_| {
                 let own = drawn.by_ref().take(draws).flatten();
-                let best = own.max_by(|a, b| self.covered.gain(&a.features).cmp(&self.covered.gain(&b.features)).then(a.height().total_cmp(&b.height())));
+                let best = own.max_by(|a, b| {
+                    self.covered
+                        .gain(&a.features)
+                        .cmp(&self.covered.gain(&b.features))
+                        .then(a.height().total_cmp(&b.height()))
+                });
                 best.map(|best| self.keep(best)).is_none() && greatest > 1
             });
         }
@@ -299,11 +435,27 @@ impl<R: Runner> Chooser<'_, R> {
     fn add_bounds(&mut self) -> Result<(), R::Error> {
         let spec = self.spec;
         for size in [8, 100] {
-            let is_open = |at: &usize| !self.kept.iter().chain(&self.pool).any(|candidate| candidate.reached[*at]);
-            let open: Vec<_> = (0..self.bounds.len()).filter(is_open).map(|at| self.bounds[at].clone()).collect();
-            let jobs: Vec<_> = open.into_iter().map(|bound| (bound, self.random.seed())).collect();
+            let is_open = |at: &usize| {
+                !self
+                    .kept
+                    .iter()
+                    .chain(&self.pool)
+                    .any(|candidate| candidate.reached[*at])
+            };
+            let open: Vec<_> = (0..self.bounds.len())
+                .filter(is_open)
+                .map(|at| self.bounds[at].clone())
+                .collect();
+            let jobs: Vec<_> = open
+                .into_iter()
+                .map(|bound| (bound, self.random.seed()))
+                .collect();
             let drawn = self.evaluate(&jobs, |(bound, seed)| {
-                Some(("at-a-bound".to_owned(), spec.at(bound)?.generate_styled(Style::default(), Some(size), *seed)?))
+                Some((
+                    "at-a-bound".to_owned(),
+                    spec.at(bound)?
+                        .generate_styled(Style::default(), Some(size), *seed)?,
+                ))
             })?;
             self.pool.extend(drawn.into_iter().flatten());
         }
@@ -312,10 +464,17 @@ impl<R: Runner> Chooser<'_, R> {
 
     /// Takes out of the pool the `count` candidates that add most.
     fn take_best(&mut self, count: usize) -> Vec<Candidate> {
-        let features: Vec<_> = self.pool.iter().map(|candidate| &candidate.features[..]).collect();
+        let features: Vec<_> = self
+            .pool
+            .iter()
+            .map(|candidate| &candidate.features[..])
+            .collect();
         let chosen = self.covered.choose(&features, count);
         let mut pool: Vec<_> = self.pool.drain(..).map(Some).collect();
-        let taken = chosen.into_iter().filter_map(|at| pool[at].take()).collect();
+        let taken = chosen
+            .into_iter()
+            .filter_map(|at| pool[at].take())
+            .collect();
         self.pool = pool.into_iter().flatten().collect();
         taken
     }
@@ -333,13 +492,24 @@ impl<R: Runner> Chooser<'_, R> {
         let spec = self.spec;
         let each = (self.pool.len() / count).min(spec.finite.vars[counter].hi.min(1000) as usize);
         let best = self.take_best(if each > 1 { each * count } else { 0 });
-        let inputs: Vec<_> = best.iter().filter_map(|candidate| candidate.parsed.as_ref()).collect();
+        let inputs: Vec<_> = best
+            .iter()
+            .filter_map(|candidate| candidate.parsed.as_ref())
+            .collect();
         let packs: Vec<_> = inputs.chunks(each.max(1)).collect();
         let packed = self.evaluate(&packs, |pack| {
-            let mut lengths = std::iter::successors(Some(pack.len()), |&length| (length > 1).then_some(length * 2 / 3));
-            Some(("varied-cases".to_owned(), lengths.find_map(|length| spec.join(&pack[..length]))?))
+            let mut lengths = std::iter::successors(Some(pack.len()), |&length| {
+                (length > 1).then_some(length * 2 / 3)
+            });
+            Some((
+                "varied-cases".to_owned(),
+                lengths.find_map(|length| spec.join(&pack[..length]))?,
+            ))
         })?;
-        packed.into_iter().flatten().for_each(|pack| self.keep(pack));
+        packed
+            .into_iter()
+            .flatten()
+            .for_each(|pack| self.keep(pack));
         self.pool.extend(best);
         Ok(())
     }

@@ -16,7 +16,6 @@ macro_rules! regex {
 }
 
 mod builder;
-pub mod charset;
 mod compile;
 mod data_files;
 mod detect;
