@@ -32,7 +32,9 @@ pub(crate) fn check(package: &Package, problem: &mut Problem) -> Result<()> {
     }
     warn_of_idle_unit_tests(package, suite);
     let checks_nothing = |case: &salto_model::Case| {
-        case.answer.exists() && case.answer.size() == 0 && case.exit_status.is_none()
+        case.answer.exists()
+            && case.answer.size() == 0
+            && case.expected == salto_model::Expected::default()
     };
     if matches!(suite.checker, Some(Checker::Compare(_)))
         && !package.options.allow_missing_data

@@ -1,11 +1,12 @@
 //! Makes the sandbox's commands for submissions and tools, and reads what came of them.
 
 use std::io::Read;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use salto_languages::Executable;
-use salto_model::{ByteSize, Case, Content, End, SourceFile, Suite};
-use salto_sandbox::{Blob, Command, Limit, Limits, Outcome, ScratchFile};
+use salto_model::{ByteSize, Case, Content, End, Invocation, Output, SourceFile, Suite};
+use salto_sandbox::{Blob, Collect, Command, Limit, Limits, Outcome, ScratchFile};
 
 use crate::Error;
 use crate::compare::lossless;
@@ -16,6 +17,12 @@ pub(crate) const PROCESSES: u32 = 128;
 const TOOL_OUTPUT: ByteSize = ByteSize::mib(1024);
 /// How much is kept of standard error and of a checker's message.
 const KEPT: u64 = 1000;
+
+/// The most characters of a call or a value that a message quotes.
+const QUOTED: usize = 200;
+/// Where a function's driver finds the call, and where it reports how the call ended.
+const CALL_FILE: &str = ".salto-call";
+const RESULT_FILE: &str = ".salto-result";
 
 /// The limits of a checker, validator, generator or reference that may compute for `cpu`.
 pub fn tool_limits(suite: &Suite, cpu: Duration) -> Limits {
@@ -70,12 +77,71 @@ pub fn on_case(
     Ok(command)
 }
 
+/// A run of a submission or the reference as `case` invokes it, on `input`.
+pub fn invoke(
+    executable: &Executable,
+    limits: Limits,
+    case: &Case,
+    input: &Blob,
+) -> Result<Command, Error> {
+    let mut command = on_case(executable, limits, &[], case)?;
+    command.stdin = Some(input.clone());
+    match &case.invocation {
+        Invocation::Program => {}
+        Invocation::Shell(script) => {
+            let words = command.argv.iter().map(|word| word.as_encoded_bytes());
+            let program = shlex::bytes::try_join(words)
+                .map_err(|error| Error::Mistake(format!("{}: {error}", case.name)))?;
+            let script = script.replace("{program}", &String::from_utf8_lossy(&program));
+            let shell = if Path::new("/bin/bash").exists() {
+                "/bin/bash"
+            } else {
+                "/bin/sh"
+            };
+            command.argv = vec![shell.into(), "-c".into(), script.into()];
+        }
+        Invocation::Call { stdin } => {
+            command.files.push(scratch_file(CALL_FILE, input));
+            command.stdin = Some(Blob::from_bytes(stdin.as_bytes())?);
+            command.collect = Collect::Under(RESULT_FILE.into());
+        }
+    }
+    if case
+        .expected
+        .outputs
+        .iter()
+        .any(|(output, _)| matches!(output, Output::File(_)))
+    {
+        command.collect = Collect::Under(PathBuf::new());
+    }
+    Ok(command)
+}
+
+/// What is compared with the answer of `case`: standard output, or the report on a call. `None` if
+/// the program exited during the call.
+pub fn result_of<'a>(case: &Case, outcome: &'a Outcome) -> Option<&'a Blob> {
+    match case.invocation {
+        Invocation::Program | Invocation::Shell(_) => Some(&outcome.stdout),
+        Invocation::Call { .. } => {
+            collected(outcome, RESULT_FILE).filter(|report| !report.is_empty())
+        }
+    }
+}
+
+/// `text`, cut to the length that a message quotes.
+pub(crate) fn shortened(text: &str) -> String {
+    match text.char_indices().nth(QUOTED) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
+    }
+}
+
 /// The file that a run left at `path`.
-pub fn collected<'a>(outcome: &'a Outcome, path: &str) -> Option<&'a Blob> {
+pub fn collected(outcome: &Outcome, path: impl AsRef<Path>) -> Option<&Blob> {
     outcome
         .files
         .iter()
-        .find(|file| file.path == std::path::Path::new(path))
+        .find(|file| file.path == path.as_ref())
         .map(|file| &file.content)
 }
 

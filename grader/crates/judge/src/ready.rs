@@ -64,13 +64,22 @@ impl ReadySuite {
         let answer = store
             .digest(&case.answer)
             .map_err(Error::reading(&case.answer))?;
+        let mut expected = case.expected.clone();
+        for content in expected.contents_mut() {
+            *content = store
+                .digest(content)
+                .map_err(Error::reading(content))?
+                .to_hex()
+                .as_str()
+                .into();
+        }
         let parts = (
             input_key(store, &self.suite, case)?,
             answer,
             comparison,
             &case.checker_args,
             case.score,
-            case.exit_status,
+            expected,
             limits,
         );
         Ok(*self.case_keys[index].get_or_init(|| store::key("case", &parts)))
@@ -108,6 +117,7 @@ pub fn input_key(store: &Store, suite: &Suite, case: &Case) -> Result<Hash, Erro
             suite.raw,
             &suite.encoding,
             &case.args,
+            &case.invocation,
             files,
         ),
     ))

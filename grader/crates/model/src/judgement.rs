@@ -209,8 +209,8 @@ pub struct Detail {
     pub team_message: String,
 }
 
-/// What ended a run that did not end well.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// Why a run failed, other than by a wrong answer on standard output.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Cause {
     /// It needed more CPU time than this.
     Cpu(Duration),
@@ -224,13 +224,8 @@ pub enum Cause {
     Disk(ByteSize),
     /// It was killed by a signal or exited with a status other than 0.
     Crash(End),
-    /// It exited with another status than the case states.
-    ExitStatus {
-        /// What it exited with.
-        actual: i32,
-        /// What the case states.
-        expected: i32,
-    },
+    /// It ended by itself, but did not do what the case expects.
+    Unmet(crate::Unmet),
 }
 
 /// The surroundings of the first difference.

@@ -76,7 +76,9 @@ impl<'a> Parts<'a> {
 
     fn case(&mut self, case: &'a mut Case) {
         let Case {
-            exit_status: _,
+            expected,
+            invocation: _,
+            has_public_name: _,
             input,
             answer,
             files,
@@ -96,6 +98,8 @@ impl<'a> Parts<'a> {
             content,
         };
         self.data.extend([input, answer].map(unnamed));
+        self.data
+            .extend(expected.contents_mut().into_iter().map(unnamed));
         self.data.extend(files.iter_mut().map(file));
     }
 

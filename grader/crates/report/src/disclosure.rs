@@ -183,7 +183,7 @@ impl<'a> Disclosure<'a> {
 /// A counterexample is no case of the suite, so any reader may see all of it.
 fn explained(counterexample: &Counterexample) -> Failure<'_> {
     let detail = counterexample.result.detail.as_deref();
-    let cause = detail.and_then(|detail| detail.cause).map(describe);
+    let cause = detail.and_then(|detail| detail.cause.clone()).map(describe);
     Failure {
         name: "a small input that shows the fault".to_owned(),
         verdict: counterexample.result.verdict,

@@ -82,7 +82,7 @@ impl Reader {
     /// What ended a case's run. A program chooses its exit status and its signal, and could spell
     /// out a secret input with them.
     pub fn cause(self, suite: &Suite, judgement: &Judgement, case: &CaseResult) -> Option<String> {
-        match (case.detail.as_ref()?.cause?, self) {
+        match (case.detail.as_ref()?.cause.clone()?, self) {
             (cause, _) if self.sees_data(suite, judgement, case.index) => Some(describe(cause)),
             (Cause::Crash(_), Self::Student(_)) => None,
             (cause, _) => Some(describe_secret(cause)),
@@ -94,7 +94,10 @@ impl Reader {
     pub fn case_name(self, suite: &Suite, judgement: &Judgement, index: usize) -> String {
         match suite.cases.get(index) {
             Some(case)
-                if case.sample || self.sees_faults() || self.sees_data(suite, judgement, index) =>
+                if case.sample
+                    || case.has_public_name
+                    || self.sees_faults()
+                    || self.sees_data(suite, judgement, index) =>
             {
                 case.name.clone()
             }

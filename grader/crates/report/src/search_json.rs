@@ -17,7 +17,7 @@ pub fn counterexample(counterexample: &Counterexample) -> Value {
         "answer": counterexample.answer,
         "output": actual.and_then(Excerpt::whole),
         "actual": actual,
-        "cause": detail.and_then(|detail| detail.cause).map(describe),
+        "cause": detail.and_then(|detail| detail.cause.clone()).map(describe),
         "stderr": detail.map_or("", |detail| &detail.stderr),
         "message": tell(counterexample, "your program"),
     })

@@ -67,9 +67,7 @@ pub fn describe(cause: Cause) -> String {
         Cause::Memory(limit) => format!("the program needed more than {limit} of memory"),
         Cause::Output(limit) => format!("the program printed more than {limit}"),
         Cause::Disk(limit) => format!("the program wrote more than {limit} to files"),
-        Cause::ExitStatus { actual, expected } => {
-            format!("exit status {actual}, expected {expected}")
-        }
+        Cause::Unmet(unmet) => unmet.to_string(),
         Cause::Crash(end) => format!("the program {}", end.in_words()),
     }
 }
@@ -78,7 +76,7 @@ pub fn describe(cause: Cause) -> String {
 pub fn describe_secret(cause: Cause) -> String {
     match cause {
         Cause::Crash(End::Exited(_)) => "the program exited with a status other than 0".to_owned(),
-        Cause::ExitStatus { .. } => "the exit status is not the expected one".to_owned(),
+        Cause::Unmet(unmet) => unmet.concealed().to_owned(),
         cause => describe(cause),
     }
 }

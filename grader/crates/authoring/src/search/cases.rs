@@ -271,13 +271,15 @@ pub(crate) fn with_input(model: &Case, input: Content) -> Case {
 /// Whether the two cases run a program and check its output in the same way.
 pub(crate) fn is_judged_alike(a: &Case, b: &Case) -> bool {
     (
-        a.exit_status,
+        &a.invocation,
+        &a.expected,
         &a.args,
         &a.files,
         &a.checker_args,
         &a.comparison,
     ) == (
-        b.exit_status,
+        &b.invocation,
+        &b.expected,
         &b.args,
         &b.files,
         &b.checker_args,

@@ -81,7 +81,10 @@ impl<'s> Subject<'s> {
                 self.search
                     .judge
                     .try_case(&self.search.suite, self.built, case, limit * factor);
-            let cause = result.detail.as_ref().and_then(|detail| detail.cause);
+            let cause = result
+                .detail
+                .as_ref()
+                .and_then(|detail| detail.cause.clone());
             let is_starved = matches!(cause, Some(Cause::Cpu(_))) && result.cpu <= limit;
             if factor > 1 && result.cpu > limit {
                 result.verdict = Verdict::Tle;

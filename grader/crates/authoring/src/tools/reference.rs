@@ -130,19 +130,23 @@ impl<'a> Reference<'a> {
         cpu: Duration,
     ) -> Result<Result<Blob, Rejection>, Error> {
         let (suite, reference) = (&self.problem.suite, tool.name.clone());
-        let mut command =
-            launch::on_case(&tool.executable, launch::tool_limits(suite, cpu), &[], case)?;
+        let limits = launch::tool_limits(suite, cpu);
         if let Some(interactor) = self.recording_interactor()? {
+            let command = launch::on_case(&tool.executable, limits, &[], case)?;
             let transcript = self.judge.transcript(&command, &interactor, suite, case)?;
             return Ok(transcript.map_err(|failure| Rejection::ReferenceFailed {
                 reference,
                 failure: failure.to_string(),
             }));
         }
-        command.stdin = Some(launch::text_blob(suite, &case.input)?);
-        let outcome = self.judge.run(&command)?;
-        if launch::status(&outcome) == Some(case.exit_status.unwrap_or(0)) {
-            return Ok(Ok(outcome.stdout));
+        let input = launch::text_blob(suite, &case.input)?;
+        let outcome = self
+            .judge
+            .run(&launch::invoke(&tool.executable, limits, case, &input)?)?;
+        let ended_well =
+            launch::status(&outcome).is_some_and(|status| case.expected.exit_status.allows(status));
+        if let Some(answer) = launch::result_of(case, &outcome).filter(|_| ended_well) {
+            return Ok(Ok(answer.clone()));
         }
         let failure = launch::misfortune(&outcome);
         Ok(Err(match outcome.exceeded {

@@ -14,30 +14,30 @@ pub(super) fn describe_result(case: &CaseResult) -> String {
         Some(line) => format!("`{}`", line.trim_end()),
         None => "nothing".to_owned(),
     };
-    let why = case
-        .detail
-        .as_ref()
-        .and_then(|detail| match (&detail.difference, detail.cause) {
-            _ if !detail.judge_message.is_empty() => Some(detail.judge_message.clone()),
-            (Some(Difference { mode: None, .. }), _) => {
-                Some("the checker rejects its output".to_owned())
-            }
-            (Some(difference), _) => {
-                let (expected, actual) = (&difference.expected, &difference.actual);
-                Some(format!(
-                    "line {} of the stored answer is {}, and it prints {}",
-                    expected.line,
-                    line(expected),
-                    line(actual)
-                ))
-            }
-            (_, Some(Cause::Crash(end))) => Some(
-                format!("it {}\n{}", end.in_words(), detail.stderr)
-                    .trim_end()
-                    .to_owned(),
-            ),
-            _ => None,
-        });
+    let why =
+        case.detail
+            .as_ref()
+            .and_then(|detail| match (&detail.difference, detail.cause.clone()) {
+                _ if !detail.judge_message.is_empty() => Some(detail.judge_message.clone()),
+                (Some(Difference { mode: None, .. }), _) => {
+                    Some("the checker rejects its output".to_owned())
+                }
+                (Some(difference), _) => {
+                    let (expected, actual) = (&difference.expected, &difference.actual);
+                    Some(format!(
+                        "line {} of the stored answer is {}, and it prints {}",
+                        expected.line,
+                        line(expected),
+                        line(actual)
+                    ))
+                }
+                (_, Some(Cause::Crash(end))) => Some(
+                    format!("it {}\n{}", end.in_words(), detail.stderr)
+                        .trim_end()
+                        .to_owned(),
+                ),
+                _ => None,
+            });
     why.map_or_else(
         || case.verdict.to_string(),
         |why| format!("{} ({why})", case.verdict),

@@ -216,7 +216,10 @@ fn the_files_beside_a_case_or_a_group_are_read() {
     assert_eq!(suite.cases[1].score, CaseScore::UpTo { max: 5.0 });
     assert_eq!(first.args, ["007", "1.0", "no"]);
     assert_eq!(suite.cases[1].args, ["usual"]);
-    assert_eq!((first.files.len(), first.exit_status), (1, Some(2)));
+    assert_eq!(
+        (first.files.len(), first.expected.exit_status),
+        (1, salto_model::ExpectedStatus::Exactly(2))
+    );
     assert_eq!(suite.includes["c"].len(), 1);
     assert_eq!(problem.warnings, []);
     fixture

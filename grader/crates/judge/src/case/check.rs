@@ -4,8 +4,7 @@ use blake3::Hash;
 use salto_files::store;
 use salto_languages::Role;
 use salto_model::{
-    Case, Checker, CheckerProgram, Comparison, Convention, Difference, Hint, SourceFile, Suite,
-    Verdict,
+    Case, Checker, CheckerProgram, Comparison, Convention, Hint, SourceFile, Suite, Verdict,
 };
 use salto_sandbox::{Blob, ScratchFile};
 
@@ -97,17 +96,8 @@ impl Checkers {
         let answer: Text = &|| salto_files::open_test_file(suite, &case.answer);
         let input: Text = &|| Ok(Box::new(checker_input.input.reader_at(0)));
         let actual: Text = &|| Ok(Box::new(output.reader_at(0)));
-        let difference = |mode, place: Place| {
-            let (expected, actual) = (
-                compare::excerpt(answer, place.answer)?,
-                compare::excerpt(actual, place.output)?,
-            );
-            Ok::<_, Error>(Some(Difference {
-                mode,
-                expected,
-                actual,
-            }))
-        };
+        let difference =
+            |comparison, place| compare::difference(comparison, answer, actual, place).map(Some);
         let mut checked = CheckerResult::new(Verdict::Ac);
         if let Some(comparison) = suite.comparison(case) {
             match compare::compare_in_suite(comparison, answer, actual, &self.labelled_answers)
@@ -122,7 +112,7 @@ impl Checkers {
                     } else {
                         Verdict::Pe
                     };
-                    checked.detail.difference = difference(Some(comparison.in_words()), place)?;
+                    checked.detail.difference = difference(Some(comparison), place)?;
                     checked.detail.hint =
                         compare::near_miss(comparison, input, answer, actual, output.len())?;
                 }

@@ -2,7 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use salto_model::{CheckerScale, Convention, Detail, Hint, SourceFile, Suite, Verdict};
+use salto_model::{
+    Cause, CheckerScale, Convention, Detail, Hint, SourceFile, Suite, Unmet, Verdict,
+};
 use salto_sandbox::{Blob, Collect, Command, Interaction, Limits, Outcome, ScratchFile};
 
 use super::CheckerInput;
@@ -31,6 +33,12 @@ pub(crate) struct CheckerResult {
 }
 
 impl CheckerResult {
+    pub(super) fn unmet(verdict: Verdict, unmet: Unmet) -> Self {
+        let mut checked = Self::new(verdict);
+        checked.detail.cause = Some(Cause::Unmet(unmet));
+        checked
+    }
+
     pub(super) fn new(verdict: Verdict) -> Self {
         Self {
             verdict,
@@ -174,7 +182,7 @@ fn with_message(verdict: Verdict, message: String) -> CheckerResult {
 }
 
 fn icpc(status: i32, outcome: &Outcome) -> Result<CheckerResult, BadAnswer> {
-    let text = |name: &str| collected(outcome, &format!("{FEEDBACK}{name}")).map(head);
+    let text = |name: &str| collected(outcome, format!("{FEEDBACK}{name}")).map(head);
     let mut checked = CheckerResult::new(match status {
         42 => Verdict::Ac,
         43 => Verdict::Wa,

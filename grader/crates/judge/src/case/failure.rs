@@ -1,6 +1,6 @@
 //! The verdict on a run that did not end well, and its likely reason.
 
-use salto_model::{Cause, End, Hint, Verdict};
+use salto_model::{Cause, End, ExpectedStatus, Hint, Unmet, Verdict};
 use salto_sandbox::{Denied, Limit, Limits, Outcome};
 
 use super::conventions::CheckerResult;
@@ -43,31 +43,41 @@ impl CaseRun<'_> {
                 Some(RetryReason::Killed),
             ),
             None if late => (too_slow, Some(RetryReason::NearLimit)),
-            None => match (outcome.end, self.case.exit_status) {
-                (End::Exited(actual), expected) if actual == expected.unwrap_or(0) => {
-                    return Ok(None);
+            None => match (outcome.end, self.case.expected.exit_status) {
+                (End::Exited(actual), expected) if expected.allows(actual) => return Ok(None),
+                (End::Signaled(_), _) | (_, ExpectedStatus::Unstated) => {
+                    ((Verdict::Rte, Cause::Crash(outcome.end)), None)
                 }
-                (End::Exited(actual), Some(expected)) => {
-                    ((Verdict::Wa, Cause::ExitStatus { actual, expected }), None)
-                }
-                _ => ((Verdict::Rte, Cause::Crash(outcome.end)), None),
+                (End::Exited(actual), expected) => (
+                    (
+                        Verdict::Wa,
+                        Cause::Unmet(Unmet::ExitStatus { actual, expected }),
+                    ),
+                    None,
+                ),
             },
         };
         let mut checked = CheckerResult::new(verdict);
+        checked.detail.hint = self.reason(outcome, &cause)?;
         checked.detail.cause = Some(cause);
-        checked.detail.hint = self.reason(outcome, cause)?;
         Ok(Some((checked, retry)))
     }
 
-    fn reason(&self, outcome: &Outcome, cause: Cause) -> Result<Option<Hint>, Error> {
+    fn reason(&self, outcome: &Outcome, cause: &Cause) -> Result<Option<Hint>, Error> {
         let interactive = self.suite.interactor.is_some();
         let answered = match self.suite.comparison(self.case) {
-            Some(comparison) if !interactive && !outcome.stdout.is_empty() => compare(
-                comparison,
-                &|| salto_files::open_test_file(self.suite, &self.case.answer),
-                &|| Ok(Box::new(outcome.stdout.reader_at(0))),
-            )?
-            .is_same(),
+            Some(comparison)
+                if !interactive
+                    && self.case.expected.checks_answer
+                    && !outcome.stdout.is_empty() =>
+            {
+                compare(
+                    comparison,
+                    &|| salto_files::open_test_file(self.suite, &self.case.answer),
+                    &|| Ok(Box::new(outcome.stdout.reader_at(0))),
+                )?
+                .is_same()
+            }
             _ => false,
         };
         let stopped = outcome.exceeded.is_some();

@@ -1,15 +1,18 @@
 //! One submission on one case: run it, check its output, and say why it failed.
 
+mod call;
 mod check;
 mod conventions;
 mod failure;
+mod matching;
 mod points;
 
 use std::time::Duration;
 
 use salto_languages::Executable;
 use salto_model::{
-    ByteSize, Case, CaseResult, Cause, Convention, Detail, Hint, SourceFile, Suite, Verdict,
+    ByteSize, Case, CaseResult, Cause, Convention, Detail, Hint, Invocation, SourceFile, Suite,
+    Verdict,
 };
 use salto_sandbox::{Blob, Command, Limit, Limits, Outcome, ScratchFile};
 
@@ -105,7 +108,16 @@ impl CaseRun<'_> {
     }
 
     fn limits(&self, wall_limit: WallLimit) -> Limits {
-        let output = (self.suite.limits.output).max(ByteSize(2 * self.case.answer.size()));
+        let sizes = self
+            .case
+            .expected
+            .clone()
+            .contents_mut()
+            .iter()
+            .map(|content| content.size())
+            .sum::<u64>();
+        let output =
+            (self.suite.limits.output).max(ByteSize(2 * (self.case.answer.size() + sizes)));
         Limits {
             cpu: self.time_limit.mul_f64(STOP_AT),
             wall: wall_limit.duration(self.time_limit),
@@ -151,6 +163,29 @@ impl CaseRun<'_> {
         )))
     }
 
+    /// Checks a run that ended well against the answer, and then against the case's other expectations.
+    fn check_outputs(
+        &self,
+        permit: &RunPermit,
+        checker_input: &CheckerInput,
+        outcome: &Outcome,
+    ) -> Result<CheckerResult, Error> {
+        let checked = match self.case.invocation {
+            Invocation::Call { .. } => self.check_call(permit, checker_input, outcome)?,
+            _ if self.case.expected.checks_answer => {
+                self.checkers
+                    .check(permit, checker_input, &outcome.stdout)?
+            }
+            _ => CheckerResult::new(Verdict::Ac),
+        };
+        Ok(match checked.verdict {
+            Verdict::Ac => {
+                matching::first_failure(self.suite, self.case, outcome)?.unwrap_or(checked)
+            }
+            _ => checked,
+        })
+    }
+
     fn pass(
         &self,
         permit: &RunPermit,
@@ -158,7 +193,6 @@ impl CaseRun<'_> {
         input: &Blob,
         feedback: Vec<ScratchFile>,
     ) -> Result<(Outcome, CheckerResult, Option<RetryReason>), Error> {
-        let mut command = launch::on_case(self.executable, limits, &[], self.case)?;
         let checker_input = CheckerInput {
             suite: self.suite,
             case: self.case,
@@ -167,14 +201,12 @@ impl CaseRun<'_> {
             sources: self.sources,
         };
         let Some((interactor, convention)) = &self.checkers.interactor else {
-            command.stdin = Some(input.clone());
-            let outcome = permit.run(&command)?;
+            let outcome =
+                permit.run(&launch::invoke(self.executable, limits, self.case, input)?)?;
             return Ok(match self.failure(&outcome, limits)? {
                 Some((checked, retry)) => (outcome, checked, retry),
                 None => {
-                    let mut checked =
-                        self.checkers
-                            .check(permit, &checker_input, &outcome.stdout)?;
+                    let mut checked = self.check_outputs(permit, &checker_input, &outcome)?;
                     // A thread that runs out of memory need not change the exit status.
                     if checked.verdict != Verdict::Ac
                         && self.executable.ran_out_of_memory(&outcome, limits.memory)
@@ -187,6 +219,7 @@ impl CaseRun<'_> {
             });
         };
 
+        let command = launch::on_case(self.executable, limits, &[], self.case)?;
         let interaction =
             conventions::interact(permit, &command, interactor, *convention, &checker_input)?;
         let checked =

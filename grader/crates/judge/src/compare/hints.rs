@@ -23,15 +23,9 @@ pub(crate) fn near_miss(
     if output_len == 0 {
         return Ok(Some(Hint::NoOutput));
     }
-    let rules = match comparison {
-        Comparison::Tokens(rules)
-        | Comparison::Lines(rules)
-        | Comparison::AnyOrder(rules)
-        | Comparison::Prompts(rules) => Tokens {
-            same_spacing: false,
-            ..*rules
-        },
-        Comparison::Exact | Comparison::Jutge { .. } => Tokens::default(),
+    let rules = Tokens {
+        same_spacing: false,
+        ..comparison.rules()
     };
     let accepts =
         |rules| io::Result::Ok(compare(&Comparison::Tokens(rules), answer, output)?.is_same());

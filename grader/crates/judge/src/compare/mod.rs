@@ -9,6 +9,7 @@ mod jutge;
 mod number;
 mod prompts;
 mod tokens;
+mod value;
 
 use std::io::{self, Read};
 
@@ -19,6 +20,7 @@ pub use self::cursor::first_difference;
 pub(crate) use self::hints::near_miss;
 pub use self::prompts::LabelledAnswers;
 use self::tokens::Gaps;
+pub use self::value::is_same_result;
 
 /// A text that can be read from its start as often as needed.
 pub type Text<'a> = &'a dyn Fn() -> io::Result<Box<dyn Read + 'a>>;
@@ -108,6 +110,24 @@ pub fn compare_in_suite(
             )
         }
     }
+}
+
+/// The lines around `place` in both texts, which `comparison` or else a checker program told apart.
+pub(crate) fn difference(
+    comparison: Option<&Comparison>,
+    answer: Text,
+    output: Text,
+    place: Place,
+) -> io::Result<salto_model::Difference> {
+    Ok(salto_model::Difference {
+        mode: comparison.map(Comparison::in_words),
+        expected: excerpt(answer, place.answer)?,
+        actual: excerpt(output, place.output)?,
+    })
+}
+
+pub(crate) fn is_same_token(rules: &Tokens, answer: &str, output: &str) -> bool {
+    number::matches(rules, answer.as_bytes(), output.as_bytes()) != number::Match::No
 }
 
 fn whole(text: Text) -> io::Result<Vec<u8>> {

@@ -4,16 +4,18 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{ByteSize, Content, SourceFile};
+use crate::{ByteSize, Content, Expected, Invocation, SourceFile};
 
-/// An input with its answer.
+/// One run of a submission, and what is expected of it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Case {
     /// Unique in its problem: `secret/TestB/03-one-row`.
     pub name: String,
     /// Whether students may see it.
     pub sample: bool,
-    /// The submission's standard input.
+    /// Whether students see its name even though its data is secret.
+    pub has_public_name: bool,
+    /// The submission's standard input, or the function call.
     pub input: Content,
     /// What the output is checked against.
     pub answer: Content,
@@ -21,9 +23,10 @@ pub struct Case {
     pub args: Vec<String>,
     /// Files put beside the submission when it runs.
     pub files: Vec<SourceFile>,
-    /// The exit status that the submission must end with; any other is WA. If it is not stated, any
-    /// status but 0 is RTE.
-    pub exit_status: Option<i32>,
+    /// How the submission is started.
+    pub invocation: Invocation,
+    /// What the run must do to pass.
+    pub expected: Expected,
     /// Arguments for a checker program or interactor.
     pub checker_args: Vec<String>,
     /// Replaces the suite's built-in comparison for this case.
@@ -46,11 +49,13 @@ impl Case {
         Self {
             name: name.into(),
             sample: false,
+            has_public_name: false,
             input,
             answer,
             args: Vec::new(),
             files: Vec::new(),
-            exit_status: None,
+            invocation: Invocation::Program,
+            expected: Expected::default(),
             checker_args: Vec::new(),
             comparison: None,
             validator_args: Default::default(),

@@ -159,6 +159,17 @@ impl FromStr for Convention {
 }
 
 impl Comparison {
+    /// When it takes two tokens for the same.
+    pub fn rules(&self) -> Tokens {
+        match self {
+            Self::Tokens(rules)
+            | Self::Lines(rules)
+            | Self::AnyOrder(rules)
+            | Self::Prompts(rules) => *rules,
+            Self::Exact | Self::Jutge { .. } => Tokens::default(),
+        }
+    }
+
     /// The comparison in words, to follow "compared".
     pub fn in_words(&self) -> String {
         let (how, rules) = match self {

@@ -4,6 +4,7 @@ mod case;
 mod checker;
 mod comparison;
 mod example;
+mod expected;
 mod group;
 mod limits;
 mod plan;
@@ -23,6 +24,7 @@ pub use checker::{
 };
 pub use comparison::{ComparisonError, parse_tolerance};
 pub use example::{Example, Expectation, Validator};
+pub use expected::{Expected, ExpectedStatus, Invocation, Matcher, Output, Pattern};
 pub use group::{Aggregation, Group, Member, VerdictRule};
 pub use limits::{
     Inference, LimitError, Limits, MAX_SIZE_LIMIT, MAX_TIME_LIMIT, TimeLimit, parse_mebibytes,

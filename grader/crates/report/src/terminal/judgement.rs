@@ -254,7 +254,7 @@ fn failure(suite: &Suite, result: &CaseResult, shown: bool) -> String {
 /// Why a case failed; unless it is `shown`, only what gives nothing of it away.
 pub fn case_detail(detail: &Detail, shown: bool) -> String {
     let mut text = String::new();
-    text.extend(detail.cause.map(|cause| {
+    text.extend(detail.cause.clone().map(|cause| {
         format!(
             "  {}\n",
             if shown {

@@ -126,7 +126,9 @@ fn add_companions(package: &Package, stem: &Path, case: &mut Case) -> Result<()>
         case.sample |= yaml.flag_of("full_feedback")? == Some(true);
     }
     if beside("rc").is_file() {
-        case.exit_status = Some(package.yaml(&beside("rc"))?.read(scalars::exit_status)?);
+        case.expected.exit_status = salto_model::ExpectedStatus::Exactly(
+            package.yaml(&beside("rc"))?.read(scalars::exit_status)?,
+        );
     }
     // `./tool` alone is how salto runs a submission anyway.
     let is_bare = |command: &str| {

@@ -1,0 +1,197 @@
+//! Tests what a run printed or wrote against a case's matchers.
+
+use std::io::{self, Read};
+use std::sync::LazyLock;
+
+use regex::Regex;
+use salto_model::{
+    Case, Comparison, Content, Difference, Matcher, Mismatch, Output, Pattern, Suite, Tokens,
+    Tolerance, Unmet, Verdict,
+};
+use salto_sandbox::{Blob, Outcome};
+
+use super::conventions::CheckerResult;
+use crate::compare::{self, Finding, Text};
+use crate::{Error, launch};
+
+/// A sign belongs to a number unless it follows a letter or a digit, as in `3-5`.
+static NUMBER: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?-u:\B[-+])?(?:[0-9]+(?:\.[0-9]+)?|(?-u:\B)\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
+        .expect("a valid pattern")
+});
+
+/// How one output fails one matcher.
+struct Failure {
+    verdict: Verdict,
+    mismatch: Mismatch,
+    difference: Option<Difference>,
+}
+
+impl From<Mismatch> for Failure {
+    fn from(mismatch: Mismatch) -> Self {
+        Self {
+            verdict: Verdict::Wa,
+            mismatch,
+            difference: None,
+        }
+    }
+}
+
+/// The result for the first of the case's expected outputs that `outcome` gets wrong.
+pub(super) fn first_failure(
+    suite: &Suite,
+    case: &Case,
+    outcome: &Outcome,
+) -> Result<Option<CheckerResult>, Error> {
+    let default = Comparison::Tokens(Tokens::default());
+    let comparison = suite.comparison(case).unwrap_or(&default);
+    for (output, matcher) in &case.expected.outputs {
+        let actual = match output {
+            Output::Stdout => Some(&outcome.stdout),
+            Output::Stderr => Some(&outcome.stderr),
+            Output::File(path) => launch::collected(outcome, path),
+        };
+        let failure = match actual {
+            Some(actual) => Subject {
+                suite,
+                comparison,
+                actual,
+            }
+            .test(matcher)?,
+            None => Some(Mismatch::NotWritten.into()),
+        };
+        if let Some(failure) = failure {
+            let mut checked = CheckerResult::unmet(
+                failure.verdict,
+                Unmet::Output(output.clone(), failure.mismatch),
+            );
+            checked.detail.difference = failure.difference;
+            return Ok(Some(checked));
+        }
+    }
+    Ok(None)
+}
+
+/// An output under test.
+struct Subject<'a> {
+    suite: &'a Suite,
+    comparison: &'a Comparison,
+    actual: &'a Blob,
+}
+
+impl Subject<'_> {
+    fn test(&self, matcher: &Matcher) -> Result<Option<Failure>, Error> {
+        let unless = |holds: bool, mismatch: Mismatch| (!holds).then(|| mismatch.into());
+        Ok(match matcher {
+            Matcher::Equals {
+                content,
+                comparison,
+            } => self
+                .equals(content, comparison.as_ref().unwrap_or(self.comparison))
+                .map_err(Error::reading(content))?,
+            Matcher::Contains(pattern) => unless(
+                self.contains(pattern)?,
+                Mismatch::Lacks(pattern.description.clone()),
+            ),
+            Matcher::NotContains(pattern) => unless(
+                !self.contains(pattern)?,
+                Mismatch::Holds(pattern.description.clone()),
+            ),
+            Matcher::Numbers {
+                numbers,
+                tolerance,
+                at_end,
+            } => self.has_numbers(numbers, *tolerance, *at_end)?,
+            Matcher::AllOf(all) => all
+                .iter()
+                .find_map(|matcher| self.test(matcher).transpose())
+                .transpose()?,
+            Matcher::AnyOf(alternatives) => {
+                let mut first = None;
+                for matcher in alternatives {
+                    let Some(failure) = self.test(matcher)? else {
+                        return Ok(None);
+                    };
+                    first.get_or_insert(failure);
+                }
+                first.map(|first| match alternatives.len() {
+                    1 => first,
+                    _ => Failure {
+                        mismatch: Mismatch::NoneOf(first.mismatch.into()),
+                        ..first
+                    },
+                })
+            }
+        })
+    }
+
+    fn equals(&self, content: &Content, comparison: &Comparison) -> io::Result<Option<Failure>> {
+        // A file need not be text, so the very same bytes always pass.
+        if compare::first_difference(content.open()?, self.actual.reader_at(0))?.is_none() {
+            return Ok(None);
+        }
+        let expected: Text = &|| salto_files::open_test_file(self.suite, content);
+        let actual: Text = &|| Ok(Box::new(self.actual.reader_at(0)));
+        let (verdict, place) = match compare::compare(comparison, expected, actual)? {
+            Finding::Same | Finding::SameWithLooseInteger => return Ok(None),
+            Finding::Presentation(place) => (Verdict::Pe, place),
+            Finding::Different(place) => (Verdict::Wa, place),
+            Finding::BadAnswer(why) => return Err(io::Error::other(why)),
+        };
+        let difference = compare::difference(Some(comparison), expected, actual, place)?;
+        let mismatch = Mismatch::Differs {
+            line: difference.actual.line,
+            byte: place.output + 1,
+        };
+        Ok(Some(Failure {
+            verdict,
+            mismatch,
+            difference: Some(difference),
+        }))
+    }
+
+    fn text(&self) -> io::Result<String> {
+        let mut bytes = Vec::new();
+        self.actual.reader_at(0).read_to_end(&mut bytes)?;
+        Ok(salto_files::to_text(&bytes))
+    }
+
+    fn contains(&self, pattern: &Pattern) -> Result<bool, Error> {
+        let regex = Regex::new(&pattern.regex)
+            .map_err(|error| Error::Fault(format!("{}: {error}", pattern.description)))?;
+        Ok(regex.is_match(&self.text()?))
+    }
+
+    fn has_numbers(
+        &self,
+        expected: &[String],
+        tolerance: Option<Tolerance>,
+        at_end: bool,
+    ) -> io::Result<Option<Failure>> {
+        let tolerance = tolerance.or(self.comparison.rules().tolerance);
+        // Even with no tolerance, 55 and 55.0 are one number.
+        let rules = Tokens {
+            tolerance: Some(tolerance.unwrap_or_default()),
+            ..Tokens::default()
+        };
+        let text = self.text()?;
+        let found: Vec<_> = NUMBER
+            .find_iter(&text)
+            .map(|number| number.as_str())
+            .collect();
+        let skipped = if at_end {
+            found.len().saturating_sub(expected.len())
+        } else {
+            0
+        };
+        let is_same =
+            |(expected, actual): (&String, &&str)| compare::is_same_token(&rules, expected, actual);
+        let holds = found.len() - skipped == expected.len()
+            && expected.iter().zip(&found[skipped..]).all(is_same);
+        let mismatch = || Mismatch::Numbers {
+            actual: launch::shortened(&found.join(", ")),
+            expected: launch::shortened(&expected.join(", ")),
+        };
+        Ok((!holds).then(|| mismatch().into()))
+    }
+}

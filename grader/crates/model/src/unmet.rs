@@ -1,0 +1,140 @@
+//! Which of a case's expectations a run did not meet.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{ExpectedStatus, Output};
+
+/// An expectation that a run did not meet. Its `Display` quotes the case's data.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Unmet {
+    /// It exited with another status than the case states.
+    ExitStatus {
+        /// What it exited with.
+        actual: i32,
+        /// What the case states.
+        expected: ExpectedStatus,
+    },
+    /// Something that it printed or wrote is wrong.
+    Output(Output, Mismatch),
+    /// A call ended otherwise than expected.
+    Call {
+        /// The call, shortened.
+        call: String,
+        /// How it ended; `None` if the program exited during the call.
+        actual: Option<CallEnd>,
+        /// How it should have, where that is a single value or exception.
+        expected: Option<CallEnd>,
+    },
+}
+
+/// How an output fails its [`Matcher`](crate::Matcher).
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Mismatch {
+    /// The file is not there.
+    NotWritten,
+    /// It first differs from the expected text at this line and byte, both counted from 1.
+    Differs {
+        /// The line.
+        line: u64,
+        /// The byte, from the start of the output.
+        byte: u64,
+    },
+    /// It lacks the pattern with this description.
+    Lacks(String),
+    /// It holds the pattern with this description.
+    Holds(String),
+    /// Its numbers are others.
+    Numbers {
+        /// Its numbers, shortened.
+        actual: String,
+        /// The expected ones, shortened.
+        expected: String,
+    },
+    /// It fits none of several alternatives. This is how it fails the first.
+    NoneOf(Box<Mismatch>),
+}
+
+/// How a call ended, in short.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum CallEnd {
+    /// With this value.
+    Returned(String),
+    /// With this exception.
+    Raised(String),
+}
+
+impl Unmet {
+    /// The same in words that tell nothing of the case, and nothing that a program could choose.
+    pub fn concealed(&self) -> &'static str {
+        match self {
+            Self::ExitStatus { .. } => "the exit status is not the expected one",
+            Self::Output(Output::Stdout, _) => "the output is not as expected",
+            Self::Output(Output::Stderr, _) => "standard error is not as expected",
+            Self::Output(Output::File(_), Mismatch::NotWritten) => {
+                "an expected file was not written"
+            }
+            Self::Output(Output::File(_), _) => "a file that it wrote is not as expected",
+            Self::Call {
+                actual: Some(CallEnd::Returned(_)),
+                ..
+            } => "the function returned a wrong result",
+            Self::Call {
+                actual: Some(CallEnd::Raised(_)),
+                ..
+            } => "the function raised an unexpected exception",
+            Self::Call { actual: None, .. } => "the program exited before the function returned",
+        }
+    }
+}
+
+impl fmt::Display for Unmet {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::ExitStatus { actual, expected } => {
+                write!(f, "exit status {actual}, expected {expected}")
+            }
+            Self::Output(output, mismatch) => mismatch.write(output, f),
+            Self::Call {
+                call,
+                actual,
+                expected,
+            } => {
+                match actual {
+                    Some(CallEnd::Returned(value)) => write!(f, "`{call}` returned {value}")?,
+                    Some(CallEnd::Raised(exception)) => write!(f, "`{call}` raised {exception}")?,
+                    None => write!(f, "the program exited before `{call}` returned")?,
+                }
+                match expected {
+                    Some(CallEnd::Returned(value)) => write!(f, ", expected {value}"),
+                    Some(CallEnd::Raised(exception)) => {
+                        write!(f, ", expected it to raise {exception}")
+                    }
+                    None => Ok(()),
+                }
+            }
+        }
+    }
+}
+
+impl Mismatch {
+    fn write(&self, output: &Output, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::NotWritten => write!(f, "did not write {output}"),
+            Self::Differs { line, byte } => {
+                write!(f, "{output} first differs at line {line} (byte {byte})")
+            }
+            Self::Lacks(pattern) => write!(f, "{output} does not contain {pattern}"),
+            Self::Holds(pattern) => write!(f, "{output} contains {pattern}, which it must not"),
+            Self::Numbers { actual, expected } => write!(
+                f,
+                "the numbers in {output} are [{actual}], expected [{expected}]"
+            ),
+            Self::NoneOf(first) => {
+                first.write(output, f)?;
+                f.write_str(", and fits no other accepted form")
+            }
+        }
+    }
+}
