@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use crate::chance::Chance;
+use crate::random::Random;
 use crate::{Error, find};
 
 /// A named shape of input.
@@ -14,7 +14,7 @@ pub struct Family {
     pub about: &'static str,
     /// Its settings, besides `seed`, which every family has.
     pub parameters: &'static [Parameter],
-    pub(crate) make: fn(&Settings, &mut Chance) -> Result<String, Error>,
+    pub(crate) make: fn(&Settings, &mut Random) -> Result<String, Error>,
 }
 
 /// One setting of a family.
@@ -148,7 +148,7 @@ impl Family {
                 u64::MAX
             ))
         };
-        let mut chance = Chance::new(problem, self.name, seed.parse().map_err(usage)?);
+        let mut rng = Random::new(problem, self.name, seed.parse().map_err(usage)?);
 
         let mut settings = BTreeMap::new();
         for parameter in self.parameters {
@@ -157,6 +157,6 @@ impl Family {
                 parameter.read(given.get(parameter.name).copied())?,
             );
         }
-        (self.make)(&Settings(settings), &mut chance)
+        (self.make)(&Settings(settings), &mut rng)
     }
 }

@@ -4,12 +4,12 @@
 //! [`PROBLEMS`]. The same arguments give the same bytes everywhere: searches count steps, never
 //! seconds, and use no floating point.
 
-mod chance;
 mod climb;
 mod family;
 mod group;
 mod knight;
 mod monocycle;
+mod random;
 mod robot;
 mod snake;
 mod whirlpool;

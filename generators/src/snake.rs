@@ -3,11 +3,11 @@
 
 use salto_solver::grid::{Cell, Grid, Offset};
 
-use crate::chance::Chance;
+use crate::random::Random;
 
 /// A long path of `moves` across a rectangle. Each of `steps` tries to lengthen a piece of it.
 pub(crate) fn snake(
-    chance: &mut Chance,
+    rng: &mut Random,
     rows: usize,
     columns: usize,
     moves: &[Offset],
@@ -29,15 +29,15 @@ pub(crate) fn snake(
         neighbours: &neighbours,
         crowding: vec![0; grid.area()],
     };
-    let mut path = field.deepest_from(start, chance);
+    let mut path = field.deepest_from(start, rng);
     path.iter().for_each(|&cell| field.enter(cell));
     for _ in 0..steps {
-        field.reroute(&mut path, chance);
+        field.reroute(&mut path, rng);
     }
-    if chance.percent(50) {
+    if rng.percent(50) {
         path.reverse();
     }
-    let mirror = chance.mirror(rows, columns);
+    let mirror = rng.mirror(rows, columns);
     path.into_iter()
         .map(|number| mirror(grid.cell(number)))
         .collect()
@@ -68,7 +68,7 @@ impl Field<'_> {
 
     /// The deepest branch of a depth-first search that always takes the move which spoils the
     /// fewest untouched cells, and so hugs its own trail. The field is left empty.
-    fn deepest_from(&mut self, start: usize, chance: &mut Chance) -> Vec<usize> {
+    fn deepest_from(&mut self, start: usize, rng: &mut Random) -> Vec<usize> {
         let mut parent = vec![None; self.crowding.len()];
         let mut path = vec![start];
         let mut deepest = (1, start);
@@ -83,7 +83,7 @@ impl Field<'_> {
             let open = self.neighbours[head]
                 .iter()
                 .filter(|&&next| self.crowding[next] == 1 && parent[next].is_none());
-            if let Some(&next) = open.min_by_key(|&&next| (untouched(next), chance.below(64))) {
+            if let Some(&next) = open.min_by_key(|&&next| (untouched(next), rng.below(64))) {
                 parent[next] = Some(head);
                 self.enter(next);
                 path.push(next);
@@ -97,13 +97,13 @@ impl Field<'_> {
     }
 
     /// Cuts a short piece out of the path, and joins the ends by a piece at least as long.
-    fn reroute(&mut self, path: &mut Vec<usize>, chance: &mut Chance) {
-        let from = chance.below(path.len());
-        let to = from + chance.between(2, 8);
+    fn reroute(&mut self, path: &mut Vec<usize>, rng: &mut Random) {
+        let from = rng.below(path.len());
+        let to = from + rng.between(2, 8);
         let Some(&end) = path.get(to) else { return };
         let mut best = path[from + 1..to].to_vec();
         best.iter().for_each(|&cell| self.leave(cell));
-        self.join(path[from], end, &mut Vec::new(), &mut best, &mut 60, chance);
+        self.join(path[from], end, &mut Vec::new(), &mut best, &mut 60, rng);
         best.iter().for_each(|&cell| self.enter(cell));
         path.splice(from + 1..to, best);
     }
@@ -115,10 +115,10 @@ impl Field<'_> {
         piece: &mut Vec<usize>,
         best: &mut Vec<usize>,
         visits: &mut usize,
-        chance: &mut Chance,
+        rng: &mut Random,
     ) {
         let neighbours = &self.neighbours[head];
-        let (early, late) = neighbours.split_at(chance.below(neighbours.len()));
+        let (early, late) = neighbours.split_at(rng.below(neighbours.len()));
         for &next in late.iter().chain(early) {
             if self.crowding[next] == 2
                 && piece.len() + 1 >= best.len()
@@ -130,7 +130,7 @@ impl Field<'_> {
                 *visits -= 1;
                 self.enter(next);
                 piece.push(next);
-                self.join(next, end, piece, best, visits, chance);
+                self.join(next, end, piece, best, visits, rng);
                 piece.pop();
                 self.leave(next);
             }

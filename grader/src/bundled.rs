@@ -5,6 +5,8 @@ use std::{fs, io};
 
 use salto_files::Store;
 use salto_judge::Error;
+use salto_model::{Drawing, Problem, Source, Tile};
+use salto_solver::route::{self, Route};
 
 /// The folder of the bundled package called `name`, if there is one.
 pub fn unpack(name: &str, store: &Store) -> Result<Option<PathBuf>, Error> {
@@ -64,4 +66,38 @@ pub fn advice(name: &str) -> String {
             salto_testdata::names().collect::<Vec<_>>().join(", ")
         ),
     }
+}
+
+/// The bundled problem that `problem` is, or is a copy of: the one whose solver is its reference.
+pub fn name_of(problem: &Problem) -> Option<&str> {
+    let Source::Builtin(name) = &problem.reference.as_ref()?.source else {
+        return None;
+    };
+    name.strip_suffix("-solver")
+}
+
+/// Each case in `input` with the solver's route, if `problem` is a bundled one.
+pub fn draw(problem: &Problem, input: &[u8]) -> Option<Result<Vec<Drawing>, salto_solver::Error>> {
+    let drawing = |Route { tiles, stops, unit }| {
+        let tile = |cell| match tiles[cell] {
+            route::Tile::Free => Tile::Free,
+            route::Tile::Blocked => Tile::Blocked,
+            route::Tile::Whirlpool => Tile::Whirlpool,
+            route::Tile::Start => Tile::Start,
+            route::Tile::Goal => Tile::Goal,
+        };
+        let all: Vec<_> = tiles.cells().map(tile).collect();
+        Drawing {
+            tiles: all.chunks(tiles.columns()).map(<[Tile]>::to_vec).collect(),
+            route: stops
+                .iter()
+                .map(|cells| cells.iter().map(|cell| [cell.row, cell.column]).collect())
+                .collect(),
+            unit,
+        }
+    };
+    Some(
+        salto_solver::routes(name_of(problem)?, input)
+            .map(|routes| routes.into_iter().map(drawing).collect()),
+    )
 }

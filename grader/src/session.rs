@@ -19,6 +19,7 @@ use serde::Serialize;
 
 use crate::flags::{Overrides, Running};
 use crate::queue::Queue;
+use crate::status::Status;
 use crate::{bundled, output};
 
 /// A problem, and where it came from.
@@ -115,6 +116,24 @@ pub fn open(
         problem,
         origin,
     })
+}
+
+/// Runs `command` on the problem at `argument`, or on each problem if that is a folder of them, and
+/// returns the worst status. In a folder, `command` also gets the problem's path within it, and an
+/// error does not stop the others.
+pub fn for_each_problem(
+    argument: &Path,
+    mut command: impl FnMut(&Path, Option<&Path>) -> anyhow::Result<Status>,
+) -> anyhow::Result<Status> {
+    let found = salto_formats::find_packages(argument);
+    if found.is_empty() || found == [argument] {
+        return command(argument, None);
+    }
+    let statuses = found.iter().map(|path| {
+        command(path, path.strip_prefix(argument).ok())
+            .unwrap_or_else(|error| output::error(&error))
+    });
+    Ok(statuses.fold(Status::Fine, Status::max))
 }
 
 /// The machine, set up for one command.

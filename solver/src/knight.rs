@@ -3,6 +3,7 @@
 use std::fmt;
 
 use crate::grid::{Cell, Grid, Offset};
+use crate::route::{Route, Tile};
 use crate::search::Distances;
 use crate::{Error, Input, Reader};
 
@@ -54,8 +55,13 @@ impl Board {
     pub fn distances(&self) -> Distances {
         let grid = &self.squares;
         Distances::search(grid.area(), grid.number(self.start), |from| {
-            self.jumps(grid.cell(from)).map(|to| grid.number(to))
+            self.successors(from)
         })
+    }
+
+    fn successors(&self, from: usize) -> impl Iterator<Item = usize> {
+        self.jumps(self.squares.cell(from))
+            .map(|to| self.squares.number(to))
     }
 
     /// The answer, by breadth-first search.
@@ -128,6 +134,29 @@ impl Input for Board {
 
     fn output(&self) -> String {
         output(self.fewest_jumps())
+    }
+
+    fn routes(&self) -> Vec<Route> {
+        let grid = &self.squares;
+        let tiles = Grid::from_fn(grid.rows(), grid.columns(), |cell| match grid[cell] {
+            _ if cell == self.start => Tile::Start,
+            Square::Free => Tile::Free,
+            Square::Obstacle => Tile::Blocked,
+            Square::Target => Tile::Goal,
+        });
+        let states = self.distances().route(
+            |state| grid[grid.cell(state)] == Square::Target,
+            |from| self.successors(from),
+        );
+        let stops = states
+            .into_iter()
+            .map(|state| vec![grid.cell(state)])
+            .collect();
+        vec![Route {
+            tiles,
+            stops,
+            unit: "jump",
+        }]
     }
 
     fn oracle_output(&self) -> String {

@@ -7,12 +7,14 @@ pub mod knight;
 pub mod monocycle;
 mod reader;
 pub mod robot;
+pub mod route;
 pub mod search;
 pub mod whirlpool;
 
 use std::fmt::Display;
 
 pub use reader::Reader;
+use route::Route;
 
 const PROBLEMS: &[Solver] = &[
     Solver::of::<knight::Board>(),
@@ -34,6 +36,9 @@ pub trait Input: Display + Sized {
 
     /// The output, by a slow method that shares no reasoning with the fast one.
     fn oracle_output(&self) -> String;
+
+    /// Each case with a route that takes as long as the output says.
+    fn routes(&self) -> Vec<Route>;
 
     /// Reads a whole file. A BOM, any line ends, blank lines and extra spaces are let through.
     fn parse(bytes: &[u8]) -> Result<Self, Error> {
@@ -75,10 +80,16 @@ pub fn solve_by_oracle(problem: &str, input: &[u8]) -> Result<String, Error> {
     (Solver::named(problem)?.oracle)(input)
 }
 
+/// Each case of an input of the named problem, with a best route through it.
+pub fn routes(problem: &str, input: &[u8]) -> Result<Vec<Route>, Error> {
+    (Solver::named(problem)?.routes)(input)
+}
+
 struct Solver {
     name: &'static str,
     fast: fn(&[u8]) -> Result<String, Error>,
     oracle: fn(&[u8]) -> Result<String, Error>,
+    routes: fn(&[u8]) -> Result<Vec<Route>, Error>,
 }
 
 impl Solver {
@@ -87,6 +98,7 @@ impl Solver {
             name: I::PROBLEM,
             fast: |bytes| Ok(I::parse(bytes)?.output()),
             oracle: |bytes| Ok(I::parse(bytes)?.oracle_output()),
+            routes: |bytes| Ok(I::parse(bytes)?.routes()),
         }
     }
 

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use crate::grid::{COMPASS, Cell, Grid};
+use crate::route::{Route, Tile};
 use crate::search::Distances;
 use crate::{Error, Input, Reader};
 
@@ -40,28 +41,64 @@ impl Course {
     /// The least time to stand on each cell with colour 0 down, by breadth-first search over the
     /// cell, the heading and the colour.
     pub fn arrivals(&self) -> Grid<Option<u32>> {
-        let grid = &self.blocked;
-        let state = |cell, heading, colour| {
-            (grid.number(cell) * 4 + heading % 4) * COLOURS + colour % COLOURS
-        };
-        let distances =
-            Distances::search(grid.area() * 4 * COLOURS, state(self.start, 0, 0), |from| {
-                let (cell, heading, colour) = (
-                    grid.cell(from / COLOURS / 4),
-                    from / COLOURS % 4,
-                    from % COLOURS,
-                );
-                let forward = self
-                    .ahead(cell, heading)
-                    .map(|to| state(to, heading, colour + 1));
-                forward.into_iter().chain([
-                    state(cell, heading + 1, colour),
-                    state(cell, heading + 3, colour),
-                ])
-            });
+        let (grid, distances) = (&self.blocked, self.distances());
         Grid::from_fn(grid.rows(), grid.columns(), |cell| {
-            distances.to_any((0..4).map(|heading| state(cell, heading, 0)))
+            distances.to_any((0..4).map(|heading| self.state(cell, heading, 0)))
         })
+    }
+
+    fn state(&self, cell: Cell, heading: usize, colour: usize) -> usize {
+        (self.blocked.number(cell) * 4 + heading % 4) * COLOURS + colour % COLOURS
+    }
+
+    fn cell_of(&self, state: usize) -> Cell {
+        self.blocked.cell(state / COLOURS / 4)
+    }
+
+    fn successors(&self, from: usize) -> impl Iterator<Item = usize> {
+        let (cell, heading, colour) = (self.cell_of(from), from / COLOURS % 4, from % COLOURS);
+        let forward = self
+            .ahead(cell, heading)
+            .map(|to| self.state(to, heading, colour + 1));
+        forward.into_iter().chain([
+            self.state(cell, heading + 1, colour),
+            self.state(cell, heading + 3, colour),
+        ])
+    }
+
+    fn distances(&self) -> Distances {
+        Distances::search(
+            self.blocked.area() * 4 * COLOURS,
+            self.state(self.start, 0, 0),
+            |from| self.successors(from),
+        )
+    }
+
+    fn route(&self) -> Route {
+        let tiles = Grid::from_fn(
+            self.blocked.rows(),
+            self.blocked.columns(),
+            |cell| match self.blocked[cell] {
+                true => Tile::Blocked,
+                false if cell == self.start => Tile::Start,
+                false if cell == self.target => Tile::Goal,
+                false => Tile::Free,
+            },
+        );
+        let is_goal =
+            |state: usize| self.cell_of(state) == self.target && state.is_multiple_of(COLOURS);
+        let states = self
+            .distances()
+            .route(is_goal, |from| self.successors(from));
+        let stops = states
+            .into_iter()
+            .map(|state| vec![self.cell_of(state)])
+            .collect();
+        Route {
+            tiles,
+            stops,
+            unit: "second",
+        }
     }
 
     /// The answer.
@@ -167,6 +204,10 @@ impl Input for Courses {
 
     fn output(&self) -> String {
         self.output_by(Course::least_time)
+    }
+
+    fn routes(&self) -> Vec<Route> {
+        self.0.iter().map(Course::route).collect()
     }
 
     fn oracle_output(&self) -> String {

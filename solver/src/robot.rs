@@ -5,6 +5,7 @@ use std::fmt;
 use std::ops::RangeInclusive;
 
 use crate::grid::{Cell, Grid, Offset};
+use crate::route::{Route, Tile};
 use crate::search::Distances;
 use crate::{Error, Input, Reader};
 
@@ -107,15 +108,23 @@ impl Board {
     /// The seconds from the start to each pose, by [`Board::number`].
     pub fn distances(&self) -> Distances {
         Distances::search(self.walls.area() * 2, self.number(Pose::START), |from| {
-            let pose = Pose {
-                cell: self.walls.cell(from / 2),
-                upright: from % 2 == 1,
-            };
-            MOVES
-                .iter()
-                .filter_map(move |step| self.after(pose, step))
-                .map(|to| self.number(to))
+            self.successors(from)
         })
+    }
+
+    fn pose(&self, number: usize) -> Pose {
+        Pose {
+            cell: self.walls.cell(number / 2),
+            upright: number % 2 == 1,
+        }
+    }
+
+    fn successors(&self, from: usize) -> impl Iterator<Item = usize> {
+        let pose = self.pose(from);
+        MOVES
+            .iter()
+            .filter_map(move |step| self.after(pose, step))
+            .map(|to| self.number(to))
     }
 
     /// The answer, by breadth-first search.
@@ -189,6 +198,35 @@ impl Input for Board {
 
     fn output(&self) -> String {
         output(self.least_time())
+    }
+
+    fn routes(&self) -> Vec<Route> {
+        let size = self.walls.rows();
+        let tiles = Grid::from_fn(size, size, |cell| match (cell.row, cell.column) {
+            _ if self.walls[cell] => Tile::Blocked,
+            (0, 0 | 1) => Tile::Start,
+            corner if corner == (size - 1, size - 1) => Tile::Goal,
+            _ => Tile::Free,
+        });
+        let states = self.distances().route(
+            |state| self.goals().contains(&self.pose(state)),
+            |from| self.successors(from),
+        );
+        let cells = |pose: Pose| {
+            [pose.cell]
+                .into_iter()
+                .chain(self.beside(pose, (0, 1)))
+                .collect()
+        };
+        let stops = states
+            .into_iter()
+            .map(|state| cells(self.pose(state)))
+            .collect();
+        vec![Route {
+            tiles,
+            stops,
+            unit: "second",
+        }]
     }
 
     fn oracle_output(&self) -> String {

@@ -43,6 +43,29 @@ impl Distances {
         states.into_iter().filter_map(|state| self.to(state)).min()
     }
 
+    /// The states on a shortest route from the start to the nearest goal, both included; empty if no
+    /// goal can be reached. `successors` must be the function that the search used.
+    pub fn route<I: IntoIterator<Item = usize>>(
+        &self,
+        is_goal: impl Fn(usize) -> bool,
+        successors: impl Fn(usize) -> I,
+    ) -> Vec<usize> {
+        let Some(end) = self.order.iter().position(|&state| is_goal(state)) else {
+            return Vec::new();
+        };
+        let (mut route, mut last) = (vec![self.order[end]], self.order[end]);
+        for &state in self.order[..end].iter().rev() {
+            if self.moves[state] + 1 == self.moves[last]
+                && successors(state).into_iter().any(|next| next == last)
+            {
+                route.push(state);
+                last = state;
+            }
+        }
+        route.reverse();
+        route
+    }
+
     /// The states that can be reached, nearest first.
     pub fn reached(&self) -> &[usize] {
         &self.order

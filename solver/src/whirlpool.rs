@@ -4,6 +4,7 @@ use std::fmt;
 use std::ops::RangeInclusive;
 
 use crate::grid::{COMPASS, Cell, Grid};
+use crate::route::{Route, Tile};
 use crate::search::Distances;
 use crate::{Error, Input, Reader};
 
@@ -44,25 +45,62 @@ impl Pool {
     /// The earliest second at which each cell can be reached, by breadth-first search over the
     /// cell and the time modulo the period.
     pub fn arrivals(&self) -> Grid<Option<u32>> {
-        let grid = &self.squares;
-        let state = |cell, phase| grid.number(cell) * PERIOD + phase;
-        let distances = Distances::search(grid.area() * PERIOD, state(self.start, 0), |from| {
-            let (cell, phase) = (grid.cell(from / PERIOD), from % PERIOD);
-            let near = COMPASS
-                .iter()
-                .filter_map(move |&step| grid.shifted(cell, step));
-            let allowed = near.filter(move |&to| match grid[to] {
-                Square::Water => true,
-                Square::Obstacle => false,
-                Square::Whirlpool => phase == PERIOD - 1,
-            });
-            allowed
-                .chain([cell])
-                .map(move |to| state(to, (phase + 1) % PERIOD))
-        });
+        let (grid, distances) = (&self.squares, self.distances());
         Grid::from_fn(grid.rows(), grid.columns(), |cell| {
-            distances.to_any((0..PERIOD).map(|phase| state(cell, phase)))
+            distances.to_any((0..PERIOD).map(|phase| self.state(cell, phase)))
         })
+    }
+
+    fn state(&self, cell: Cell, phase: usize) -> usize {
+        self.squares.number(cell) * PERIOD + phase
+    }
+
+    fn successors(&self, from: usize) -> impl Iterator<Item = usize> {
+        let grid = &self.squares;
+        let (cell, phase) = (grid.cell(from / PERIOD), from % PERIOD);
+        let near = COMPASS
+            .iter()
+            .filter_map(move |&step| grid.shifted(cell, step));
+        let allowed = near.filter(move |&to| match grid[to] {
+            Square::Water => true,
+            Square::Obstacle => false,
+            Square::Whirlpool => phase == PERIOD - 1,
+        });
+        allowed
+            .chain([cell])
+            .map(move |to| self.state(to, (phase + 1) % PERIOD))
+    }
+
+    fn distances(&self) -> Distances {
+        Distances::search(
+            self.squares.area() * PERIOD,
+            self.state(self.start, 0),
+            |from| self.successors(from),
+        )
+    }
+
+    fn route(&self) -> Route {
+        let grid = &self.squares;
+        let tiles = Grid::from_fn(grid.rows(), grid.columns(), |cell| match grid[cell] {
+            _ if cell == self.start => Tile::Start,
+            _ if cell == self.goal => Tile::Goal,
+            Square::Water => Tile::Free,
+            Square::Obstacle => Tile::Blocked,
+            Square::Whirlpool => Tile::Whirlpool,
+        });
+        let states = self.distances().route(
+            |state| grid.cell(state / PERIOD) == self.goal,
+            |from| self.successors(from),
+        );
+        let stops = states
+            .into_iter()
+            .map(|state| vec![grid.cell(state / PERIOD)])
+            .collect();
+        Route {
+            tiles,
+            stops,
+            unit: "second",
+        }
     }
 
     /// The answer.
@@ -143,6 +181,10 @@ impl Input for Pools {
 
     fn output(&self) -> String {
         self.output_by(Pool::least_time)
+    }
+
+    fn routes(&self) -> Vec<Route> {
+        self.0.iter().map(Pool::route).collect()
     }
 
     fn oracle_output(&self) -> String {

@@ -5,19 +5,19 @@ use salto_solver::knight::{Board, JUMPS, Square};
 
 use super::frame::Frame;
 use crate::Error;
-use crate::chance::Chance;
+use crate::random::Random;
 use crate::snake::snake;
 
-pub(super) fn random(frame: Frame, chance: &mut Chance, obstacles: usize, targets: usize) -> Board {
+pub(super) fn random(frame: Frame, rng: &mut Random, obstacles: usize, targets: usize) -> Board {
     let square = |_| {
-        if chance.percent(obstacles) {
+        if rng.percent(obstacles) {
             Square::Obstacle
         } else {
             Square::Free
         }
     };
     let mut squares = Grid::from_fn(frame.rows, frame.columns, square);
-    let cells = chance.shuffled(squares.cells());
+    let cells = rng.shuffled(squares.cells());
     squares[cells[0]] = Square::Free;
     cells[1..]
         .iter()
@@ -29,10 +29,10 @@ pub(super) fn random(frame: Frame, chance: &mut Chance, obstacles: usize, target
     }
 }
 
-pub(super) fn far(frame: Frame, chance: &mut Chance, obstacles: usize, targets: usize) -> Board {
-    let mut board = random(frame, chance, obstacles, 1);
+pub(super) fn far(frame: Frame, rng: &mut Random, obstacles: usize, targets: usize) -> Board {
+    let mut board = random(frame, rng, obstacles, 1);
     // On a crowded board most cells lie in tiny pockets, so try several starts.
-    let starts = chance
+    let starts = rng
         .shuffled(board.squares.cells_of(Square::Free))
         .into_iter()
         .take(12);
@@ -70,14 +70,14 @@ pub(super) fn corners(frame: Frame, corner: usize) -> Board {
     Board { squares, start }
 }
 
-pub(super) fn detour(frame: Frame, chance: &mut Chance) -> Result<Board, Error> {
+pub(super) fn detour(frame: Frame, rng: &mut Random) -> Result<Board, Error> {
     if frame.rows < 6 || frame.columns < 4 {
         return Err(Error::Impossible(
             "a detour needs 6 rows and 4 columns inside the margin",
         ));
     }
     let wall = frame.rows / 2 - 1;
-    let (near, gap) = chance.pick(&[(0, frame.columns - 1), (frame.columns - 1, 0)]);
+    let (near, gap) = rng.pick(&[(0, frame.columns - 1), (frame.columns - 1, 0)]);
     let mut squares = Grid::from_fn(frame.rows, frame.columns, |cell| {
         let in_wall = (wall..wall + 2).contains(&cell.row) && cell.column != gap;
         if in_wall {
@@ -86,7 +86,7 @@ pub(super) fn detour(frame: Frame, chance: &mut Chance) -> Result<Board, Error> 
             Square::Free
         }
     });
-    let (start, target) = chance.pick(&[(wall - 1, wall + 2), (wall + 2, wall - 1)]);
+    let (start, target) = rng.pick(&[(wall - 1, wall + 2), (wall + 2, wall - 1)]);
     squares[Cell::new(target, near)] = Square::Target;
     Ok(Board {
         squares,
@@ -94,8 +94,8 @@ pub(super) fn detour(frame: Frame, chance: &mut Chance) -> Result<Board, Error> 
     })
 }
 
-pub(super) fn corridor(frame: Frame, chance: &mut Chance, steps: usize) -> Board {
-    let route = snake(chance, frame.rows, frame.columns, &JUMPS, steps);
+pub(super) fn corridor(frame: Frame, rng: &mut Random, steps: usize) -> Board {
+    let route = snake(rng, frame.rows, frame.columns, &JUMPS, steps);
     let [start, .., target] = route[..] else {
         // No jump fits on the board.
         return corners(frame, 0);
@@ -131,13 +131,13 @@ impl Barrier {
 
 pub(super) fn unreachable(
     frame: Frame,
-    chance: &mut Chance,
+    rng: &mut Random,
     barrier: Barrier,
     targets: usize,
 ) -> Result<Board, Error> {
     let mut squares = frame.grid_of(Square::Free);
     // The start comes first, and the best places for targets last.
-    let mut cells = chance.shuffled(squares.cells());
+    let mut cells = rng.shuffled(squares.cells());
     let centre = Cell::new(frame.rows / 2, frame.columns / 2);
     match barrier {
         Barrier::WalledTargets | Barrier::StuckStart => {}

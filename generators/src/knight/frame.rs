@@ -4,8 +4,8 @@
 use salto_solver::grid::{Cell, Grid};
 use salto_solver::knight::{Board, MAX_SIDE, Square};
 
-use crate::chance::Chance;
 use crate::family::Settings;
+use crate::random::Random;
 use crate::{Error, Parameter};
 
 const MAX_AREA: usize = MAX_SIDE * MAX_SIDE;
@@ -39,8 +39,8 @@ impl Frame {
     /// Has `draw` make the inside, then applies the cap and adds the margin.
     pub(super) fn fill(
         settings: &Settings,
-        chance: &mut Chance,
-        draw: impl FnOnce(Self, &mut Chance) -> Result<Board, Error>,
+        rng: &mut Random,
+        draw: impl FnOnce(Self, &mut Random) -> Result<Board, Error>,
     ) -> Result<String, Error> {
         let (rows, columns, margin) = (
             settings.get(ROWS),
@@ -57,7 +57,7 @@ impl Frame {
                 "a start and a target need two cells inside the margin",
             ));
         }
-        let inside = frame.thinned(draw(frame, chance)?, chance);
+        let inside = frame.thinned(draw(frame, rng)?, rng);
         let outwards = |cell: Cell| Cell::new(cell.row + margin, cell.column + margin);
         let mut squares = Grid::from_fn(rows, columns, |_| Square::Obstacle);
         inside
@@ -77,15 +77,14 @@ impl Frame {
 
     /// The board with no more free cells than the cap. It keeps a best route, cut short if it
     /// must be, and then the cells nearest to the start.
-    pub(super) fn thinned(self, board: Board, chance: &mut Chance) -> Board {
+    pub(super) fn thinned(self, board: Board, rng: &mut Random) -> Board {
         let grid = &board.squares;
         if grid.area() - grid.cells_of(Square::Obstacle).count() <= self.free {
             return board;
         }
         let distances = board.distances();
         let jumps_to = |cell| distances.to(grid.number(cell)).unwrap_or(u32::MAX);
-        let mut others =
-            chance.shuffled(grid.cells().filter(|&cell| grid[cell] != Square::Obstacle));
+        let mut others = rng.shuffled(grid.cells().filter(|&cell| grid[cell] != Square::Obstacle));
         others.sort_by_key(|&cell| jumps_to(cell));
 
         let nearest_target = others

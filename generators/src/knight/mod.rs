@@ -61,11 +61,11 @@ pub(crate) const PROBLEM: Problem = Problem {
             name: "random",
             about: "obstacles, start and targets anywhere",
             parameters: &[ROWS, COLUMNS, MARGIN, FREE, OBSTACLES, TARGETS],
-            make: |set, chance| {
-                Frame::fill(set, chance, |frame, chance| {
+            make: |set, rng| {
+                Frame::fill(set, rng, |frame, rng| {
                     Ok(drawn::random(
                         frame,
-                        chance,
+                        rng,
                         set.get(OBSTACLES),
                         set.get(TARGETS),
                     ))
@@ -76,14 +76,9 @@ pub(crate) const PROBLEM: Problem = Problem {
             name: "far",
             about: "random obstacles, with the targets on the cells that take the most jumps",
             parameters: &[ROWS, COLUMNS, MARGIN, FREE, OBSTACLES, TARGETS],
-            make: |set, chance| {
-                Frame::fill(set, chance, |frame, chance| {
-                    Ok(drawn::far(
-                        frame,
-                        chance,
-                        set.get(OBSTACLES),
-                        set.get(TARGETS),
-                    ))
+            make: |set, rng| {
+                Frame::fill(set, rng, |frame, rng| {
+                    Ok(drawn::far(frame, rng, set.get(OBSTACLES), set.get(TARGETS)))
                 })
             },
         },
@@ -91,8 +86,8 @@ pub(crate) const PROBLEM: Problem = Problem {
             name: "corners",
             about: "an open board, crossed from a corner to the opposite one",
             parameters: &[ROWS, COLUMNS, MARGIN, FREE, CORNER],
-            make: |set, chance| {
-                Frame::fill(set, chance, |frame, _| {
+            make: |set, rng| {
+                Frame::fill(set, rng, |frame, _| {
                     Ok(drawn::corners(frame, set.get(CORNER)))
                 })
             },
@@ -101,15 +96,15 @@ pub(crate) const PROBLEM: Problem = Problem {
             name: "detour",
             about: "the target is just behind a wall whose only gap is far away",
             parameters: &[ROWS, COLUMNS, MARGIN, FREE],
-            make: |set, chance| Frame::fill(set, chance, drawn::detour),
+            make: |set, rng| Frame::fill(set, rng, drawn::detour),
         },
         Family {
             name: "corridor",
             about: "one winding route over the whole board, with no short cut",
             parameters: &[ROWS, COLUMNS, MARGIN, FREE, STEPS],
-            make: |set, chance| {
-                Frame::fill(set, chance, |frame, chance| {
-                    Ok(drawn::corridor(frame, chance, set.get(STEPS)))
+            make: |set, rng| {
+                Frame::fill(set, rng, |frame, rng| {
+                    Ok(drawn::corridor(frame, rng, set.get(STEPS)))
                 })
             },
         },
@@ -117,11 +112,11 @@ pub(crate) const PROBLEM: Problem = Problem {
             name: "unreachable",
             about: "an otherwise open board on which no target can be reached",
             parameters: &[ROWS, COLUMNS, MARGIN, FREE, WAY, TARGETS],
-            make: |set, chance| {
-                Frame::fill(set, chance, |frame, chance| {
+            make: |set, rng| {
+                Frame::fill(set, rng, |frame, rng| {
                     drawn::unreachable(
                         frame,
-                        chance,
+                        rng,
                         drawn::Barrier::ALL[set.get(WAY)],
                         set.get(TARGETS),
                     )
@@ -132,11 +127,11 @@ pub(crate) const PROBLEM: Problem = Problem {
             name: "extreme",
             about: "searched for the longest answer, the most cells visited or the most tied routes",
             parameters: &[ROWS, COLUMNS, MARGIN, FREE, OBJECTIVE, STEPS],
-            make: |set, chance| {
-                Frame::fill(set, chance, |frame, chance| {
+            make: |set, rng| {
+                Frame::fill(set, rng, |frame, rng| {
                     Ok(searched::extreme(
                         frame,
-                        chance,
+                        rng,
                         searched::Objective::ALL[set.get(OBJECTIVE)],
                         set.get(STEPS),
                     ))
@@ -147,11 +142,11 @@ pub(crate) const PROBLEM: Problem = Problem {
             name: "trap",
             about: "searched so that as many mistakes of one kind as possible change the answer",
             parameters: &[ROWS, COLUMNS, MARGIN, FREE, MISTAKES, STEPS],
-            make: |set, chance| {
-                Frame::fill(set, chance, |frame, chance| {
+            make: |set, rng| {
+                Frame::fill(set, rng, |frame, rng| {
                     Ok(searched::trap(
                         frame,
-                        chance,
+                        rng,
                         &mistake::of_kind(set.get(MISTAKES)),
                         set.get(STEPS),
                     ))

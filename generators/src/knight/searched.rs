@@ -6,8 +6,8 @@ use salto_solver::knight::{Board, JUMPS, Square};
 use super::drawn;
 use super::frame::Frame;
 use super::mistake::Mistake;
-use crate::chance::Chance;
 use crate::climb::{climb, expose};
+use crate::random::Random;
 
 /// What `extreme` makes greatest.
 #[derive(Clone, Copy)]
@@ -51,35 +51,30 @@ impl Objective {
     }
 }
 
-pub(super) fn extreme(
-    frame: Frame,
-    chance: &mut Chance,
-    objective: Objective,
-    steps: usize,
-) -> Board {
+pub(super) fn extreme(frame: Frame, rng: &mut Random, objective: Objective, steps: usize) -> Board {
     let start = match objective {
-        Objective::Longest => drawn::corridor(frame, chance, steps),
-        Objective::Visited | Objective::Ties => drawn::far(frame, chance, 0, 1),
+        Objective::Longest => drawn::corridor(frame, rng, steps),
+        Objective::Visited | Objective::Ties => drawn::far(frame, rng, 0, 1),
     };
-    let start = frame.thinned(start, chance);
+    let start = frame.thinned(start, rng);
     climb(
-        chance,
+        rng,
         steps,
         start,
-        |board, chance| change(frame, board, chance),
+        |board, rng| change(frame, board, rng),
         |board| objective.measure(board),
     )
 }
 
-pub(super) fn trap(frame: Frame, chance: &mut Chance, mistakes: &[Mistake], steps: usize) -> Board {
+pub(super) fn trap(frame: Frame, rng: &mut Random, mistakes: &[Mistake], steps: usize) -> Board {
     const STARTS: usize = 24;
-    let fresh = |chance: &mut Chance| {
-        let obstacles = chance.between(30, 70);
-        let start = match chance.percent(50) {
-            true => drawn::corridor(frame, chance, 0),
-            false => drawn::far(frame, chance, obstacles, 1),
+    let fresh = |rng: &mut Random| {
+        let obstacles = rng.between(30, 70);
+        let start = match rng.percent(50) {
+            true => drawn::corridor(frame, rng, 0),
+            false => drawn::far(frame, rng, obstacles, 1),
         };
-        frame.thinned(start, chance)
+        frame.thinned(start, rng)
     };
     let exposed = |board: &Board| {
         let answer = Some(board.fewest_jumps()?);
@@ -91,32 +86,32 @@ pub(super) fn trap(frame: Frame, chance: &mut Chance, mistakes: &[Mistake], step
         )
     };
     expose(
-        chance,
+        rng,
         steps,
         STARTS,
         mistakes.len(),
         fresh,
-        |board, chance| change(frame, board, chance),
+        |board, rng| change(frame, board, rng),
         exposed,
     )
 }
 
 /// Changes a cell near those in play. The start stays free, a target stays, and the cap holds.
-fn change(frame: Frame, board: &mut Board, chance: &mut Chance) {
+fn change(frame: Frame, board: &mut Board, rng: &mut Random) {
     let grid = &board.squares;
     let open: Vec<Cell> = grid
         .cells()
         .filter(|&cell| grid[cell] != Square::Obstacle)
         .collect();
-    let near = grid.shifted(chance.pick(&open), chance.pick(&JUMPS));
+    let near = grid.shifted(rng.pick(&open), rng.pick(&JUMPS));
     let cell = near
-        .filter(|_| chance.percent(80))
-        .unwrap_or_else(|| chance.cell(grid));
+        .filter(|_| rng.percent(80))
+        .unwrap_or_else(|| rng.cell(grid));
     let mut changed = board.clone();
     if grid[cell] == Square::Obstacle && open.len() >= frame.free {
-        changed.squares[chance.pick(&open)] = Square::Obstacle;
+        changed.squares[rng.pick(&open)] = Square::Obstacle;
     }
-    changed.squares[cell] = match chance.below(10) {
+    changed.squares[cell] = match rng.below(10) {
         0 => {
             changed.start = cell;
             Square::Free

@@ -7,9 +7,9 @@ use salto_solver::Input;
 use salto_solver::monocycle::{Course, Courses, MAX_CASES, MAX_SIDE};
 
 use self::courses::Size;
-use crate::chance::Chance;
 use crate::family::Settings;
 use crate::group::check_form;
+use crate::random::Random;
 use crate::{Error, Family, Group, Parameter, Problem};
 
 const CASES: Parameter = Parameter::number("cases", "number of courses", 1..=MAX_CASES, MAX_CASES);
@@ -60,9 +60,9 @@ pub(crate) const PROBLEM: Problem = Problem {
             name: "random",
             about: "blocked cells, start and target anywhere",
             parameters: &[CASES, ROWS, COLUMNS, VARY, BLOCKED],
-            make: |set, chance| {
-                many(set, chance, |_, size, chance| {
-                    courses::random(size, chance, set.get(BLOCKED))
+            make: |set, rng| {
+                many(set, rng, |_, size, rng| {
+                    courses::random(size, rng, set.get(BLOCKED))
                 })
             },
         },
@@ -70,31 +70,27 @@ pub(crate) const PROBLEM: Problem = Problem {
             name: "far",
             about: "random courses of differing density, each with a target that is reached late",
             parameters: &[CASES, ROWS, COLUMNS, VARY],
-            make: |set, chance| many(set, chance, |_, size, chance| courses::far(size, chance)),
+            make: |set, rng| many(set, rng, |_, size, rng| courses::far(size, rng)),
         },
         Family {
             name: "near",
             about: "the target is a few cells from the start, so the ride must loop or turn back",
             parameters: &[CASES, ROWS, COLUMNS, VARY],
-            make: |set, chance| many(set, chance, |_, size, chance| courses::near(size, chance)),
+            make: |set, rng| many(set, rng, |_, size, rng| courses::near(size, rng)),
         },
         Family {
             name: "corners",
             about: "nothing blocked, crossed from a corner to the opposite one",
             parameters: &[CASES, ROWS, COLUMNS, VARY],
-            make: |set, chance| {
-                many(set, chance, |_, size, chance| {
-                    courses::corners(size, chance)
-                })
-            },
+            make: |set, rng| many(set, rng, |_, size, rng| courses::corners(size, rng)),
         },
         Family {
             name: "corridor",
             about: "one winding route over the whole course, with no short cut",
             parameters: &[CASES, ROWS, COLUMNS, VARY, STEPS],
-            make: |set, chance| {
-                many(set, chance, |_, size, chance| {
-                    courses::corridor(size, chance, set.get(STEPS))
+            make: |set, rng| {
+                many(set, rng, |_, size, rng| {
+                    courses::corridor(size, rng, set.get(STEPS))
                 })
             },
         },
@@ -102,9 +98,9 @@ pub(crate) const PROBLEM: Problem = Problem {
             name: "staircase",
             about: "diagonal corridors that turn on every cell, then searched for the longest answer",
             parameters: &[CASES, ROWS, COLUMNS, VARY, STEPS],
-            make: |set, chance| {
-                many(set, chance, |_, size, chance| {
-                    courses::staircase(size, chance, set.get(STEPS))
+            make: |set, rng| {
+                many(set, rng, |_, size, rng| {
+                    courses::staircase(size, rng, set.get(STEPS))
                 })
             },
         },
@@ -112,25 +108,16 @@ pub(crate) const PROBLEM: Problem = Problem {
             name: "unreachable",
             about: "an open course with a walled target, a walled start or a diagonal wall",
             parameters: &[CASES, ROWS, COLUMNS, VARY],
-            make: |set, chance| {
-                many(set, chance, |_, size, chance| {
-                    courses::unreachable(size, chance)
-                })
-            },
+            make: |set, rng| many(set, rng, |_, size, rng| courses::unreachable(size, rng)),
         },
         Family {
             name: "trap",
             about: "each course is searched so that one mistake changes its answer",
             parameters: &[CASES, ROWS, COLUMNS, VARY, STEPS],
-            make: |set, chance| {
-                let mistakes = chance.shuffled(mistake::all());
-                many(set, chance, |case, size, chance| {
-                    courses::trap(
-                        size,
-                        chance,
-                        mistakes[case % mistakes.len()],
-                        set.get(STEPS),
-                    )
+            make: |set, rng| {
+                let mistakes = rng.shuffled(mistake::all());
+                many(set, rng, |case, size, rng| {
+                    courses::trap(size, rng, mistakes[case % mistakes.len()], set.get(STEPS))
                 })
             },
         },
@@ -138,7 +125,7 @@ pub(crate) const PROBLEM: Problem = Problem {
             name: "leftovers",
             about: "searches that end early, fail or run long take turns, so state kept from an earlier course shows",
             parameters: &[CASES, ROWS, COLUMNS, VARY],
-            make: |set, chance| many(set, chance, |_, size, chance| courses::any(size, chance)),
+            make: |set, rng| many(set, rng, |_, size, rng| courses::any(size, rng)),
         },
     ],
 };
@@ -153,8 +140,8 @@ fn within(input: &[u8], side: usize) -> Result<bool, salto_solver::Error> {
 /// An input of courses from `draw`, which is given each one's index and size.
 fn many(
     settings: &Settings,
-    chance: &mut Chance,
-    draw: impl Fn(usize, Size, &mut Chance) -> Course,
+    rng: &mut Random,
+    draw: impl Fn(usize, Size, &mut Random) -> Course,
 ) -> Result<String, Error> {
     let largest = (settings.get(ROWS), settings.get(COLUMNS));
     if largest == (1, 1) {
@@ -162,7 +149,7 @@ fn many(
     }
     let course = |case| {
         let mut side =
-            |most: usize| chance.between(most.saturating_sub(settings.get(VARY)).max(1), most);
+            |most: usize| rng.between(most.saturating_sub(settings.get(VARY)).max(1), most);
         let size = (side(largest.0), side(largest.1));
         draw(
             case,
@@ -171,7 +158,7 @@ fn many(
             } else {
                 size
             },
-            chance,
+            rng,
         )
     };
     Ok(Courses((0..settings.get(CASES)).map(course).collect()).to_string())

@@ -6,7 +6,7 @@ use salto_solver::grid::{COMPASS, Cell, Grid};
 use salto_solver::robot::Board;
 
 use crate::Error;
-use crate::chance::Chance;
+use crate::random::Random;
 
 fn solid(size: usize) -> Board {
     Board {
@@ -87,11 +87,11 @@ pub(super) fn weave(size: usize) -> Result<Board, Error> {
 
 /// The route splits round an island, and its halves meet head on above the only door. By then each
 /// cell of the pose that fits the door has been covered, but not the pose itself.
-pub(super) fn ring(size: usize, chance: &mut Chance) -> Result<Board, Error> {
+pub(super) fn ring(size: usize, rng: &mut Random) -> Result<Board, Error> {
     if size < 8 {
         return Err(Error::Impossible("a ring needs a size of 8"));
     }
-    let (half, bottom) = (chance.between(3, size / 2), chance.between(5, size - 3));
+    let (half, bottom) = (rng.between(3, size / 2), rng.between(5, size - 3));
     let (door, width) = (half - 1..half + 1, 2 * half);
     let mut board = solid(size);
     clear(&mut board, 0..1, 0..size);
@@ -107,7 +107,7 @@ pub(super) fn ring(size: usize, chance: &mut Chance) -> Result<Board, Error> {
     Ok(board)
 }
 
-pub(super) fn maze(size: usize, chance: &mut Chance, gaps: usize) -> Board {
+pub(super) fn maze(size: usize, rng: &mut Random, gaps: usize) -> Board {
     let count = (size + 1) / 3;
     // The last room of a row or column takes up the cells that are left over.
     let span = |room: usize| {
@@ -124,18 +124,18 @@ pub(super) fn maze(size: usize, chance: &mut Chance, gaps: usize) -> Board {
         seen[room] = true;
         clear(&mut board, span(room.row), span(room.column));
         let near = COMPASS.iter().filter_map(|&step| seen.shifted(room, step));
-        let Some(&next) = chance.shuffled(near.filter(|&next| !seen[next])).first() else {
+        let Some(&next) = rng.shuffled(near.filter(|&next| !seen[next])).first() else {
             trail.pop();
             continue;
         };
         let mut door = |here: usize, there: usize| {
-            3 * here.min(there) + if here == there { chance.below(2) } else { 2 }
+            3 * here.min(there) + if here == there { rng.below(2) } else { 2 }
         };
         board.walls[Cell::new(door(room.row, next.row), door(room.column, next.column))] = false;
         trail.push(next);
     }
     for cell in board.walls.cells() {
-        board.walls[cell] &= !chance.percent(gaps);
+        board.walls[cell] &= !rng.percent(gaps);
     }
     board
 }

@@ -57,15 +57,13 @@ pub(crate) const PROBLEM: Problem = Problem {
             name: "random",
             about: "walls anywhere that leaves a route; walls=0 is open, and walls=100 leaves only the route",
             parameters: &[SIZE, WALLS],
-            make: |set, chance| {
-                Ok(searched::random(set.get(SIZE), chance, set.get(WALLS)).to_string())
-            },
+            make: |set, rng| Ok(searched::random(set.get(SIZE), rng, set.get(WALLS)).to_string()),
         },
         Family {
             name: "maze",
             about: "rooms of 2 × 2 joined by narrow doors, so every bend takes a turn",
             parameters: &[SIZE, GAPS],
-            make: |set, chance| Ok(drawn::maze(set.get(SIZE), chance, set.get(GAPS)).to_string()),
+            make: |set, rng| Ok(drawn::maze(set.get(SIZE), rng, set.get(GAPS)).to_string()),
         },
         Family {
             name: "serpentine",
@@ -91,9 +89,9 @@ pub(crate) const PROBLEM: Problem = Problem {
             name: "ring",
             about: "two routes meet head on above the only door, which misleads a search that marks cells and not poses",
             parameters: &[SIZE, FIRST],
-            make: |set, chance| {
+            make: |set, rng| {
                 Ok(
-                    drawn::facing(drawn::ring(set.get(SIZE), chance)?, set.get(FIRST) == 1)
+                    drawn::facing(drawn::ring(set.get(SIZE), rng)?, set.get(FIRST) == 1)
                         .to_string(),
                 )
             },
@@ -102,26 +100,22 @@ pub(crate) const PROBLEM: Problem = Problem {
             name: "winding",
             about: "wall after wall is put on the best route, for as long as another is left",
             parameters: &[SIZE, STEPS],
-            make: |set, chance| {
-                Ok(searched::winding(set.get(SIZE), chance, set.get(STEPS)).to_string())
-            },
+            make: |set, rng| Ok(searched::winding(set.get(SIZE), rng, set.get(STEPS)).to_string()),
         },
         Family {
             name: "longest",
             about: "searched for the longest answer",
             parameters: &[SIZE, STEPS],
-            make: |set, chance| {
-                Ok(searched::longest(set.get(SIZE), chance, set.get(STEPS)).to_string())
-            },
+            make: |set, rng| Ok(searched::longest(set.get(SIZE), rng, set.get(STEPS)).to_string()),
         },
         Family {
             name: "trap",
             about: "searched so that as many mistakes of one kind as possible change the answer",
             parameters: &[SIZE, MISTAKES, STEPS],
-            make: |set, chance| {
+            make: |set, rng| {
                 Ok(searched::trap(
                     set.get(SIZE),
-                    chance,
+                    rng,
                     &mistake::of_kind(set.get(MISTAKES)),
                     set.get(STEPS),
                 )

@@ -4,8 +4,8 @@ use salto_solver::grid::{Cell, Grid};
 use salto_solver::robot::{Board, MOVES, Pose};
 
 use super::mistake::Mistake;
-use crate::chance::Chance;
 use crate::climb::{climb, expose};
+use crate::random::Random;
 
 /// A board that takes only those walls that leave it an answer.
 struct Site {
@@ -15,21 +15,21 @@ struct Site {
 }
 
 impl Site {
-    fn open(size: usize, chance: &mut Chance) -> Self {
+    fn open(size: usize, rng: &mut Random) -> Self {
         let board = Board {
             walls: Grid::from_fn(size, size, |_| false),
         };
-        let route = route(&board, chance).unwrap_or_default();
+        let route = route(&board, rng).unwrap_or_default();
         Self { board, route }
     }
 
-    fn try_wall(&mut self, cell: Cell, chance: &mut Chance) -> bool {
+    fn try_wall(&mut self, cell: Cell, rng: &mut Random) -> bool {
         if is_start(cell) {
             return false;
         }
         self.board.walls[cell] = true;
         if self.route.contains(&cell) {
-            match route(&self.board, chance) {
+            match route(&self.board, rng) {
                 Some(route) => self.route = route,
                 None => self.board.walls[cell] = false,
             }
@@ -42,7 +42,7 @@ fn is_start(cell: Cell) -> bool {
     cell.row == 0 && cell.column < 2
 }
 
-fn route(board: &Board, chance: &mut Chance) -> Option<Vec<Cell>> {
+fn route(board: &Board, rng: &mut Random) -> Option<Vec<Cell>> {
     let distances = board.distances();
     let time = |pose| distances.to(board.number(pose));
     let mut pose = board
@@ -56,7 +56,7 @@ fn route(board: &Board, chance: &mut Chance) -> Option<Vec<Cell>> {
         let mut steps = MOVES
             .iter()
             .cycle()
-            .skip(chance.below(MOVES.len()))
+            .skip(rng.below(MOVES.len()))
             .take(MOVES.len());
         let step = steps.find(|step| {
             board
@@ -73,22 +73,22 @@ fn route(board: &Board, chance: &mut Chance) -> Option<Vec<Cell>> {
     Some(cells)
 }
 
-pub(super) fn random(size: usize, chance: &mut Chance, walls: usize) -> Board {
-    let mut site = Site::open(size, chance);
-    for cell in chance
+pub(super) fn random(size: usize, rng: &mut Random, walls: usize) -> Board {
+    let mut site = Site::open(size, rng);
+    for cell in rng
         .shuffled(site.board.walls.cells())
         .into_iter()
         .take(size * size * walls / 100)
     {
-        site.try_wall(cell, chance);
+        site.try_wall(cell, rng);
     }
     site.board
 }
 
-pub(super) fn winding(size: usize, chance: &mut Chance, steps: usize) -> Board {
-    let board = random(size, chance, 15);
+pub(super) fn winding(size: usize, rng: &mut Random, steps: usize) -> Board {
+    let board = random(size, rng, 15);
     let mut site = Site {
-        route: route(&board, chance).unwrap_or_default(),
+        route: route(&board, rng).unwrap_or_default(),
         board,
     };
     let mut needed = Grid::from_fn(size, size, |_| false);
@@ -102,21 +102,21 @@ pub(super) fn winding(size: usize, chance: &mut Chance, steps: usize) -> Board {
         if untried.is_empty() {
             break;
         }
-        let cell = chance.pick(&untried);
-        needed[cell] = !site.try_wall(cell, chance);
+        let cell = rng.pick(&untried);
+        needed[cell] = !site.try_wall(cell, rng);
     }
     site.board
 }
 
-pub(super) fn longest(size: usize, chance: &mut Chance, steps: usize) -> Board {
-    let start = winding(size, chance, steps);
-    climb(chance, steps, start, change, Board::least_time)
+pub(super) fn longest(size: usize, rng: &mut Random, steps: usize) -> Board {
+    let start = winding(size, rng, steps);
+    climb(rng, steps, start, change, Board::least_time)
 }
 
-pub(super) fn trap(size: usize, chance: &mut Chance, mistakes: &[Mistake], steps: usize) -> Board {
+pub(super) fn trap(size: usize, rng: &mut Random, mistakes: &[Mistake], steps: usize) -> Board {
     const STARTS: usize = 4;
     // A long route makes many moves and passes many short cuts that are not allowed.
-    let fresh = |chance: &mut Chance| longest(size, chance, steps);
+    let fresh = |rng: &mut Random| longest(size, rng, steps);
     let exposed = |board: &Board| {
         let answer = Some(board.least_time()?);
         Some(
@@ -126,22 +126,14 @@ pub(super) fn trap(size: usize, chance: &mut Chance, mistakes: &[Mistake], steps
                 .count(),
         )
     };
-    expose(
-        chance,
-        steps,
-        STARTS,
-        mistakes.len(),
-        fresh,
-        change,
-        exposed,
-    )
+    expose(rng, steps, STARTS, mistakes.len(), fresh, change, exposed)
 }
 
 /// Flips up to three cells that lie close together.
-fn change(board: &mut Board, chance: &mut Chance) {
-    let centre = chance.cell(&board.walls);
-    for _ in 0..chance.between(1, 3) {
-        let offset = (chance.pick(&[-1, 0, 1]), chance.pick(&[-1, 0, 1]));
+fn change(board: &mut Board, rng: &mut Random) {
+    let centre = rng.cell(&board.walls);
+    for _ in 0..rng.between(1, 3) {
+        let offset = (rng.pick(&[-1, 0, 1]), rng.pick(&[-1, 0, 1]));
         if let Some(cell) = board
             .walls
             .shifted(centre, offset)

@@ -6,7 +6,7 @@ use salto_solver::grid::{COMPASS, Cell, Grid, Offset};
 use salto_solver::search::Distances;
 use salto_solver::whirlpool::{PERIOD, Pool, Square};
 
-use crate::chance::Chance;
+use crate::random::Random;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Mistake {
@@ -62,11 +62,11 @@ pub(super) fn all() -> Vec<Mistake> {
 }
 
 /// One of the mistakes in the order of the search.
-pub(super) fn of_order(chance: &mut Chance) -> Mistake {
-    let order = chance.shuffled(COMPASS);
+pub(super) fn of_order(rng: &mut Random) -> Mistake {
+    let order = rng.shuffled(COMPASS);
     Mistake::PlainQueue {
         moves: std::array::from_fn(|index| order[index]),
-        reopens: chance.percent(60),
+        reopens: rng.percent(60),
     }
 }
 

@@ -6,9 +6,9 @@ mod pools;
 use salto_solver::Input;
 use salto_solver::whirlpool::{MAX_CASES, Pool, Pools, SIZES};
 
-use crate::chance::Chance;
 use crate::family::Settings;
 use crate::group::check_form;
+use crate::random::Random;
 use crate::{Error, Family, Group, Parameter, Problem};
 
 const CASES: Parameter = Parameter::number("cases", "number of pools", 1..=MAX_CASES, MAX_CASES);
@@ -64,9 +64,9 @@ pub(crate) const PROBLEM: Problem = Problem {
             name: "random",
             about: "obstacles, whirlpools, start and goal anywhere",
             parameters: &[CASES, SIZE, VARY, OBSTACLES, WHIRLPOOLS],
-            make: |set, chance| {
-                many(set, chance, |_, size, chance| {
-                    pools::random(size, chance, set.get(OBSTACLES), set.get(WHIRLPOOLS))
+            make: |set, rng| {
+                many(set, rng, |_, size, rng| {
+                    pools::random(size, rng, set.get(OBSTACLES), set.get(WHIRLPOOLS))
                 })
             },
         },
@@ -74,15 +74,15 @@ pub(crate) const PROBLEM: Problem = Problem {
             name: "far",
             about: "random pools of differing density, each with a goal that is reached late",
             parameters: &[CASES, SIZE, VARY],
-            make: |set, chance| many(set, chance, |_, size, chance| pools::far(size, chance)),
+            make: |set, rng| many(set, rng, |_, size, rng| pools::far(size, rng)),
         },
         Family {
             name: "corners",
             about: "no obstacles, crossed from a corner to the opposite one, so tied routes abound",
             parameters: &[CASES, SIZE, VARY, WHIRLPOOLS],
-            make: |set, chance| {
-                many(set, chance, |_, size, chance| {
-                    pools::corners(size, chance, set.get(WHIRLPOOLS))
+            make: |set, rng| {
+                many(set, rng, |_, size, rng| {
+                    pools::corners(size, rng, set.get(WHIRLPOOLS))
                 })
             },
         },
@@ -90,9 +90,9 @@ pub(crate) const PROBLEM: Problem = Problem {
             name: "corridor",
             about: "one winding route over the whole pool, with no short cut",
             parameters: &[CASES, SIZE, VARY, WHIRLPOOLS, STEPS],
-            make: |set, chance| {
-                many(set, chance, |_, size, chance| {
-                    pools::corridor(size, chance, set.get(WHIRLPOOLS), set.get(STEPS))
+            make: |set, rng| {
+                many(set, rng, |_, size, rng| {
+                    pools::corridor(size, rng, set.get(WHIRLPOOLS), set.get(STEPS))
                 })
             },
         },
@@ -100,9 +100,9 @@ pub(crate) const PROBLEM: Problem = Problem {
             name: "unreachable",
             about: "an open pool with a walled goal, a walled start, or a straight or diagonal wall",
             parameters: &[CASES, SIZE, VARY, WHIRLPOOLS],
-            make: |set, chance| {
-                many(set, chance, |_, size, chance| {
-                    pools::unreachable(size, chance, set.get(WHIRLPOOLS))
+            make: |set, rng| {
+                many(set, rng, |_, size, rng| {
+                    pools::unreachable(size, rng, set.get(WHIRLPOOLS))
                 })
             },
         },
@@ -110,15 +110,10 @@ pub(crate) const PROBLEM: Problem = Problem {
             name: "trap",
             about: "each pool is searched so that one mistake changes its answer",
             parameters: &[CASES, SIZE, VARY, STEPS],
-            make: |set, chance| {
-                let mistakes = chance.shuffled(mistake::all());
-                many(set, chance, |case, size, chance| {
-                    pools::trap(
-                        size,
-                        chance,
-                        mistakes[case % mistakes.len()],
-                        set.get(STEPS),
-                    )
+            make: |set, rng| {
+                let mistakes = rng.shuffled(mistake::all());
+                many(set, rng, |case, size, rng| {
+                    pools::trap(size, rng, mistakes[case % mistakes.len()], set.get(STEPS))
                 })
             },
         },
@@ -126,10 +121,10 @@ pub(crate) const PROBLEM: Problem = Problem {
             name: "race",
             about: "each pool is searched so that the route of the fewest moves is not the fastest",
             parameters: &[CASES, SIZE, VARY, STEPS],
-            make: |set, chance| {
-                many(set, chance, |_, size, chance| {
-                    let mistake = mistake::of_order(chance);
-                    pools::trap(size, chance, mistake, set.get(STEPS))
+            make: |set, rng| {
+                many(set, rng, |_, size, rng| {
+                    let mistake = mistake::of_order(rng);
+                    pools::trap(size, rng, mistake, set.get(STEPS))
                 })
             },
         },
@@ -137,24 +132,24 @@ pub(crate) const PROBLEM: Problem = Problem {
             name: "leftovers",
             about: "searches that end early, fail or run long take turns, so state kept from an earlier pool shows",
             parameters: &[CASES, SIZE, VARY],
-            make: |set, chance| many(set, chance, |_, size, chance| pools::any(size, chance)),
+            make: |set, rng| many(set, rng, |_, size, rng| pools::any(size, rng)),
         },
         Family {
             name: "same-cell",
             about: "pools whose start is the goal take turns with traps",
             parameters: &[CASES, SIZE, VARY, STEPS],
-            make: |set, chance| {
-                let mistakes = chance.shuffled(mistake::all());
-                many(set, chance, |case, size, chance| {
+            make: |set, rng| {
+                let mistakes = rng.shuffled(mistake::all());
+                many(set, rng, |case, size, rng| {
                     if case % 2 == 1 {
                         return pools::trap(
                             size,
-                            chance,
+                            rng,
                             mistakes[case / 2 % mistakes.len()],
                             set.get(STEPS),
                         );
                     }
-                    let pool = pools::any(size, chance);
+                    let pool = pools::any(size, rng);
                     Pool {
                         goal: pool.start,
                         ..pool
@@ -183,8 +178,8 @@ fn within(input: &[u8], size: usize) -> Result<bool, salto_solver::Error> {
 /// An input of pools from `draw`, which is given each one's index and size.
 fn many(
     settings: &Settings,
-    chance: &mut Chance,
-    draw: impl Fn(usize, usize, &mut Chance) -> Pool,
+    rng: &mut Random,
+    draw: impl Fn(usize, usize, &mut Random) -> Pool,
 ) -> Result<String, Error> {
     let largest = settings.get(SIZE);
     let smallest = largest
@@ -194,9 +189,9 @@ fn many(
         let size = if case == 0 {
             largest
         } else {
-            chance.between(smallest, largest)
+            rng.between(smallest, largest)
         };
-        draw(case, size, chance)
+        draw(case, size, rng)
     };
     Ok(Pools((0..settings.get(CASES)).map(pool).collect()).to_string())
 }

@@ -4,12 +4,12 @@ use salto_solver::grid::{COMPASS, Cell, Grid};
 use salto_solver::whirlpool::{Pool, Square};
 
 use super::mistake::Mistake;
-use crate::chance::Chance;
 use crate::climb::expose;
+use crate::random::Random;
 use crate::snake::snake;
 
-fn wet(chance: &mut Chance, whirlpools: usize) -> Square {
-    if chance.percent(whirlpools) {
+fn wet(rng: &mut Random, whirlpools: usize) -> Square {
+    if rng.percent(whirlpools) {
         Square::Whirlpool
     } else {
         Square::Water
@@ -26,39 +26,34 @@ fn between(mut squares: Grid<Square>, start: Cell, goal: Cell) -> Pool {
     }
 }
 
-pub(super) fn random(
-    size: usize,
-    chance: &mut Chance,
-    obstacles: usize,
-    whirlpools: usize,
-) -> Pool {
+pub(super) fn random(size: usize, rng: &mut Random, obstacles: usize, whirlpools: usize) -> Pool {
     let square = |_| {
-        if chance.percent(obstacles) {
+        if rng.percent(obstacles) {
             Square::Obstacle
         } else {
-            wet(chance, whirlpools)
+            wet(rng, whirlpools)
         }
     };
     let squares = Grid::from_fn(size, size, square);
-    let cells = chance.shuffled(squares.cells());
+    let cells = rng.shuffled(squares.cells());
     between(squares, cells[0], cells[1])
 }
 
-pub(super) fn far(size: usize, chance: &mut Chance) -> Pool {
-    let (obstacles, whirlpools) = (chance.between(0, 38), chance.between(5, 75));
-    let pool = random(size, chance, obstacles, whirlpools);
+pub(super) fn far(size: usize, rng: &mut Random) -> Pool {
+    let (obstacles, whirlpools) = (rng.between(0, 38), rng.between(5, 75));
+    let pool = random(size, rng, obstacles, whirlpools);
     let arrivals = pool.arrivals();
-    let mut reached = chance.shuffled(arrivals.cells().filter(|&cell| arrivals[cell] > Some(0)));
+    let mut reached = rng.shuffled(arrivals.cells().filter(|&cell| arrivals[cell] > Some(0)));
     reached.sort_by_key(|&cell| arrivals[cell]);
     match &reached[reached.len() * 2 / 3..] {
         [] => pool,
-        late => between(pool.squares, pool.start, chance.pick(late)),
+        late => between(pool.squares, pool.start, rng.pick(late)),
     }
 }
 
-pub(super) fn corners(size: usize, chance: &mut Chance, whirlpools: usize) -> Pool {
-    let mirror = chance.mirror(size, size);
-    let squares = Grid::from_fn(size, size, |_| wet(chance, whirlpools));
+pub(super) fn corners(size: usize, rng: &mut Random, whirlpools: usize) -> Pool {
+    let mirror = rng.mirror(size, size);
+    let squares = Grid::from_fn(size, size, |_| wet(rng, whirlpools));
     between(
         squares,
         mirror(Cell::new(0, 0)),
@@ -66,23 +61,23 @@ pub(super) fn corners(size: usize, chance: &mut Chance, whirlpools: usize) -> Po
     )
 }
 
-pub(super) fn corridor(size: usize, chance: &mut Chance, whirlpools: usize, steps: usize) -> Pool {
-    let route = snake(chance, size, size, &COMPASS, steps);
+pub(super) fn corridor(size: usize, rng: &mut Random, whirlpools: usize, steps: usize) -> Pool {
+    let route = snake(rng, size, size, &COMPASS, steps);
     let mut squares = Grid::from_fn(size, size, |_| Square::Obstacle);
     route
         .iter()
-        .for_each(|&cell| squares[cell] = wet(chance, whirlpools));
+        .for_each(|&cell| squares[cell] = wet(rng, whirlpools));
     between(squares, route[0], route[route.len() - 1])
 }
 
-pub(super) fn unreachable(size: usize, chance: &mut Chance, whirlpools: usize) -> Pool {
-    let mut pool = corners(size, chance, whirlpools);
+pub(super) fn unreachable(size: usize, rng: &mut Random, whirlpools: usize) -> Pool {
+    let mut pool = corners(size, rng, whirlpools);
     let Pool { start, goal, .. } = pool;
     let (line, diagonal) = (
-        chance.between(1, size.max(3) - 2),
-        chance.between(1, 2 * size - 3),
+        rng.between(1, size.max(3) - 2),
+        rng.between(1, 2 * size - 3),
     );
-    let way = chance.below(8);
+    let way = rng.below(8);
     let in_wall = |cell: Cell| match way {
         0 => cell.distance(start) == 1,
         1 => cell.distance(start) == diagonal,
@@ -96,45 +91,37 @@ pub(super) fn unreachable(size: usize, chance: &mut Chance, whirlpools: usize) -
     pool
 }
 
-pub(super) fn any(size: usize, chance: &mut Chance) -> Pool {
-    let whirlpools = chance.pick(&[0, 20, 50, 100]);
-    match chance.below(6) {
-        0 => random(size, chance, 0, whirlpools),
-        1 => random(size, chance, 45, whirlpools),
-        2 => corridor(size, chance, whirlpools, 20),
-        3 => unreachable(size, chance, whirlpools),
-        _ => far(size, chance),
+pub(super) fn any(size: usize, rng: &mut Random) -> Pool {
+    let whirlpools = rng.pick(&[0, 20, 50, 100]);
+    match rng.below(6) {
+        0 => random(size, rng, 0, whirlpools),
+        1 => random(size, rng, 45, whirlpools),
+        2 => corridor(size, rng, whirlpools, 20),
+        3 => unreachable(size, rng, whirlpools),
+        _ => far(size, rng),
     }
 }
 
-pub(super) fn trap(size: usize, chance: &mut Chance, mistake: Mistake, steps: usize) -> Pool {
+pub(super) fn trap(size: usize, rng: &mut Random, mistake: Mistake, steps: usize) -> Pool {
     const STARTS: usize = 4;
     let exposed = |pool: &Pool| {
         Some(usize::from(
             mistake.answer(pool) != Some(pool.least_time()?),
         ))
     };
-    expose(
-        chance,
-        steps,
-        STARTS,
-        1,
-        |chance| far(size, chance),
-        change,
-        exposed,
-    )
+    expose(rng, steps, STARTS, 1, |rng| far(size, rng), change, exposed)
 }
 
-fn change(pool: &mut Pool, chance: &mut Chance) {
-    let cell = chance.cell(&pool.squares);
+fn change(pool: &mut Pool, rng: &mut Random) {
+    let cell = rng.cell(&pool.squares);
     if cell == pool.start || cell == pool.goal {
         return;
     }
     pool.squares[cell] = Square::Water;
-    match chance.below(10) {
+    match rng.below(10) {
         0 => pool.start = cell,
         1 => pool.goal = cell,
         2 | 3 => pool.squares[cell] = Square::Obstacle,
-        _ => pool.squares[cell] = wet(chance, 45),
+        _ => pool.squares[cell] = wet(rng, 45),
     }
 }

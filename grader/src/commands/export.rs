@@ -1,13 +1,13 @@
 //! `salto export`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use salto_formats::ExportFormat;
 use salto_model::Progress;
 use salto_report::visible;
 
 use crate::flags::{Overrides, Running};
-use crate::session::{Purpose, Session};
+use crate::session::{self, Purpose, Session};
 use crate::status::Status;
 
 /// Write a problem as a self-contained ICPC package, for another judge
@@ -16,9 +16,9 @@ use crate::status::Status;
   salto export knight --format legacy --out knight.zip
   salto export tests/ --reference good.cpp --validator legal.py --out sums")]
 pub struct Args {
-    /// A package folder, a zip, a plain folder of tests, or a bundled problem's name
+    /// A package folder, a zip, a plain folder of tests, a bundled problem's name, or a folder of problems
     problem: PathBuf,
-    /// The folder or .zip to make; it must not hold anything yet
+    /// The folder or .zip to make; it must not hold anything yet. Several problems get a folder each in it
     #[arg(long, value_name = "PATH")]
     out: PathBuf,
     /// legacy (Kattis, DOMjudge, problemtools) or 2025-09 (BAPCtools)
@@ -36,16 +36,28 @@ pub struct Args {
 pub fn run(args: Args) -> anyhow::Result<Status> {
     salto_formats::check_vacant(&args.out)?;
     let session = Session::new(&args.running, false)?;
-    let mut problem = session
-        .open(&args.problem, &args.overrides, Purpose::Read)?
-        .problem;
+    session::for_each_problem(&args.problem, |path, within| {
+        export(
+            &session,
+            &args,
+            path,
+            &within.map_or(args.out.clone(), |within| args.out.join(within)),
+        )
+    })
+}
+
+fn export(session: &Session, args: &Args, path: &Path, out: &Path) -> anyhow::Result<Status> {
+    let mut problem = session.open(path, &args.overrides, Purpose::Read)?.problem;
     problem
         .warnings
         .iter()
         .for_each(|warning| session.bar.warn(&warning.to_string()));
     salto_authoring::supply_data(&session.judge, &mut problem, &session.bar)?;
-    let notes = salto_formats::export(&problem, args.format, &args.out)?;
-    let (out, format) = (args.out.display().to_string(), args.format.to_string());
+    if args.format == ExportFormat::Legacy {
+        salto_authoring::measure_examples(&session.judge, &mut problem, &session.bar)?;
+    }
+    let notes = salto_formats::export(&problem, args.format, out)?;
+    let (out, format) = (out.display().to_string(), args.format.to_string());
     if args.json {
         session.print_json(
             serde_json::json!({"package": out, "package_format": format, "notes": notes}),

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
 use salto_authoring::RunPurpose;
-use salto_formats::LoadOptions;
+use salto_formats::{Judging, LoadOptions, Template};
 use salto_model::Change;
 use salto_report::visible;
 
@@ -14,11 +14,24 @@ use crate::status::Status;
 
 /// Start a problem: a small package with a plan, a validator and solutions, which passes verify
 #[derive(clap::Args)]
-#[command(after_help = "Example:
-  salto new sums && salto verify sums")]
+#[command(after_help = "Examples:
+  salto new sums && salto verify sums
+  salto new sums --spec --groups --checker")]
 pub struct Args {
     /// The folder to make
     name: PathBuf,
+    /// Make the cases from a spec in salto.yaml, with no generator or validator to write
+    #[arg(long)]
+    spec: bool,
+    /// Divide the cases into scored groups
+    #[arg(long)]
+    groups: bool,
+    /// Add a checker, for a problem with several right outputs
+    #[arg(long, conflicts_with = "interactor")]
+    checker: bool,
+    /// Add an interactor, to which submissions talk
+    #[arg(long)]
+    interactor: bool,
     /// Print the folder and the number of cases as JSON
     #[arg(long)]
     json: bool,
@@ -28,7 +41,19 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
     let session = Session::new(&args.running, false)?;
-    salto_formats::scaffold(&args.name)?;
+    let judging = match (args.checker, args.interactor) {
+        (true, _) => Judging::Checker,
+        (_, true) => Judging::Interactor,
+        _ => Judging::Comparison,
+    };
+    salto_formats::scaffold(
+        &args.name,
+        Template {
+            spec: args.spec,
+            groups: args.groups,
+            judging,
+        },
+    )?;
     let name = args.name.display();
     let cases = write_data(&session, &args.name).with_context(|| {
         format!(
@@ -48,7 +73,13 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
 }
 
 fn write_data(session: &Session, folder: &Path) -> anyhow::Result<usize> {
-    let problem = salto_formats::load(folder, &LoadOptions::default())?;
+    let problem = salto_formats::load(
+        folder,
+        &LoadOptions {
+            allow_missing_data: true,
+            ..LoadOptions::default()
+        },
+    )?;
     let generation = salto_authoring::generate(
         &session.judge,
         &problem,

@@ -7,7 +7,7 @@ const HALF_RIGHT: &str =
     "#!/bin/sh\nread a b\ncase $a in 1 | 10) echo $((a + b)) ;; *) echo no ;; esac\n";
 
 #[test]
-fn a_new_package_passes_verify_as_it_is_and_with_its_readmes_additions() {
+fn a_new_package_passes_verify_as_it_is_and_with_each_option() {
     if !have("python3") {
         return;
     }
@@ -23,40 +23,78 @@ fn a_new_package_passes_verify_as_it_is_and_with_its_readmes_additions() {
         .exits(2)
         .says("already exists");
 
-    let readme = place.read("sums/README.md");
-    let block = |language: &str| {
-        readme
-            .split(&format!("```{language}\n"))
-            .nth(1)
-            .unwrap()
-            .split("```")
-            .next()
-            .unwrap()
-    };
-    let plan = place.read("sums/generators/generators.yaml");
+    for (name, option, words) in [
+        ("c", "--checker", "rejects empty output and junk"),
+        ("i", "--interactor", "allows_empty.py"),
+    ] {
+        place.salto(&["new", name, "--groups", option]).exits(0);
+        place
+            .salto(&["verify", name])
+            .exits(0)
+            .says(words)
+            .says("100")
+            .never_says("warning");
+    }
+}
+
+#[test]
+fn a_folder_of_problems_is_exported_with_each_wrong_example_filed_by_its_measured_score() {
+    let place = Workspace::new();
+    for name in ["a", "b"] {
+        place
+            .cases(
+                &format!("all/{name}"),
+                &[("1", "1 2\n", "3\n"), ("2", "2 2\n", "4\n")],
+            )
+            .write(format!("all/{name}/salto.yaml"), "time_limit: 5")
+            .write(format!("all/{name}/submissions/accepted/right.sh"), SUM_SH)
+            .write(
+                format!("all/{name}/submissions/wrong_answer/half.sh"),
+                HALF_RIGHT,
+            )
+            .write(
+                format!("all/{name}/submissions/rejected/crash.sh"),
+                "#!/bin/sh\nexit 1\n",
+            );
+    }
     place
-        .write("sums/output_validator/check.py", block("python"))
-        .write(
-            "sums/problem.yaml",
-            place
-                .read("sums/problem.yaml")
-                .replace("pass-fail", "scoring"),
-        )
-        .write(
-            "sums/generators/generators.yaml",
-            format!(
-                "{}{}",
-                plan.split("  secret:").next().unwrap(),
-                block("yaml")
-            ),
-        );
-    place.salto(&["gen", "sums", "--prune"]).exits(0);
-    let result = place.judge(&["sums", "sums/submissions/accepted/running_sum.py"]);
-    assert_eq!(
-        (&result["verdict"], &result["score"]),
-        (&"AC".into(), &100.into())
+        .salto(&["export", "all", "--format", "legacy", "--out", "out"])
+        .exits(0)
+        .never_says("left out, since");
+    assert!(
+        place
+            .path("out/a/submissions/partially_accepted/half.sh")
+            .exists()
     );
-    assert!(result["groups"].to_string().contains("secret/small"));
+    assert!(
+        place
+            .path("out/b/submissions/run_time_error/crash.sh")
+            .exists()
+    );
+}
+
+#[test]
+fn a_case_of_a_bundled_problem_is_drawn_with_its_route() {
+    let place = Workspace::new();
+    place.write("board.in", "3 4\nC.#.\n....\nX#..\n");
+    place
+        .salto(&["show", "knight", "board.in", "--svg", "board.svg"])
+        .exits(0)
+        .says("3 × 4: 2 jumps\n S . # .\n . . 1 .\n X # . .\nroute: (0,0) → (1,2) → (2,0)");
+    assert!(place.read("board.svg").contains("M0.5 0.5L2.5 1.5L0.5 2.5"));
+    place
+        .salto(&["show", "knight", "smallest"])
+        .exits(2)
+        .says("secret/TestB/01-smallest");
+    place
+        .salto(&["show", "knight", "TestB/02-one-jump"])
+        .exits(0)
+        .says("1 jump");
+    place
+        .sum()
+        .salto(&["show", "sum", "t2"])
+        .exits(0)
+        .says("-4706");
 }
 
 #[test]

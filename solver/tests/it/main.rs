@@ -4,4 +4,5 @@ mod binary;
 mod oracles;
 mod reading;
 mod release;
+mod routes;
 mod rules;

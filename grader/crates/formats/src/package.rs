@@ -317,6 +317,7 @@ impl<'a> Package<'a> {
         add_headers(&mut program, path, |header| {
             self.is_header(header) && self.file(header).is_ok()
         })?;
+        crate::testlib::add_header(self, &mut program, path);
         Ok(program)
     }
 }

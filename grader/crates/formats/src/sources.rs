@@ -72,7 +72,7 @@ pub(crate) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
 }
 
 /// The text of a source file, up to the limit on text files.
-fn start_of(file: &SourceFile) -> std::io::Result<Vec<u8>> {
+pub(crate) fn start_of(file: &SourceFile) -> std::io::Result<Vec<u8>> {
     let mut text = Vec::new();
     file.content
         .open_text()?

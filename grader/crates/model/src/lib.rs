@@ -5,6 +5,7 @@
 mod blame;
 pub mod class;
 mod content;
+mod drawing;
 mod end;
 mod function;
 mod generation;
@@ -23,6 +24,7 @@ mod words;
 
 pub use blame::Blame;
 pub use content::Content;
+pub use drawing::{Drawing, Tile};
 pub use end::End;
 pub use function::*;
 pub use generation::{Change, GeneratedCase, Generation, HASHES_FILE};

@@ -5,6 +5,7 @@
 mod counterexample;
 pub mod diff;
 mod disclosure;
+pub mod drawing;
 pub mod folder;
 pub mod gradescope;
 pub mod html;

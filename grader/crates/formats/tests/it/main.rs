@@ -11,3 +11,4 @@ mod plans;
 mod polygon;
 mod settings;
 mod test_files;
+mod testlib;

@@ -22,13 +22,12 @@ use super::Format;
 use crate::error::{Error, Result};
 use crate::package::{Entry, Package};
 use crate::sources::has_extension;
+use crate::testlib;
 use cases::Cases;
 pub(crate) use constants::Constants;
 use data::{Folder, has_valid_name};
 use metadata::{Metadata, Version};
-use salto_model::{
-    Checker, CheckerProgram, Convention, Problem, Program, SourceFile, Suite, Validator,
-};
+use salto_model::{Checker, CheckerProgram, Problem, Program, SourceFile, Suite, Validator};
 
 pub(crate) const FORMAT: Format = Format {
     name: "ICPC",
@@ -251,7 +250,10 @@ fn validators(package: &Package, metadata: &Metadata) -> Result<Vec<Validator>> 
     });
     Ok(programs
         .into_iter()
-        .map(|program| crate::sources::validator_of(program, &[42]))
+        .map(|program| {
+            let statuses = testlib::accepting_statuses(&program);
+            crate::sources::validator_of(program, statuses)
+        })
         .collect())
 }
 
@@ -267,7 +269,7 @@ fn checkers(package: &Package, metadata: &Metadata) -> Result<Vec<CheckerProgram
     // The drafts put the program's folder inside `output_validator/`.
     let is_source = |entry: &Entry| !entry.is_dir && is_program(package, entry).unwrap_or(true);
     let programs = if folder.ends_with("output_validator") && entries.iter().any(is_source) {
-        vec![metadata.constants.fill_program(package.program(&folder)?)?]
+        vec![metadata.constants.fill_program(package.tool(&folder)?)?]
     } else {
         tools(package, metadata, &folder)?
     };
@@ -295,8 +297,8 @@ fn checkers(package: &Package, metadata: &Metadata) -> Result<Vec<CheckerProgram
     Ok(programs
         .into_iter()
         .map(|program| CheckerProgram {
+            convention: testlib::convention_in_icpc_package(&program),
             program,
-            convention: Convention::Icpc,
         })
         .collect())
 }

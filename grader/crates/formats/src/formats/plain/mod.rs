@@ -81,6 +81,7 @@ fn load(package: &Package) -> Result<Problem> {
     let mut problem = Problem::new(package.root.clone(), FORMAT.name, suite);
     problem.plan = Some(plan).filter(|plan| !plan.cases.is_empty());
     icpc::add_examples_to_plain_folder(package, &mut problem)?;
+    crate::testlib::adopt_dropped_tools(package, &mut problem)?;
     Ok(problem)
 }
 

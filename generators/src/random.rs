@@ -6,9 +6,9 @@ use rand::{RngExt, SeedableRng};
 use salto_solver::grid::{Cell, Grid};
 
 /// A stream of choices that is the same on every machine.
-pub(crate) struct Chance(ChaCha8Rng);
+pub(crate) struct Random(ChaCha8Rng);
 
-impl Chance {
+impl Random {
     pub(crate) fn new(problem: &str, family: &str, seed: u64) -> Self {
         let hash = blake3::hash(format!("{problem} {family} {seed}").as_bytes());
         Self(ChaCha8Rng::from_seed(hash.into()))
