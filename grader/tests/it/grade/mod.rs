@@ -4,6 +4,7 @@ mod browser;
 mod feedback;
 mod gradescope;
 mod marks;
+mod own_language;
 mod regrading;
 
 use std::collections::BTreeMap;

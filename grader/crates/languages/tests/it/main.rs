@@ -13,3 +13,4 @@ mod memory;
 mod scripting;
 mod store;
 mod table;
+mod toolchains;
