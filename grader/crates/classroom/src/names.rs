@@ -1,5 +1,7 @@
 //! Comparing names that people typed: of problems, files, columns and students.
 
+use std::borrow::Cow;
+
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
@@ -8,12 +10,12 @@ use unicode_normalization::char::is_combining_mark;
 pub(crate) fn words(name: &str) -> Vec<String> {
     let mut words: Vec<String> = Vec::new();
     let mut last = ' ';
-    for letter in name.nfkd().filter(|&letter| !is_combining_mark(letter)) {
+    for letter in without_accents(name).chars() {
         if letter.is_alphanumeric() {
-            let goes_on = last.is_alphanumeric()
+            let continues = last.is_alphanumeric()
                 && last.is_numeric() == letter.is_numeric()
                 && !(last.is_lowercase() && letter.is_uppercase());
-            match words.last_mut().filter(|_| goes_on) {
+            match words.last_mut().filter(|_| continues) {
                 Some(word) if word == "0" => *word = letter.into(),
                 Some(word) => word.extend(letter.to_lowercase()),
                 None => words.push(letter.to_lowercase().collect()),
@@ -22,6 +24,16 @@ pub(crate) fn words(name: &str) -> Vec<String> {
         last = letter;
     }
     words
+}
+
+fn without_accents(name: &str) -> Cow<'_, str> {
+    match name.is_ascii() {
+        true => name.into(),
+        false => name
+            .nfkd()
+            .filter(|&letter| !is_combining_mark(letter))
+            .collect(),
+    }
 }
 
 /// A name without its case, accents, spaces and punctuation.

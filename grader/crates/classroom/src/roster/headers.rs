@@ -1,5 +1,6 @@
 //! What the columns of a roster are called, in the languages met most.
 
+use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -86,9 +87,9 @@ const HEADINGS: [(Heading, &str); 14] = [
 ];
 
 pub(crate) fn heading(header: &str) -> Option<Heading> {
-    static KNOWN: LazyLock<Vec<(Heading, String)>> = LazyLock::new(|| {
+    static KNOWN: LazyLock<HashMap<String, Heading>> = LazyLock::new(|| {
         let names = |(heading, names): (Heading, &'static str)| {
-            names.split('|').map(move |name| (heading, squeezed(name)))
+            names.split('|').map(move |name| (squeezed(name), heading))
         };
         HEADINGS.into_iter().flat_map(names).collect()
     });
@@ -98,10 +99,7 @@ pub(crate) fn heading(header: &str) -> Option<Heading> {
             .find(header)
             .map_or(header, |found| &header[..found.start()]),
     );
-    KNOWN
-        .iter()
-        .find(|(_, name)| *name == header)
-        .map(|(heading, _)| *heading)
+    KNOWN.get(&header).copied()
 }
 
 static MAXIMUM: LazyLock<Regex> = LazyLock::new(|| {

@@ -196,9 +196,9 @@ fn is_one_number(table: &Table, column: usize) -> bool {
 fn points_possible(table: &Table, column: usize) -> Option<&str> {
     let rows = &table.sheet.rows[table.header? + 1..];
     let above = &table.sheet.rows[table.header? + 1..table.students.first().copied()?];
-    let labelled = rows
-        .iter()
-        .find(|row| heading(row.get(0)) == Some(Heading::Maximum));
+    let labelled = rows.iter().find(|row| {
+        !row.get(0).contains(char::is_numeric) && heading(row.get(0)) == Some(Heading::Maximum)
+    });
     let unlabelled = || {
         above.iter().find(|row| {
             row.get(table.id_column).is_empty() && row.values().any(|cell| number(cell).is_some())
@@ -225,6 +225,7 @@ fn mark_column(
     if let Some(own) = points_possible(table, column).or(maximum_in(header)) {
         written = vec![own];
     }
+    written.dedup();
     let cells = written.iter().copied().chain(table.cells(column));
     let mut fractions = cells
         .filter(|cell| cell.contains(['.', ',']))

@@ -194,11 +194,14 @@ impl Roster {
             .mark_columns
             .iter()
             .filter(|column| column.maximum.is_none());
-        let titles = unscaled
-            .filter_map(|column| headers::assignment_in(roster.table.header_of(column.column)));
-        roster
-            .warnings
-            .extend(titles.map(|title| ClassWarning::NoMaximum(title.to_owned())));
+        for header in unscaled.map(|column| roster.table.header_of(column.column)) {
+            let title =
+                headers::assignment_in(header).or(roster.table.is_platforms.then_some(header));
+            let warning = title
+                .filter(|title| !title.is_empty())
+                .map(|title| ClassWarning::NoMaximum(title.to_owned()));
+            roster.warnings.extend(warning);
+        }
         roster.read_statuses();
         Ok(roster)
     }

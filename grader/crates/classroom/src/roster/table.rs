@@ -136,7 +136,8 @@ impl Table {
             let is_other = cell.is_empty()
                 || cell.starts_with('`')
                 || (has_comments && cell.starts_with('#'))
-                || SUMMARIES.contains(&squeezed(cell).as_str())
+                || (!cell.contains(char::is_numeric)
+                    && SUMMARIES.contains(&squeezed(cell).as_str()))
                 || cell == table.header_of(table.id_column)
                 || (needs_digit && !cell.contains(char::is_numeric));
             !is_other || ids.find(cell).is_some()

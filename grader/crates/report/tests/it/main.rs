@@ -1,0 +1,5 @@
+//! Reports, made from fixed results.
+
+mod class;
+mod fixture;
+mod judgement;
