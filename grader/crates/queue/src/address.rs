@@ -1,4 +1,4 @@
-//! Where the server is, kept apart from the secret that opens it.
+//! A server's address, and separately its credentials.
 
 use std::fmt;
 use std::net::Ipv6Addr;
@@ -8,9 +8,9 @@ use percent_encoding::percent_decode_str;
 use salto_files::ReadText;
 use salto_model::Content;
 
-use crate::Error;
+use crate::{AddressError, CredentialsError, Error};
 
-const USUAL_PORT: u16 = 4222;
+const DEFAULT_PORT: u16 = 4222;
 
 /// A server's address. It holds no credentials, so it may be shown.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -20,7 +20,7 @@ pub struct Address {
     port: u16,
 }
 
-/// What a server is opened with. It has no `Debug`, so that nothing can print it.
+/// Credentials for a server. It has no `Debug`, so that nothing can print it.
 #[derive(Clone, PartialEq, Eq)]
 pub enum Credentials {
     /// A user's name and password.
@@ -38,15 +38,15 @@ impl Address {
         let (scheme, rest) = url.trim().split_once("://").unwrap_or(("nats", url.trim()));
         let tls = scheme.eq_ignore_ascii_case("tls");
         if !tls && !scheme.eq_ignore_ascii_case("nats") {
-            return Err(Error::Address("has an unknown scheme"));
+            return Err(Error::Address(AddressError::Scheme));
         }
         let (secret, place) = rest.rsplit_once('@').unwrap_or(("", rest));
         let place = place.trim_end_matches('/');
         let (host, port) = match place.rsplit_once(':').filter(|_| !place.ends_with(']')) {
             Some((host, port)) => (host, port.parse().ok().filter(|&port| port != 0)),
-            None => (place, Some(USUAL_PORT)),
+            None => (place, Some(DEFAULT_PORT)),
         };
-        let port = port.ok_or(Error::Address("has no port from 1 to 65535 after its host"))?;
+        let port = port.ok_or(Error::Address(AddressError::Port))?;
         let is_host = match host.strip_prefix('[').and_then(|ip| ip.strip_suffix(']')) {
             Some(ip) => ip.parse::<Ipv6Addr>().is_ok(),
             None => host
@@ -54,7 +54,7 @@ impl Address {
                 .all(|c| c.is_ascii_alphanumeric() || "-._".contains(c)),
         };
         if host.is_empty() || !is_host {
-            return Err(Error::Address("has no host name or IP address"));
+            return Err(Error::Address(AddressError::Host));
         }
         let decode = |text: &str| percent_decode_str(text).decode_utf8_lossy().into_owned();
         let credentials = (!secret.is_empty()).then(|| Credentials::split(secret, decode));
@@ -84,16 +84,16 @@ impl Credentials {
     /// Reads `USER:PASSWORD` or a token, with no escapes. An error names `place`.
     pub fn parse(text: &str, place: &str) -> Result<Self, Error> {
         let reason = match text.trim() {
-            "" => "is empty",
-            text if text.contains("BEGIN NATS") => "is a NATS JWT, which salto cannot use",
-            text if text.contains('\n') => "has several lines",
+            "" => CredentialsError::Empty,
+            text if text.contains("BEGIN NATS") => CredentialsError::Jwt,
+            text if text.contains('\n') => CredentialsError::SeveralLines,
             line => return Ok(Self::split(line, str::to_owned)),
         };
         let place = place.to_owned();
         Err(Error::Credentials { place, reason })
     }
 
-    /// Those in the file at `path`.
+    /// Reads the credentials in the file at `path`.
     pub fn read(path: &Path) -> Result<Self, Error> {
         let text = std::fs::read(path).and_then(|bytes| Content::from(bytes).read_text());
         let text = text.map_err(|cause| Error::File {

@@ -17,7 +17,7 @@ pub(crate) struct Slot<'a> {
     pub content: &'a mut Content,
 }
 
-/// How a file is referred to while it travels.
+/// How a job that is sent refers to a file.
 pub(crate) fn by_hash(hash: Hash) -> Content {
     Content::File(hash.to_hex().as_str().into())
 }

@@ -3,6 +3,8 @@
 use std::io;
 use std::path::PathBuf;
 
+use salto_model::Blame;
+
 use crate::Address;
 
 /// The user's mistake or a fault; it converts to the judge's error of the same kind.
@@ -10,14 +12,14 @@ use crate::Address;
 pub enum Error {
     /// The URL is wrong. It is not quoted, since any part of it may be a password.
     #[error("the queue's address {0}; expected nats://HOST:PORT or tls://HOST:PORT")]
-    Address(&'static str),
-    /// What should hold credentials does not.
+    Address(AddressError),
+    /// A file or variable does not hold credentials that salto can use.
     #[error("{place} {reason}; expected one line, USER:PASSWORD or a token")]
     Credentials {
         /// The file or variable.
         place: String,
         /// What is wrong with it.
-        reason: &'static str,
+        reason: CredentialsError,
     },
     /// A file of credentials or certificates cannot be read.
     #[error("{}: {cause}", path.display())]
@@ -61,6 +63,18 @@ pub enum Error {
         /// What it said.
         cause: String,
     },
+    /// The server's messages are too small for salto's.
+    #[error(
+        "the server at {server} has a max_payload of {size} bytes; raise it to at least {needed}"
+    )]
+    PayloadTooSmall {
+        /// The server.
+        server: Address,
+        /// Its limit.
+        size: usize,
+        /// The least that will do.
+        needed: usize,
+    },
     /// The server went away and stayed away.
     #[error("the queue at {server} has been gone for {seconds} s ({cause}); {RESUME}")]
     Gone {
@@ -94,18 +108,65 @@ pub enum Error {
     Start(io::Error),
 }
 
+/// What is wrong with a server's URL.
+#[derive(Debug, thiserror::Error)]
+pub enum AddressError {
+    /// It is neither `nats` nor `tls`.
+    #[error("has an unknown scheme")]
+    Scheme,
+    /// The port is not a number, or out of range.
+    #[error("has no port from 1 to 65535 after its host")]
+    Port,
+    /// The host is missing or malformed.
+    #[error("has no host name or IP address")]
+    Host,
+}
+
+/// What is wrong with a text that should hold credentials.
+#[derive(Debug, thiserror::Error)]
+pub enum CredentialsError {
+    /// It holds only white space.
+    #[error("is empty")]
+    Empty,
+    /// It is a `.creds` file.
+    #[error("is a NATS JWT, which salto cannot use")]
+    Jwt,
+    /// It has more than one line.
+    #[error("has several lines")]
+    SeveralLines,
+}
+
 const RESUME: &str = "finished jobs are stored, so the same command will go on from here";
+
+impl Blame for Error {
+    fn is_users_mistake(&self) -> bool {
+        !matches!(
+            self,
+            Self::Gone { .. } | Self::Server { .. } | Self::Start(_)
+        )
+    }
+}
 
 impl From<Error> for salto_judge::Error {
     fn from(error: Error) -> Self {
-        match error {
-            Error::Gone { .. } | Error::Server { .. } | Error::Start(_) => {
-                Self::Fault(error.to_string())
-            }
-            _ => Self::Mistake(error.to_string()),
+        match error.is_users_mistake() {
+            true => Self::Mistake(error.to_string()),
+            false => Self::Fault(error.to_string()),
         }
     }
 }
 
-/// Why one exchange with the server failed. It may work the next time.
-pub(crate) type Trouble = Box<dyn std::error::Error + Send + Sync>;
+/// Why a file could not be taken from the server.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum TransferError {
+    #[error(
+        "what arrived does not match its hash: it was damaged on the way, or the file changed while the command ran"
+    )]
+    Damaged,
+    #[error("it is larger than this machine allows")]
+    TooLarge,
+}
+
+/// Why one request to the server failed; it may work the next time. It is boxed, as in the NATS
+/// client, which has an error type per request.
+pub(crate) type RequestError = async_nats::Error;

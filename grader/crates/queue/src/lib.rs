@@ -3,7 +3,7 @@
 //! A [`Coordinator`] opens a `run` on the `server`: a work queue, and a bucket of files named by
 //! hash (`objects`). Jobs with the same needs share a lane, which is a consumer of that queue. A
 //! [`Worker`] takes jobs from the lanes that its `profile` suits. The server keeps the leases and
-//! delivers a dead worker's job again. All that the two sides say to each other is in `message`.
+//! delivers a dead worker's job again. Their messages are in `message`.
 
 mod address;
 mod contents;
@@ -18,6 +18,6 @@ mod worker;
 
 pub use address::{Address, Credentials};
 pub use coordinator::{Coordinator, CoordinatorOptions};
-pub use error::Error;
+pub use error::{AddressError, CredentialsError, Error};
 pub use server::Access;
 pub use worker::{Caps, Worker, WorkerOptions};

@@ -1,25 +1,25 @@
-//! All that coordinators and workers say to each other, as JSON.
+//! The messages between coordinators and workers, as JSON.
 
 use std::time::Duration;
 
 use blake3::Hash;
 use salto_judge::Coverage;
-use salto_model::{Judgement, Program, Suite};
+use salto_model::{ByteSize, Judgement, Program, Suite};
 use serde::{Deserialize, Serialize};
 
-use crate::profile::{Needs, Profile, WorkerId};
+use crate::profile::{Profile, Requirements, WorkerId};
 use crate::run::RunId;
 
 /// Only machines that agree on this work together.
 pub(crate) const VERSION: &str = env!("CARGO_PKG_VERSION");
-/// The subject of every [`Call`].
-pub(crate) const CALLS: &str = "salto.call";
-/// How often a coordinator calls.
-pub(crate) const CALL_EVERY: Duration = Duration::from_secs(1);
+/// The subject of every [`Announcement`].
+pub(crate) const ANNOUNCEMENTS: &str = "salto.call";
+/// How often a coordinator announces its run.
+pub(crate) const ANNOUNCE_INTERVAL: Duration = Duration::from_secs(1);
 /// A job that was delivered this often without a report ends as JE.
-pub(crate) const MOST_DELIVERIES: i64 = 4;
+pub(crate) const MAX_DELIVERIES: i64 = 4;
 
-/// The envelope of calls and answers, which every version of salto must be able to read.
+/// The envelope of announcements and their replies, which every version of salto must be able to read.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Versioned<T> {
     pub version: String,
@@ -52,7 +52,7 @@ impl<T: Serialize + for<'de> Deserialize<'de>> Versioned<T> {
 
 /// From a coordinator to all workers. If it asks for replies, they answer with their [`Profile`].
 #[derive(Serialize, Deserialize)]
-pub(crate) struct Call {
+pub(crate) struct Announcement {
     pub run: RunId,
     /// The lanes that hold jobs; `None` once the run is over.
     pub lanes: Option<Vec<Lane>>,
@@ -64,7 +64,7 @@ pub(crate) struct Call {
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Lane {
     pub number: usize,
-    pub needs: Needs,
+    pub needs: Requirements,
     /// Workers that have declined or failed such jobs.
     pub not_for: Vec<WorkerId>,
 }
@@ -75,7 +75,7 @@ impl Lane {
     }
 }
 
-/// A problem as it travels, through the object store. Its files are named by their hashes.
+/// A problem as it is sent, through the object store. Its files are named by their hashes.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Problem {
     pub suite: Suite,
@@ -95,31 +95,31 @@ pub(crate) struct Task {
     pub strict: bool,
 }
 
-/// Which job, and which time that the coordinator has sent it.
+/// A job, and how many times the coordinator had sent it before.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Number {
+pub(crate) struct Attempt {
     pub job: usize,
     pub round: u32,
 }
 
 /// A message of the work queue.
 #[derive(Serialize, Deserialize)]
-pub(crate) struct Ticket {
-    pub number: Number,
+pub(crate) struct JobMessage {
+    pub number: Attempt,
     pub task: Task,
     pub reuse: bool,
 }
 
-/// From a worker to the coordinator, which replies once it is stored. Only then is the ticket
+/// From a worker to the coordinator, which replies once it is stored. Only then is the job
 /// acknowledged.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Report {
-    pub number: Number,
+    pub number: Attempt,
     pub worker: Profile,
     pub outcome: Outcome,
 }
 
-/// What a worker made of a job.
+/// What came of a job on a worker.
 #[derive(Serialize, Deserialize)]
 pub(crate) enum Outcome {
     Judged {
@@ -143,7 +143,26 @@ pub(crate) enum Refusal {
     /// It lacks a language or an interpreter.
     Missing { language: String, reason: String },
     /// The job asks for more than it allows.
-    Forbidden(String),
+    Forbidden(Rejection),
+}
+
+/// What a worker does not allow in a job.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+pub(crate) enum Rejection {
+    #[error("a limit of {} s is more than --max-time {}", asked.as_secs_f64(), cap.as_secs_f64())]
+    Time { asked: Duration, cap: Duration },
+    #[error("a limit of {asked} is more than --max-memory {}", cap.as_mib())]
+    Size { asked: ByteSize, cap: ByteSize },
+    #[error("a case may have at most {0} passes")]
+    Passes(u32),
+    #[error("a group holds a case that the problem does not have")]
+    UnknownCase,
+    #[error("a job may name files only by their hashes")]
+    HostPath,
+    #[error("a file's name may not lead out of its folder")]
+    UnsafeName,
+    #[error("the language table does not take it for {0}")]
+    OtherLanguage(String),
 }
 
 /// The JSON of one of this module's types. Only a path that is not UTF-8 could fail, and packing

@@ -12,7 +12,7 @@ use salto_judge::Judge;
 use salto_model::{Content, Tier};
 use serde::{Deserialize, Serialize};
 
-/// Tells workers apart, whatever they are called.
+/// Unique to a worker's process, unlike its name.
 pub(crate) type WorkerId = u64;
 
 /// A number that no other process picks.
@@ -22,14 +22,12 @@ pub(crate) fn unique() -> u64 {
 
 /// What a job asks of a worker.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub(crate) struct Needs {
+pub(crate) struct Requirements {
     /// The languages of the submission and of the problem's programs, each with the hash of its
     /// entry in the coordinator's language table, if that has commands for it.
     pub languages: BTreeMap<String, Option<Hash>>,
     /// The kind of processor, if one of those programs is a binary.
     pub processor: Option<String>,
-    /// Whether one of them is a part of salto.
-    pub builtin: bool,
 }
 
 /// A worker, as it describes itself.
@@ -44,8 +42,8 @@ pub(crate) struct Profile {
     /// A hash of what its sandbox lets a run do.
     pub sandbox: Hash,
     pub toolchains: BTreeMap<String, Toolchain>,
-    /// The CPU time of [`pace`].
-    pub pace: Duration,
+    /// The CPU time of [`benchmark_time`].
+    pub benchmark_time: Duration,
 }
 
 /// A language that a worker has.
@@ -57,7 +55,7 @@ pub(crate) struct Toolchain {
 }
 
 impl Profile {
-    /// That of this machine.
+    /// Describes this machine.
     pub fn of(judge: &Judge, name: String) -> Self {
         let builder = judge.builder();
         let found = builder.toolchains().into_iter().filter_map(|toolchain| {
@@ -72,12 +70,12 @@ impl Profile {
             tier: judge.tier(),
             sandbox: judge.sandbox_key(),
             toolchains: found.collect(),
-            pace: pace(),
+            benchmark_time: benchmark_time(),
         }
     }
 
     /// The first of `needs` that it does not meet, in words.
-    pub fn lacks(&self, needs: &Needs) -> Option<String> {
+    pub fn lacks(&self, needs: &Requirements) -> Option<String> {
         let language = |(id, recipe): (&String, &Option<Hash>)| match self.toolchains.get(id) {
             None => Some(id.clone()),
             Some(own) if recipe.is_some() && own.recipe != *recipe => {
@@ -92,11 +90,13 @@ impl Profile {
     }
 
     /// A hash of all about it that can change the result of a job with `needs`.
-    pub fn setup(&self, needs: &Needs) -> Hash {
+    pub fn setup(&self, needs: &Requirements) -> Hash {
         let languages = needs.languages.keys();
         let toolchains: Vec<_> = languages.map(|id| self.toolchains.get(id)).collect();
-        let build = self.build.filter(|_| needs.builtin);
-        store::key("setup", &(toolchains, &self.processor, self.sandbox, build))
+        store::key(
+            "setup",
+            &(toolchains, &self.processor, self.sandbox, self.build),
+        )
     }
 }
 
@@ -106,9 +106,9 @@ pub(crate) fn own_build(judge: &Judge) -> Option<Hash> {
     judge.store().digest(&binary).ok()
 }
 
-/// The CPU time that this machine takes to sort some numbers. The least of several tries says
-/// little about how busy it is.
-pub(crate) fn pace() -> Duration {
+/// The CPU time that this machine takes to sort some numbers. It is the least of several tries, so
+/// that the machine's load hardly affects it.
+pub(crate) fn benchmark_time() -> Duration {
     let now = || Duration::try_from(clock_gettime(ClockId::ThreadCPUTime)).unwrap_or_default();
     let next = |number: &u64| Some(number.wrapping_mul(0x5851_f42d_4c95_7f2d).wrapping_add(1));
     let numbers: Vec<u64> = std::iter::successors(Some(1), next).take(1 << 15).collect();

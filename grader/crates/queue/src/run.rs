@@ -12,12 +12,13 @@ use async_nats::jetstream::{ErrorCode, object_store};
 use futures_util::TryStreamExt;
 use serde::{Deserialize, Serialize};
 
-use crate::error::Trouble;
+use crate::error::RequestError;
 use crate::objects::Objects;
 use crate::server::Server;
 
-/// The server's own default would leave workers past the thousandth job idle.
-const MOST_AT_ONCE: i64 = 1 << 20;
+/// How many jobs of a lane may be running. With the server's default of 1,000, further workers
+/// would be idle.
+const MAX_ACK_PENDING: i64 = 1 << 20;
 
 /// Names everything of one run, so that any number of coordinators can share a server.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -49,8 +50,8 @@ impl RunId {
         (run.to_string() == digits).then_some(run)
     }
 
-    /// The subject of the tickets in `lane`.
-    pub fn tickets(self, lane: impl fmt::Display) -> String {
+    /// The subject of the jobs in `lane`.
+    pub fn job_subject(self, lane: impl fmt::Display) -> String {
         format!("salto.{self}.jobs.{lane}")
     }
 
@@ -60,10 +61,10 @@ impl RunId {
     }
 
     /// Makes its queue and bucket, unless they are there.
-    pub async fn open(self, server: &Server) -> Result<Objects, Trouble> {
+    pub async fn open(self, server: &Server) -> Result<Objects, RequestError> {
         let queue = stream::Config {
             name: self.name(),
-            subjects: vec![self.tickets("*")],
+            subjects: vec![self.job_subject("*")],
             retention: RetentionPolicy::WorkQueue,
             ..Default::default()
         };
@@ -77,7 +78,7 @@ impl RunId {
     }
 
     /// Its bucket.
-    pub async fn objects(self, server: &Server) -> Result<Objects, Trouble> {
+    pub async fn objects(self, server: &Server) -> Result<Objects, RequestError> {
         let bucket = server.jetstream.get_object_store(self.name()).await?;
         Ok(Objects::new(bucket, server))
     }
@@ -88,28 +89,33 @@ impl RunId {
         server: &Server,
         lane: usize,
         lease: Duration,
-    ) -> Result<(), Trouble> {
-        let config = pull::Config {
-            durable_name: Some(format!("lane-{lane}")),
-            filter_subject: self.tickets(lane),
-            ack_policy: AckPolicy::Explicit,
-            ack_wait: lease,
-            max_ack_pending: MOST_AT_ONCE,
-            max_waiting: MOST_AT_ONCE,
-            ..Default::default()
+    ) -> Result<(), RequestError> {
+        let create = |max_ack_pending| {
+            let config = pull::Config {
+                durable_name: Some(format!("lane-{lane}")),
+                filter_subject: self.job_subject(lane),
+                ack_policy: AckPolicy::Explicit,
+                ack_wait: lease,
+                max_ack_pending,
+                max_waiting: MAX_ACK_PENDING,
+                ..Default::default()
+            };
+            (server.jetstream).create_consumer_on_stream(config, self.name())
         };
-        let jetstream = &server.jetstream;
-        (jetstream.create_consumer_on_stream(config, self.name())).await?;
+        // A server with a lower cap refuses the first. With 0 it chooses a number within its cap.
+        if create(MAX_ACK_PENDING).await.is_err() {
+            create(0).await?;
+        }
         Ok(())
     }
 
-    pub async fn lane(self, server: &Server, lane: usize) -> Result<PullConsumer, Trouble> {
+    pub async fn lane(self, server: &Server, lane: usize) -> Result<PullConsumer, RequestError> {
         let (jetstream, name) = (&server.jetstream, format!("lane-{lane}"));
         Ok((jetstream.get_consumer_from_stream(name, self.name())).await?)
     }
 
-    /// How many tickets are waiting or at work; `None` if its queue or bucket is gone.
-    pub async fn tickets_held(self, server: &Server) -> Result<Option<u64>, Trouble> {
+    /// How many jobs are waiting or running; `None` if its queue or bucket is gone.
+    pub async fn jobs_held(self, server: &Server) -> Result<Option<u64>, RequestError> {
         let mut held = None;
         for name in [self.bucket_stream(), self.name()] {
             match server.jetstream.get_stream(name).await {
@@ -136,9 +142,9 @@ impl RunId {
     }
 }
 
-/// The runs that have data on the server, and no coordinator. One that was merely cut off finds
-/// its data gone, and opens another run.
-pub(crate) async fn abandoned(server: &Server) -> Result<HashSet<RunId>, Trouble> {
+/// The runs that have data on the server, and no coordinator. A coordinator that was only
+/// disconnected finds its data gone, and opens another run.
+pub(crate) async fn abandoned(server: &Server) -> Result<HashSet<RunId>, RequestError> {
     let names: Vec<String> = server.jetstream.stream_names().try_collect().await?;
     let mut runs: HashSet<_> = names.iter().filter_map(|it| RunId::of_stream(it)).collect();
     for run in runs.clone() {

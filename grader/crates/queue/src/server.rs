@@ -14,7 +14,9 @@ use crate::{Address, Credentials, Error};
 /// How long the server has to answer anything.
 pub(crate) const TIMEOUT: Duration = Duration::from_secs(5);
 /// A server that was started along with this command needs a moment.
-const STARTING: Duration = Duration::from_secs(2);
+const STARTUP_WAIT: Duration = Duration::from_secs(2);
+/// The smallest `max_payload` that the messages which cannot be split fit in.
+const MIN_PAYLOAD: usize = 1024;
 const RETRY: Duration = Duration::from_millis(200);
 
 /// All that it takes to reach a server.
@@ -22,7 +24,7 @@ const RETRY: Duration = Duration::from_millis(200);
 pub struct Access {
     /// Where it is.
     pub address: Address,
-    /// What it is opened with.
+    /// The user name and password, or the token.
     pub credentials: Option<Credentials>,
     /// The PEM file of the authority that signed its certificate, instead of the system's.
     pub authority: Option<PathBuf>,
@@ -30,15 +32,15 @@ pub struct Access {
     pub identity: Option<(PathBuf, PathBuf)>,
 }
 
-/// A connection that mends itself.
+/// A connection that reconnects by itself.
 pub(crate) struct Server {
     pub address: Address,
     pub client: Client,
     pub jetstream: jetstream::Context,
-    complaint: Arc<Mutex<String>>,
+    last_error: Arc<Mutex<String>>,
 }
 
-/// Runs `work` to its end on this thread. Threads that it leaves at work are not waited for.
+/// Runs `work` to its end on this thread. Threads that it leaves running are not waited for.
 pub(crate) fn block_on<T>(work: impl Future<Output = T>) -> Result<T, Error> {
     let runtime = tokio::runtime::Builder::new_current_thread()
         .enable_all()
@@ -89,7 +91,7 @@ impl Access {
         use ConnectErrorKind::{Authentication, AuthorizationViolation, Tls};
         let (server, cause) = (self.address.clone(), error.to_string());
         let says = |words: &[&str]| words.iter().any(|it| cause.to_lowercase().contains(it));
-        // A server that dislikes the handshake may just hang up.
+        // A server that rejects the handshake may just close the connection.
         let is_tls = says(&["certificate", "alert", "tls", "corrupt message"])
             || self.wants_tls() && says(&["broken pipe", "reset"]);
         match error.kind() {
@@ -106,9 +108,9 @@ impl Access {
 impl Server {
     /// Connects, and makes sure that the server can keep a queue.
     pub async fn connect(access: &Access) -> Result<Self, Error> {
-        let (started, complaint) = (Instant::now(), Arc::<Mutex<String>>::default());
+        let (started, last_error) = (Instant::now(), Arc::<Mutex<String>>::default());
         let client = loop {
-            let latest = complaint.clone();
+            let latest = last_error.clone();
             let options = access.options()?.event_callback(move |event| {
                 let mut latest = latest.lock().unwrap_or_else(PoisonError::into_inner);
                 match event {
@@ -121,7 +123,7 @@ impl Server {
             });
             let connected = options.connect(access.address.to_string()).await;
             match connected.map_err(|error| access.explain(&error)) {
-                Err(Error::Unreachable { .. }) if started.elapsed() < STARTING => {
+                Err(Error::Unreachable { .. }) if started.elapsed() < STARTUP_WAIT => {
                     sleep(RETRY).await;
                 }
                 other => break other?,
@@ -136,12 +138,26 @@ impl Server {
                 cause: error.to_string(),
             });
         }
-        Ok(Self {
+        let server = Self {
             address,
             client,
             jetstream,
-            complaint,
-        })
+            last_error,
+        };
+        server.require_payload(MIN_PAYLOAD)?;
+        Ok(server)
+    }
+
+    /// Fails unless the server takes a message of `needed` bytes.
+    pub fn require_payload(&self, needed: usize) -> Result<(), Error> {
+        match self.client.max_payload() {
+            size if size < needed => Err(Error::PayloadTooSmall {
+                server: self.address.clone(),
+                size,
+                needed,
+            }),
+            _ => Ok(()),
+        }
     }
 
     pub fn is_up(&self) -> bool {
@@ -156,8 +172,8 @@ impl Server {
     }
 
     /// The last thing that went wrong with the connection.
-    pub fn complaint(&self) -> String {
-        let latest = self.complaint.lock();
+    pub fn last_error(&self) -> String {
+        let latest = self.last_error.lock();
         latest.unwrap_or_else(PoisonError::into_inner).clone()
     }
 }

@@ -4,7 +4,7 @@ use std::fs;
 use std::os::unix::ffi::OsStrExt;
 
 use super::cluster::{Cluster, DIFFERENCE, SLOW_SUM, workers_of};
-use crate::workspace::{SUM_C, SUM_SH, have};
+use crate::workspace::{SUM_C, SUM_SH, Workspace, have};
 
 const CHECKER: &str = "#!/bin/sh\n[ \"$(cat \"$2\")\" = \"$(cat \"$3\")\" ]\n";
 
@@ -33,6 +33,37 @@ fn results_are_those_of_a_local_run_and_name_their_worker() {
         assert!(workers_of(&run).iter().all(|it| it == "a" || it == "b"));
     }
     assert_eq!(cluster.streams(), 0);
+}
+
+#[test]
+fn a_server_with_low_limits_gives_the_same_results() {
+    let here = Workspace::new();
+    let limits = "max_payload: 2048\njetstream { limits { max_ack_pending: 1 } }\n";
+    here.write("limits.conf", limits);
+    let Some(cluster) = Cluster::within(here, &["-c", "limits.conf"]) else {
+        return;
+    };
+    let long = format!("5 6\n{}\n", "padding ".repeat(20_000));
+    (cluster.here.cases("sum", &[("long", &long, "11\n")]))
+        .write("right", SUM_SH)
+        .write("wrong", DIFFERENCE)
+        .write("crash", "#!/bin/sh\nexit 3\n");
+    let _workers = [cluster.worker("a"), cluster.worker("b")];
+    let line = "judge sum right wrong crash --json --all --reveal all";
+    cluster.assert_as_local(&cluster.salto(line).exits(1), line);
+}
+
+#[test]
+fn a_server_whose_messages_are_too_small_is_refused_at_once() {
+    let here = Workspace::new();
+    here.write("limits.conf", "max_payload: 512\n")
+        .write("right", SUM_SH);
+    if let Some(cluster) = Cluster::within(here, &["-js", "-c", "limits.conf"]) {
+        cluster
+            .salto("judge sum right")
+            .exits(2)
+            .says("max_payload of 512");
+    }
 }
 
 #[test]

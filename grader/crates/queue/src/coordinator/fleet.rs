@@ -6,57 +6,58 @@ use std::time::{Duration, Instant};
 use blake3::Hash;
 use salto_model::Tier;
 
-use crate::message::{CALL_EVERY, Lane, VERSION, Versioned};
+use crate::message::{ANNOUNCE_INTERVAL, Lane, VERSION, Versioned};
 use crate::profile::{self, Profile, WorkerId};
 
-/// A worker that has missed this many calls has left.
-const MISSED_CALLS: u32 = 4;
+/// A worker that has missed this many announcements has left.
+const MISSED_ANNOUNCEMENTS: u32 = 4;
 /// A run is stopped at 1.5 times its limit, so past this ratio even a clear timeout on one machine
 /// may be accepted on another.
 const MUCH_SLOWER: f64 = 1.5;
 
 pub(super) struct Fleet {
     own_build: Option<Hash>,
-    /// This machine's pace, if a time limit was inferred here.
-    own_pace: Option<Duration>,
+    /// This machine's benchmark time, if a time limit was inferred here.
+    own_benchmark_time: Option<Duration>,
     workers: BTreeMap<WorkerId, (Profile, Instant)>,
     /// The other versions of salto that have answered.
-    foreign: BTreeSet<String>,
+    other_versions: BTreeSet<String>,
     tiers: HashSet<Tier>,
     /// The topics that the user has been warned of.
-    told: HashSet<String>,
-    /// Some job has already waited in vain for a worker, so later ones need not wait as long.
-    pub waited_in_vain: bool,
+    reported: HashSet<String>,
+    /// Some job has already timed out waiting for a worker, so later ones need not wait as long.
+    pub has_timed_out: bool,
 }
 
 impl Fleet {
     pub fn new(own_build: Option<Hash>) -> Self {
         Self {
             own_build,
-            own_pace: None,
+            own_benchmark_time: None,
             workers: BTreeMap::new(),
-            foreign: BTreeSet::new(),
+            other_versions: BTreeSet::new(),
             tiers: HashSet::new(),
-            told: HashSet::new(),
-            waited_in_vain: false,
+            reported: HashSet::new(),
+            has_timed_out: false,
         }
     }
 
     /// Notes that a time limit was inferred from this machine's times.
     pub fn timed_here(&mut self) {
-        self.own_pace.get_or_insert_with(profile::pace);
+        self.own_benchmark_time
+            .get_or_insert_with(profile::benchmark_time);
     }
 
-    /// Forgets who is here, so that the next call finds all anew.
+    /// Forgets all workers, until they answer the next announcement.
     pub fn clear(&mut self) {
         self.workers.clear();
     }
 
-    /// Takes in an answer to a call, and returns whether the worker is new.
-    pub fn hear(&mut self, answer: Versioned<Option<Profile>>) -> bool {
+    /// Records a reply to an announcement, and returns whether the worker is new.
+    pub fn on_reply(&mut self, answer: Versioned<Option<Profile>>) -> bool {
         let Some(profile) = answer.body else {
             let Versioned { name, version, .. } = answer;
-            return self.foreign.insert(match version == VERSION {
+            return self.other_versions.insert(match version == VERSION {
                 true => format!("{name} runs another build of salto {version}"),
                 false => format!("{name} runs salto {version}"),
             });
@@ -66,8 +67,8 @@ impl Fleet {
     }
 
     /// Forgets the workers that no longer answer.
-    pub fn age(&mut self) {
-        let is_here = |heard: Instant| heard.elapsed() < CALL_EVERY * MISSED_CALLS;
+    pub fn expire(&mut self) {
+        let is_here = |heard: Instant| heard.elapsed() < ANNOUNCE_INTERVAL * MISSED_ANNOUNCEMENTS;
         self.workers.retain(|_, (_, heard)| is_here(*heard));
     }
 
@@ -75,15 +76,18 @@ impl Fleet {
         self.workers.values().map(|(profile, _)| profile)
     }
 
-    /// Those that take jobs from `lane`.
+    /// The workers that take jobs from `lane`.
     pub fn serving<'a>(&'a self, lane: &'a Lane) -> impl Iterator<Item = &'a Profile> {
         self.workers().filter(|worker| lane.is_for(worker))
     }
 
     /// What to add to "no worker", where there are some of another version.
-    pub fn remark(&self) -> String {
-        let remark = |who| format!(" of salto {VERSION} ({who})");
-        self.foreign.first().map(remark).unwrap_or_default()
+    pub fn other_version_note(&self) -> String {
+        let other_version_note = |who| format!(" of salto {VERSION} ({who})");
+        self.other_versions
+            .first()
+            .map(other_version_note)
+            .unwrap_or_default()
     }
 
     /// Notes that a result was made in `tier`.
@@ -98,7 +102,7 @@ impl Fleet {
     /// What the user has not yet been told about the workers, for jobs in `languages`.
     pub fn warnings<'a>(&mut self, languages: impl Iterator<Item = &'a String>) -> Vec<String> {
         let mut found: Vec<(String, String)> = Vec::new();
-        for who in &self.foreign {
+        for who in &self.other_versions {
             let text = format!("the worker {who} and gets no jobs; this is salto {VERSION}");
             found.push((who.clone(), text));
         }
@@ -121,15 +125,20 @@ impl Fleet {
                     .map(|text| (format!("language {id}"), text)),
             );
         }
-        found.retain(|(topic, _)| self.told.insert(topic.clone()));
+        found.retain(|(topic, _)| self.reported.insert(topic.clone()));
         found.into_iter().map(|(_, text)| text).collect()
     }
 
     fn speeds(&self) -> Option<String> {
         let here = "this machine, which inferred the time limit";
-        let paces = self.workers().map(|it| (it.pace, it.name.as_str()));
-        let paces = paces.chain(self.own_pace.map(|pace| (pace, here)));
-        let (fast, slow) = (paces.clone().min()?, paces.max()?);
+        let times = self
+            .workers()
+            .map(|it| (it.benchmark_time, it.name.as_str()));
+        let times = times.chain(
+            self.own_benchmark_time
+                .map(|benchmark_time| (benchmark_time, here)),
+        );
+        let (fast, slow) = (times.clone().min()?, times.max()?);
         let ratio = slow.0.div_duration_f64(fast.0);
         (ratio > MUCH_SLOWER).then(|| {
             format!(
@@ -155,10 +164,10 @@ impl Fleet {
 mod tests {
     use super::*;
 
-    fn warnings(own: Option<u64>, paces: &[u64]) -> Vec<String> {
+    fn warnings(own: Option<u64>, times: &[u64]) -> Vec<String> {
         let mut fleet = Fleet::new(None);
-        fleet.own_pace = own.map(Duration::from_millis);
-        for (id, &pace) in (0..).zip(paces) {
+        fleet.own_benchmark_time = own.map(Duration::from_millis);
+        for (id, &benchmark_time) in (0..).zip(times) {
             let profile = Profile {
                 id,
                 name: format!("w{id}"),
@@ -167,12 +176,12 @@ mod tests {
                 tier: Tier::Namespaces,
                 sandbox: blake3::hash(b""),
                 toolchains: BTreeMap::new(),
-                pace: Duration::from_millis(pace),
+                benchmark_time: Duration::from_millis(benchmark_time),
             };
-            fleet.hear(Versioned::read(&Versioned::write("", &profile)).unwrap());
+            fleet.on_reply(Versioned::read(&Versioned::write("", &profile)).unwrap());
         }
         let first = fleet.warnings([].iter());
-        assert_eq!(fleet.warnings([].iter()), [""; 0], "each is told once");
+        assert_eq!(fleet.warnings([].iter()), [""; 0], "each is reported once");
         first
     }
 

@@ -4,10 +4,10 @@ use std::collections::{BTreeSet, HashMap, VecDeque};
 use std::time::Instant;
 
 use crate::message::Lane;
-use crate::profile::{Needs, WorkerId};
+use crate::profile::{Requirements, WorkerId};
 
 /// A lane, and what the coordinator knows about it.
-pub(super) struct Line {
+pub(super) struct LaneState {
     pub lane: Lane,
     /// What has kept workers from doing its jobs.
     obstacles: BTreeSet<String>,
@@ -19,49 +19,55 @@ pub(super) struct Line {
     pub unserved: Option<Instant>,
     pub was_served: bool,
     /// The user knows that it has no worker.
-    pub told: bool,
+    pub reported: bool,
 }
 
 #[derive(Default)]
 pub(super) struct Lanes {
     /// By number.
-    pub lines: Vec<Line>,
-    numbers: HashMap<(Needs, BTreeSet<String>), usize>,
+    pub states: Vec<LaneState>,
+    numbers: HashMap<(Requirements, BTreeSet<String>), usize>,
     /// The workers that have met each obstacle.
-    hindered: HashMap<String, BTreeSet<WorkerId>>,
+    blocked_workers: HashMap<String, BTreeSet<WorkerId>>,
 }
 
 impl Lanes {
     /// The number of the lane for fresh jobs with `needs`.
-    pub fn for_needs(&mut self, needs: &Needs) -> usize {
+    pub fn for_needs(&mut self, needs: &Requirements) -> usize {
         self.find(needs.clone(), BTreeSet::new())
     }
 
     /// The number of the lane that is like `number`, but not for workers that meet `obstacle`, as
-    /// `worker` has. Jobs with the same obstacle share it, and so learn from each other.
-    pub fn around(&mut self, number: usize, obstacle: String, worker: WorkerId) -> usize {
-        let line = &self.lines[number];
-        let (needs, mut obstacles) = (line.lane.needs.clone(), line.obstacles.clone());
+    /// `worker` has. Jobs with the same obstacle share it, so a worker that refuses one gets none of them.
+    pub fn excluding(&mut self, number: usize, obstacle: String, worker: WorkerId) -> usize {
+        let state = &self.states[number];
+        let (needs, mut obstacles) = (state.lane.needs.clone(), state.obstacles.clone());
         obstacles.insert(obstacle.clone());
-        self.hindered.entry(obstacle).or_default().insert(worker);
+        self.blocked_workers
+            .entry(obstacle)
+            .or_default()
+            .insert(worker);
         let number = self.find(needs, obstacles);
-        for line in &mut self.lines {
-            let hindered = line.obstacles.iter().flat_map(|it| &self.hindered[it]);
-            line.lane.not_for = hindered.copied().collect();
+        for state in &mut self.states {
+            let blocked_workers = state
+                .obstacles
+                .iter()
+                .flat_map(|it| &self.blocked_workers[it]);
+            state.lane.not_for = blocked_workers.copied().collect();
         }
         number
     }
 
-    /// Those with open jobs.
-    pub fn open(&self) -> impl Iterator<Item = &Line> {
-        self.lines.iter().filter(|line| line.open > 0)
+    /// The lanes with open jobs.
+    pub fn open(&self) -> impl Iterator<Item = &LaneState> {
+        self.states.iter().filter(|state| state.open > 0)
     }
 
-    fn find(&mut self, needs: Needs, obstacles: BTreeSet<String>) -> usize {
+    fn find(&mut self, needs: Requirements, obstacles: BTreeSet<String>) -> usize {
         let key = (needs.clone(), obstacles.clone());
         *self.numbers.entry(key).or_insert_with(|| {
-            let number = self.lines.len();
-            self.lines.push(Line {
+            let number = self.states.len();
+            self.states.push(LaneState {
                 lane: Lane {
                     number,
                     needs,
@@ -72,7 +78,7 @@ impl Lanes {
                 open: 0,
                 unserved: Some(Instant::now()),
                 was_served: false,
-                told: false,
+                reported: false,
             });
             number
         })

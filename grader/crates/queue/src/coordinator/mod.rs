@@ -1,13 +1,13 @@
 //! The executor that hands its jobs to workers.
 //!
-//! Jobs are made fit to travel (`pack`), and entered in the `ledger`, which decides what becomes of
-//! each, given the `lanes` and the `fleet` of workers. The `exchange` carries that out on the server.
+//! Jobs are prepared for sending (`pack`). The `tracker` decides what becomes of each, given the
+//! `lanes` and the `fleet` of workers. The `session` carries that out on the server.
 
-mod exchange;
 mod fleet;
 mod lanes;
-mod ledger;
 mod pack;
+mod session;
+mod tracker;
 
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
@@ -16,7 +16,7 @@ use salto_judge::{Executor, Job, Judge};
 use salto_model::{Judgement, Progress, Tier, TimeLimit};
 
 use self::fleet::Fleet;
-use self::ledger::Ledger;
+use self::tracker::JobTracker;
 use crate::server::{Server, block_on};
 use crate::{Access, Address, profile};
 
@@ -37,7 +37,7 @@ impl CoordinatorOptions {
     pub const LEASE: Duration = Duration::from_secs(10);
 
     /// How long to wait for something, given whether it was there before.
-    fn patience(&self, was_there: bool) -> Duration {
+    fn wait_limit(&self, was_there: bool) -> Duration {
         let usual = Duration::from_secs(if was_there { 30 } else { 10 });
         self.wait.unwrap_or(usual)
     }
@@ -51,7 +51,7 @@ pub struct Coordinator {
 }
 
 impl Coordinator {
-    /// Makes sure that the server can be used. `judge` lends its store, its language table and
+    /// Makes sure that the server can be used. `judge` provides its store, its language table and
     /// its strictness, and needs no toolchain.
     pub fn connect(judge: &Judge, options: CoordinatorOptions) -> Result<Self, salto_judge::Error> {
         block_on(async { Server::connect(&options.access).await.map(drop) })??;
@@ -89,9 +89,9 @@ impl Executor for Coordinator {
         if (jobs.iter()).any(|job| job.suite.limits.time == TimeLimit::Inferred) {
             fleet.timed_here();
         }
-        let mut ledger = Ledger::new(jobs, packed, store, options, &mut fleet, progress);
-        if !ledger.is_complete() {
-            let ended = block_on(exchange::run(&mut ledger, options, progress));
+        let mut tracker = JobTracker::new(jobs, packed, store, options, &mut fleet, progress);
+        if !tracker.is_complete() {
+            let ended = block_on(session::run(&mut tracker, options, progress));
             store.flush();
             ended??;
         }
@@ -100,6 +100,6 @@ impl Executor for Coordinator {
                 "results could not be stored, so they will be worked out again next time ({trouble})"
             ));
         }
-        Ok(ledger.into_results())
+        Ok(tracker.into_results())
     }
 }

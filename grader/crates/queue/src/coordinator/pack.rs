@@ -1,4 +1,4 @@
-//! Makes jobs fit to travel: every file is replaced by its hash, and what they need is worked out.
+//! Prepares jobs for sending: every file is replaced by its hash, and what they need is worked out.
 
 use std::collections::HashMap;
 use std::io::{self, Read};
@@ -12,31 +12,32 @@ use salto_model::{Content, Program, Suite};
 
 use crate::contents::{self, Parts, Slot};
 use crate::message::{self, Problem, Task};
-use crate::profile::Needs;
+use crate::profile::Requirements;
 
-/// A test file up to this long is no dearer to send within its problem than to ask for by name.
-const TINY: u64 = 256;
+/// A test file up to this long is sent within its problem's description, which costs less than an
+/// object of its own.
+const MAX_INLINE_FILE: u64 = 256;
 
 /// Bytes for the object store.
-pub(super) type Cargo = Vec<(Hash, Content)>;
+pub(super) type Uploads = Vec<(Hash, Content)>;
 
 /// A job, ready to be sent.
 #[derive(Clone)]
 pub(super) struct Packed {
     pub task: Task,
-    pub needs: Needs,
+    pub needs: Requirements,
     /// The submission's files.
-    pub sources: Cargo,
+    pub sources: Uploads,
     /// The problem and its files.
-    pub data: Arc<Cargo>,
+    pub data: Arc<Uploads>,
 }
 
 struct PackedSuite {
     hash: Hash,
     tools: Vec<Program>,
     /// `None` if a tool's language is unknown, which each job then reports for itself.
-    needs: Option<Needs>,
-    data: Arc<Cargo>,
+    needs: Option<Requirements>,
+    data: Arc<Uploads>,
 }
 
 /// An inner error is that of one job, as the local executor would give it.
@@ -103,8 +104,8 @@ fn suite(judge: &Judge, ready: &ReadySuite) -> Result<PackedSuite, Error> {
     })
 }
 
-fn of_tools(judge: &Judge, suite: &Suite, tools: &[Program]) -> Result<Needs, Error> {
-    let mut needs = Needs::default();
+fn of_tools(judge: &Judge, suite: &Suite, tools: &[Program]) -> Result<Requirements, Error> {
+    let mut needs = Requirements::default();
     for tool in tools {
         add_needs(judge, suite, tool, Role::Tool, &mut needs)?;
     }
@@ -118,7 +119,7 @@ fn add_needs(
     suite: &Suite,
     program: &Program,
     role: Role,
-    needs: &mut Needs,
+    needs: &mut Requirements,
 ) -> Result<String, Error> {
     let language = judge.builder().language(&Request {
         program,
@@ -128,7 +129,7 @@ fn add_needs(
     })?;
     let allowed = suite.languages.as_ref();
     match language.as_str() {
-        "builtin" => needs.builtin = true,
+        "builtin" => {}
         "executable" => {
             if program.files().iter().any(|file| is_binary(&file.content)) {
                 needs.processor = Some(std::env::consts::ARCH.into());
@@ -147,20 +148,20 @@ fn is_binary(content: &Content) -> bool {
     read.is_ok() && start == *b"\x7fELF"
 }
 
-/// Puts hashes into `slots`, and returns what they stood for.
-fn name_by_hash(judge: &Judge, slots: Vec<Slot>) -> Result<Cargo, Error> {
-    let mut cargo = Vec::new();
+/// Replaces the content of each slot by its hash, and returns the contents to upload.
+fn name_by_hash(judge: &Judge, slots: Vec<Slot>) -> Result<Uploads, Error> {
+    let mut uploads = Vec::new();
     for Slot { name, content } in slots {
         let mut pack = || {
             let length = match &*content {
                 Content::File(path) => path.metadata()?.len(),
                 Content::Bytes(bytes) => bytes.len() as u64,
             };
-            if name.is_none() && length <= TINY {
+            if name.is_none() && length <= MAX_INLINE_FILE {
                 return content.read().map(Content::from);
             }
             let hash = judge.store().digest(content)?;
-            cargo.push((hash, content.clone()));
+            uploads.push((hash, content.clone()));
             io::Result::Ok(contents::by_hash(hash))
         };
         *content = pack().map_err(|cause| Error::File {
@@ -168,14 +169,14 @@ fn name_by_hash(judge: &Judge, slots: Vec<Slot>) -> Result<Cargo, Error> {
             cause,
         })?;
         if let Some(name) = name {
-            *name = spelled_out(name);
+            *name = escape_name(name);
         }
     }
-    Ok(cargo)
+    Ok(uploads)
 }
 
 /// `name` as the builder would have it, with `%FF` for a byte that is not UTF-8.
-fn spelled_out(name: &Path) -> PathBuf {
+fn escape_name(name: &Path) -> PathBuf {
     let mut text = String::new();
     for chunk in name.as_os_str().as_encoded_bytes().utf8_chunks() {
         text += chunk.valid();

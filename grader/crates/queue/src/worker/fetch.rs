@@ -1,4 +1,4 @@
-//! Turns a ticket into a job whose files are all in the worker's own store.
+//! Turns a message into a job whose files are all in the worker's own store.
 
 use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
@@ -12,25 +12,25 @@ use salto_model::{ByteSize, Content};
 use tokio::sync::Mutex;
 use tokio::task::spawn_blocking;
 
-use super::admit::{self, Caps};
 use super::runs::Run;
+use super::validate::{self, Caps};
 use crate::contents::{self, Parts, Slot};
-use crate::error::Trouble;
-use crate::message::{Problem, Ticket};
-use crate::objects::{LARGEST_MESSAGE, Objects};
+use crate::error::RequestError;
+use crate::message::{JobMessage, Problem, Rejection};
+use crate::objects::{MAX_MESSAGE, Objects};
 
 /// Transfers that go on at once for one job.
 const TRANSFERS: usize = 8;
 
-/// Why a ticket did not become a job.
-pub(super) enum Unfit {
-    Forbidden(String),
-    Trouble(Trouble),
+/// Why a message did not become a job.
+pub(super) enum FetchError {
+    Forbidden(Rejection),
+    Request(RequestError),
 }
 
-impl<T: Into<Trouble>> From<T> for Unfit {
-    fn from(trouble: T) -> Self {
-        Self::Trouble(trouble.into())
+impl<T: Into<RequestError>> From<T> for FetchError {
+    fn from(error: T) -> Self {
+        Self::Request(error.into())
     }
 }
 
@@ -47,9 +47,14 @@ impl Fetcher {
         Self { judge, caps, locks }
     }
 
-    pub async fn job(&self, run: &Run, objects: &Objects, ticket: &Ticket) -> Result<Job, Unfit> {
-        let (task, mut program) = (&ticket.task, ticket.task.program.clone());
-        admit::program(&mut program).map_err(Unfit::Forbidden)?;
+    pub async fn job(
+        &self,
+        run: &Run,
+        objects: &Objects,
+        request: &JobMessage,
+    ) -> Result<Job, FetchError> {
+        let (task, mut program) = (&request.task, request.task.program.clone());
+        validate::program(&mut program).map_err(FetchError::Forbidden)?;
         let cell = Rc::clone(run.suites.borrow_mut().entry(task.problem).or_default());
         let suite = cell.get_or_try_init(|| self.suite(objects, task.problem));
         let suite = suite.await?.clone();
@@ -58,25 +63,25 @@ impl Fetcher {
             suite,
             program,
             coverage: task.coverage,
-            reuse: ticket.reuse,
+            reuse: request.reuse,
         })
     }
 
-    async fn suite(&self, objects: &Objects, hash: Hash) -> Result<Arc<ReadySuite>, Unfit> {
-        let path = self.file(objects, hash, LARGEST_MESSAGE).await?;
-        let read = move || Ok::<_, Trouble>(serde_json::from_slice(&std::fs::read(path)?)?);
+    async fn suite(&self, objects: &Objects, hash: Hash) -> Result<Arc<ReadySuite>, FetchError> {
+        let path = self.file(objects, hash, MAX_MESSAGE).await?;
+        let read = move || Ok::<_, RequestError>(serde_json::from_slice(&std::fs::read(path)?)?);
         let mut problem: Problem = spawn_blocking(read).await??;
-        admit::problem(&mut problem, self.caps).map_err(Unfit::Forbidden)?;
+        validate::problem(&mut problem, self.caps).map_err(FetchError::Forbidden)?;
         (self.fill(objects, Parts::of(&mut problem.suite).slots())).await?;
         Ok(Arc::new(ReadySuite::new(problem.suite, problem.time_limit)))
     }
 
     /// Replaces each hash by the path of its file.
-    async fn fill(&self, objects: &Objects, slots: Vec<Slot<'_>>) -> Result<(), Trouble> {
+    async fn fill(&self, objects: &Objects, slots: Vec<Slot<'_>>) -> Result<(), RequestError> {
         let hash_of = |slot: &Slot| slot.content.path().and_then(contents::hash_in);
         let hashes: HashSet<_> = slots.iter().filter_map(hash_of).collect();
         let fetch = |hash| async move {
-            Ok::<_, Trouble>((hash, self.file(objects, hash, self.caps.memory).await?))
+            Ok::<_, RequestError>((hash, self.file(objects, hash, self.caps.memory).await?))
         };
         let fetches = stream::iter(hashes).map(fetch).buffer_unordered(TRANSFERS);
         let paths: HashMap<_, _> = fetches.try_collect().await?;
@@ -91,13 +96,13 @@ impl Fetcher {
         &self,
         objects: &Objects,
         hash: Hash,
-        most: ByteSize,
-    ) -> Result<PathBuf, Trouble> {
+        max_size: ByteSize,
+    ) -> Result<PathBuf, RequestError> {
         let _only_one = self.locks[usize::from(hash.as_bytes()[0])].lock().await;
         let judge = self.judge.clone();
         match spawn_blocking(move || judge.store().blob(hash)).await? {
             Some(path) => Ok(path),
-            None => (objects.open(hash, most).await?.save(self.judge.clone())).await,
+            None => (objects.open(hash, max_size).await?.save(self.judge.clone())).await,
         }
     }
 }

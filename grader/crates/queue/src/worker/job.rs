@@ -11,17 +11,17 @@ use salto_model::{Progress, Until};
 use tokio::sync::SemaphorePermit;
 use tokio::time::sleep;
 
-use super::Shift;
-use super::fetch::Unfit;
+use super::WorkerSession;
+use super::fetch::FetchError;
 use super::runs::Run;
-use crate::error::Trouble;
-use crate::message::{MOST_DELIVERIES, Outcome, Refusal, Report, Ticket};
+use crate::error::RequestError;
+use crate::message::{JobMessage, MAX_DELIVERIES, Outcome, Refusal, Rejection, Report};
 
 /// How often a lease is renewed before it would end.
 const RENEWALS: u32 = 5;
 const RETRY: Duration = Duration::from_millis(500);
 
-impl Shift<'_> {
+impl WorkerSession<'_> {
     /// Does the job in `message` and reports it. The `slot` is free again before the report.
     pub(super) async fn handle(&self, run: Rc<Run>, message: Message, slot: SemaphorePermit<'_>) {
         let renew = async {
@@ -33,41 +33,46 @@ impl Shift<'_> {
             }
         };
         let end = tokio::select! {
-            end = self.attend(&run, &message, slot) => end,
+            end = self.process(&run, &message, slot) => end,
             never = renew => never,
         };
         let _ = message.ack_with(end).await;
+        // A server with a low `max_ack_pending` holds the next job back until now.
+        self.runs.wake();
     }
 
-    /// What the server is to be told about the message.
-    async fn attend(&self, run: &Run, message: &Message, slot: SemaphorePermit<'_>) -> AckKind {
+    /// Does the job, and returns the acknowledgement for its message.
+    async fn process(&self, run: &Run, message: &Message, slot: SemaphorePermit<'_>) -> AckKind {
         let deliveries = message.info().map_or(1, |info| info.delivered);
-        let give_back = |trouble: &Trouble| {
-            (self.log)(&format!("cannot fetch a job: {trouble}"));
+        let give_back = |error: &RequestError| {
+            (self.log)(&format!("cannot fetch a job: {error}"));
             AckKind::Nak(Some(RETRY))
         };
         let read = async {
             let objects = run.objects(&self.server).await?;
-            Ok((objects, objects.unwrap::<Ticket>(&message.payload).await?))
+            Ok((
+                objects,
+                objects.decode::<JobMessage>(&message.payload).await?,
+            ))
         };
-        let (objects, ticket) = match read.await {
+        let (objects, request) = match read.await {
             Ok(read) => read,
-            Err(trouble) if deliveries < MOST_DELIVERIES => return give_back(&trouble),
-            // The coordinator will miss the ticket.
+            Err(error) if deliveries < MAX_DELIVERIES => return give_back(&error),
+            // The coordinator will miss the job.
             Err(_) => return AckKind::Ack,
         };
         let work = async {
-            if deliveries > MOST_DELIVERIES {
+            if deliveries > MAX_DELIVERIES {
                 return Ok(Outcome::Exhausted(format!(
-                    "it was given to a worker {MOST_DELIVERIES} times, and each time that worker died or was cut off"
+                    "it was given to a worker {MAX_DELIVERIES} times, and each time that worker died or was cut off"
                 )));
             }
-            match self.fetcher.job(run, objects, &ticket).await {
-                Ok(job) => Ok(self.judge(job, &ticket).await),
-                Err(Unfit::Forbidden(why)) => Ok(Outcome::Declined(Refusal::Forbidden(why))),
-                Err(Unfit::Trouble(trouble)) if deliveries < MOST_DELIVERIES => Err(trouble),
-                Err(Unfit::Trouble(trouble)) => Ok(Outcome::Failed(format!(
-                    "the worker cannot fetch the job's files: {trouble}"
+            match self.fetcher.job(run, objects, &request).await {
+                Ok(job) => Ok(self.judge(job, &request).await),
+                Err(FetchError::Forbidden(why)) => Ok(Outcome::Declined(Refusal::Forbidden(why))),
+                Err(FetchError::Request(error)) if deliveries < MAX_DELIVERIES => Err(error),
+                Err(FetchError::Request(error)) => Ok(Outcome::Failed(format!(
+                    "the worker cannot fetch the job's files: {error}"
                 ))),
             }
         };
@@ -75,30 +80,30 @@ impl Shift<'_> {
             biased;
             () = self.until_leaving() => Outcome::Returned,
             () = run.until_abandoned(&self.server) => {
-                (self.log)(&format!("{}: dropped, since its coordinator is gone", ticket.task.program.name));
+                (self.log)(&format!("{}: dropped, since its coordinator is gone", request.task.program.name));
                 return AckKind::Nak(None);
             }
             outcome = work => match outcome {
                 Ok(outcome) => outcome,
-                Err(trouble) => return give_back(&trouble),
+                Err(error) => return give_back(&error),
             },
         };
         drop(slot);
         (self.log)(&format!(
             "{}: {}",
-            ticket.task.program.name,
-            words(&outcome)
+            request.task.program.name,
+            describe(&outcome)
         ));
         let mut report = Report {
-            number: ticket.number,
+            number: request.number,
             worker: self.profile.clone(),
             outcome,
         };
-        let insist = async {
+        let send_until_confirmed = async {
             let mut refusals = 0;
             loop {
                 self.server.until_up().await;
-                match objects.wrap(&report).await {
+                match objects.encode(&report).await {
                     Ok(payload) => {
                         if self
                             .server
@@ -110,8 +115,8 @@ impl Shift<'_> {
                             return;
                         }
                     }
-                    Err(trouble) if refusals >= MOST_DELIVERIES => {
-                        let why = format!("the server cannot hold the result: {trouble}");
+                    Err(error) if refusals >= MAX_DELIVERIES => {
+                        let why = format!("the server cannot hold the result: {error}");
                         (self.log)(&why);
                         report.outcome = Outcome::Failed(why);
                     }
@@ -120,15 +125,15 @@ impl Shift<'_> {
                 sleep(RETRY).await;
             }
         };
-        match run.unless_over(insist).await {
+        match run.unless_over(send_until_confirmed).await {
             Some(()) => AckKind::Ack,
             None => AckKind::Nak(None),
         }
     }
 
-    async fn judge(&self, mut job: Job, ticket: &Ticket) -> Outcome {
-        let judge = self.worker.judges[usize::from(ticket.task.strict)].clone();
-        let language = ticket.task.language.clone();
+    async fn judge(&self, mut job: Job, request: &JobMessage) -> Outcome {
+        let judge = self.worker.judges[usize::from(request.task.strict)].clone();
+        let language = request.task.language.clone();
         job.reuse &= self.worker.options.reuse;
         (self.log)(&format!(
             "{}: judging on {}",
@@ -157,7 +162,7 @@ fn outcome(judge: &Judge, job: &Job, language: &str, progress: &dyn Progress) ->
         repair: false,
     });
     if !own.is_ok_and(|own| own == language) {
-        let why = format!("the language table does not take it for {language}");
+        let why = Rejection::OtherLanguage(language.into());
         return Outcome::Declined(Refusal::Forbidden(why));
     }
     match judge.judge(job, progress) {
@@ -172,15 +177,14 @@ fn outcome(judge: &Judge, job: &Job, language: &str, progress: &dyn Progress) ->
     }
 }
 
-fn words(outcome: &Outcome) -> String {
+fn describe(outcome: &Outcome) -> String {
     match outcome {
         Outcome::Judged { judgement, .. } => match &judgement.fault {
             Some(fault) => format!("{}, {fault}", judgement.verdict),
             None => judgement.verdict.to_string(),
         },
-        Outcome::Declined(Refusal::Missing { reason: why, .. } | Refusal::Forbidden(why)) => {
-            format!("declined, since {why}")
-        }
+        Outcome::Declined(Refusal::Missing { reason, .. }) => format!("declined, since {reason}"),
+        Outcome::Declined(Refusal::Forbidden(why)) => format!("declined, since {why}"),
         Outcome::Failed(why) | Outcome::Exhausted(why) => format!("failed: {why}"),
         Outcome::Returned => "given back".into(),
     }

@@ -1,12 +1,12 @@
 //! A machine that takes jobs from the queue.
 //!
-//! It hears of `runs`, and for each `job` that it takes, it will `admit` and `fetch` it, judge it
-//! as a local command would, and report.
+//! It learns of `runs` from their announcements. For each `job` that it takes, it will `validate`
+//! and `fetch` it, judge it as a local command would, and report.
 
-mod admit;
 mod fetch;
 mod job;
 mod runs;
+mod validate;
 
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -20,20 +20,20 @@ use salto_model::count;
 use tokio::sync::{Semaphore, watch};
 use tokio::time::{sleep, timeout};
 
-pub use self::admit::Caps;
 use self::fetch::Fetcher;
 use self::runs::Runs;
-use crate::message::{CALLS, Call, VERSION, Versioned};
+pub use self::validate::Caps;
+use crate::message::{ANNOUNCEMENTS, Announcement, VERSION, Versioned};
 use crate::profile::Profile;
 use crate::server::{Server, block_on};
 use crate::{Access, Error, run};
 
-/// How often the connection and the request to stop are looked at.
-const GLANCE: Duration = Duration::from_millis(100);
+/// How often the connection and the request to stop are checked.
+const POLL_INTERVAL: Duration = Duration::from_millis(100);
 /// How often abandoned runs are looked for.
-const TIDY_EVERY: Duration = Duration::from_secs(10);
+const CLEANUP_INTERVAL: Duration = Duration::from_secs(10);
 /// How long a worker that leaves tries to give its jobs back.
-const FAREWELL: Duration = Duration::from_secs(2);
+const GRACE_PERIOD: Duration = Duration::from_secs(2);
 
 /// How a [`Worker`] works. Its sandbox and its number of jobs are those of its judge.
 #[derive(Clone)]
@@ -63,7 +63,7 @@ impl Worker {
     }
 
     /// Works until `stop` is set, and then gives its jobs back; their runs end with the process.
-    /// Only the first connection can fail. What happens is told to `log`, a line at a time.
+    /// Only the first connection can fail. What happens is written to `log`, a line at a time.
     pub fn serve(&self, stop: &AtomicBool, log: &dyn Fn(&str)) -> Result<(), Error> {
         let judge = &self.judges[0];
         let name = self.options.name.clone().unwrap_or_else(|| {
@@ -73,7 +73,7 @@ impl Worker {
         });
         let profile = Profile::of(judge, name);
         block_on(async {
-            let shift = Shift {
+            let session = WorkerSession {
                 worker: self,
                 server: Server::connect(&self.options.access).await?,
                 profile,
@@ -82,13 +82,13 @@ impl Worker {
                 leaving: watch::Sender::new(false),
                 log,
             };
-            shift.work(stop).await
+            session.work(stop).await
         })?
     }
 }
 
 /// A worker while it is connected.
-struct Shift<'a> {
+struct WorkerSession<'a> {
     worker: &'a Worker,
     server: Server,
     profile: Profile,
@@ -98,14 +98,16 @@ struct Shift<'a> {
     log: &'a dyn Fn(&str),
 }
 
-impl Shift<'_> {
+impl WorkerSession<'_> {
     async fn work(&self, stop: &AtomicBool) -> Result<(), Error> {
         let failure = |cause| Error::Server {
             server: self.server.address.clone(),
             cause,
         };
-        let calls = self.server.client.subscribe(CALLS).await;
-        let calls = calls.map_err(|error| failure(error.to_string()))?;
+        let announcements = self.server.client.subscribe(ANNOUNCEMENTS).await;
+        let announcements = announcements.map_err(|error| failure(error.to_string()))?;
+        let reply = Versioned::write(&self.profile.name, &self.profile);
+        self.server.require_payload(reply.len())?;
         let _ = self.server.client.flush().await;
         let languages: Vec<_> = self.profile.toolchains.keys().cloned().collect();
         (self.log)(&format!(
@@ -117,28 +119,32 @@ impl Shift<'_> {
             languages.join(" "),
         ));
         tokio::select! {
-            () = self.answer(calls) => return Err(failure(self.server.complaint())),
+            () = self.answer(announcements, &reply) => return Err(failure(self.server.last_error())),
             () = self.take_jobs() => {}
             () = self.watch(stop) => {}
-            () = self.tidy() => {}
+            () = self.clean_up() => {}
         }
-        let _ = timeout(FAREWELL, self.server.client.flush()).await;
+        let _ = timeout(GRACE_PERIOD, self.server.client.flush()).await;
         Ok(())
     }
 
-    async fn answer(&self, mut calls: Subscriber) {
-        let answer = Versioned::write(&self.profile.name, &self.profile);
-        let mut foreign = HashSet::new();
-        while let Some(message) = calls.next().await {
-            match Versioned::<Call>::read(&message.payload).map(|it| (it.body, it.version)) {
-                Some((Some(call), _)) => self.runs.hear(call, &self.profile),
-                Some((None, version)) if foreign.insert(version.clone()) => (self.log)(&format!(
-                    "taking no jobs from a coordinator that runs salto {version}; this is salto {VERSION}"
-                )),
+    async fn answer(&self, mut announcements: Subscriber, answer: &[u8]) {
+        let mut other_versions = HashSet::new();
+        while let Some(message) = announcements.next().await {
+            match Versioned::<Announcement>::read(&message.payload).map(|it| (it.body, it.version))
+            {
+                Some((Some(announcement), _)) => {
+                    self.runs.on_announcement(announcement, &self.profile)
+                }
+                Some((None, version)) if other_versions.insert(version.clone()) => {
+                    (self.log)(&format!(
+                        "taking no jobs from a coordinator that runs salto {version}; this is salto {VERSION}"
+                    ))
+                }
                 _ => {}
             }
             if let Some(reply) = message.reply {
-                let _ = (self.server.client.publish(reply, answer.clone().into())).await;
+                let _ = (self.server.client.publish(reply, answer.to_vec().into())).await;
             }
         }
     }
@@ -160,36 +166,36 @@ impl Shift<'_> {
         let _ = self.leaving.subscribe().wait_for(|&leaving| leaving).await;
     }
 
-    /// Tells of the connection's ups and downs, and starts the farewell when `stop` is set.
+    /// Logs each loss and return of the connection, and starts the shutdown when `stop` is set.
     async fn watch(&self, stop: &AtomicBool) {
-        let (server, mut told) = (&self.server, None);
+        let (server, mut reported) = (&self.server, None);
         while !stop.load(Ordering::Relaxed) {
-            let complaint = (!server.is_up()).then(|| server.complaint());
-            if complaint != told {
-                (self.log)(&match &complaint {
+            let last_error = (!server.is_up()).then(|| server.last_error());
+            if last_error != reported {
+                (self.log)(&match &last_error {
                     Some(why) => format!("lost the queue ({why}); trying again"),
                     None => "the queue is back".into(),
                 });
-                told = complaint;
+                reported = last_error;
             }
-            sleep(GLANCE).await;
+            sleep(POLL_INTERVAL).await;
         }
         self.leaving.send_replace(true);
-        sleep(FAREWELL).await;
+        sleep(GRACE_PERIOD).await;
     }
 
     /// Deletes the runs that are found abandoned twice in a row, and trims the store when idle.
-    async fn tidy(&self) {
+    async fn clean_up(&self) {
         let mut suspects = HashSet::new();
         loop {
-            sleep(TIDY_EVERY).await;
+            sleep(CLEANUP_INTERVAL).await;
             self.server.until_up().await;
             let abandoned = run::abandoned(&self.server).await.unwrap_or_default();
             for run in abandoned.intersection(&suspects) {
                 run.delete(&self.server).await;
             }
             suspects = abandoned;
-            if self.runs.age() {
+            if self.runs.expire() {
                 let judge = self.worker.judges[0].clone();
                 let _ = tokio::task::spawn_blocking(move || judge.store().trim()).await;
             }

@@ -1,4 +1,4 @@
-//! The runs that a worker has heard of, and the taking of jobs from their lanes in turn.
+//! The runs that a worker knows of. It takes jobs from their lanes in turn.
 
 use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, HashMap};
@@ -14,19 +14,19 @@ use salto_judge::ReadySuite;
 use tokio::sync::{Notify, OnceCell, watch};
 use tokio::time::{sleep, timeout};
 
-use crate::error::Trouble;
-use crate::message::{CALL_EVERY, Call};
+use crate::error::RequestError;
+use crate::message::{ANNOUNCE_INTERVAL, Announcement};
 use crate::objects::Objects;
 use crate::profile::Profile;
 use crate::run::RunId;
 use crate::server::{Server, TIMEOUT};
 
-/// No job is taken from a run that has missed this many calls: nobody may be there to want it.
-const MISSED_CALLS: u32 = 3;
+/// No job is taken from a run that has missed this many announcements, as its coordinator may be gone.
+const MISSED_ANNOUNCEMENTS: u32 = 3;
 /// Its jobs are dropped when it has missed this many.
 const ABANDONED_AFTER: u32 = 8;
 /// A run that is silent for this long is over.
-const FORGET: Duration = Duration::from_secs(120);
+const EXPIRY: Duration = Duration::from_secs(120);
 
 /// What a worker keeps for one run.
 pub(super) struct Run {
@@ -38,12 +38,12 @@ pub(super) struct Run {
     /// The lanes that are for this worker.
     lanes: RefCell<Vec<usize>>,
     consumers: RefCell<HashMap<usize, PullConsumer>>,
-    heard: Cell<Instant>,
+    last_announced: Cell<Instant>,
     over: watch::Sender<bool>,
 }
 
 impl Run {
-    pub async fn objects(&self, server: &Server) -> Result<&Objects, Trouble> {
+    pub async fn objects(&self, server: &Server) -> Result<&Objects, RequestError> {
         (self.objects.get_or_try_init(|| self.id.objects(server))).await
     }
 
@@ -57,20 +57,21 @@ impl Run {
         }
     }
 
-    /// Ends when the run does, or has long been silent though the server could have carried its calls.
+    /// Returns when the run ends, or has sent no announcement for long though the server was up.
     pub async fn until_abandoned(&self, server: &Server) {
         let silence = async {
             let mut missed = 0;
             while missed < ABANDONED_AFTER {
-                sleep(CALL_EVERY).await;
-                let is_silent = server.is_up() && self.heard.get().elapsed() > CALL_EVERY * 2;
+                sleep(ANNOUNCE_INTERVAL).await;
+                let is_silent =
+                    server.is_up() && self.last_announced.get().elapsed() > ANNOUNCE_INTERVAL * 2;
                 missed = if is_silent { missed + 1 } else { 0 };
             }
         };
         self.unless_over(silence).await;
     }
 
-    async fn take(&self, server: &Server, lane: usize) -> Result<Option<Message>, Trouble> {
+    async fn take(&self, server: &Server, lane: usize) -> Result<Option<Message>, RequestError> {
         let known = self.consumers.borrow().get(&lane).cloned();
         let consumer = match known {
             Some(consumer) => consumer,
@@ -90,38 +91,45 @@ pub(super) struct Runs {
     known: RefCell<BTreeMap<RunId, Rc<Run>>>,
     /// The lane that the last job came from.
     last: Cell<Option<(RunId, usize)>>,
-    called: Notify,
+    changed: Notify,
 }
 
 impl Runs {
-    pub fn hear(&self, call: Call, profile: &Profile) {
+    pub fn on_announcement(&self, announcement: Announcement, profile: &Profile) {
         let mut known = self.known.borrow_mut();
-        let Some(lanes) = call.lanes else {
-            known.remove(&call.run).map(|it| it.over.send_replace(true));
+        let Some(lanes) = announcement.lanes else {
+            known
+                .remove(&announcement.run)
+                .map(|it| it.over.send_replace(true));
             return;
         };
-        let run = known.entry(call.run).or_insert_with(|| {
+        let run = known.entry(announcement.run).or_insert_with(|| {
             Rc::new(Run {
-                id: call.run,
-                lease: call.lease,
+                id: announcement.run,
+                lease: announcement.lease,
                 suites: RefCell::default(),
                 objects: OnceCell::new(),
                 lanes: RefCell::default(),
                 consumers: RefCell::default(),
-                heard: Cell::new(Instant::now()),
+                last_announced: Cell::new(Instant::now()),
                 over: watch::Sender::new(false),
             })
         });
-        run.heard.set(Instant::now());
+        run.last_announced.set(Instant::now());
         let own = lanes.iter().filter(|lane| lane.is_for(profile));
         run.lanes.replace(own.map(|lane| lane.number).collect());
-        self.called.notify_one();
+        self.changed.notify_one();
+    }
+
+    /// Makes [`Self::next_job`] look again now.
+    pub fn wake(&self) {
+        self.changed.notify_one();
     }
 
     /// Ends the runs that have long been silent, and returns whether none is left.
-    pub fn age(&self) -> bool {
+    pub fn expire(&self) -> bool {
         let mut known = self.known.borrow_mut();
-        for (_, run) in known.extract_if(.., |_, run| run.heard.get().elapsed() > FORGET) {
+        for (_, run) in known.extract_if(.., |_, run| run.last_announced.get().elapsed() > EXPIRY) {
             run.over.send_replace(true);
         }
         known.is_empty()
@@ -130,8 +138,8 @@ impl Runs {
     /// Waits for a job. The lanes take turns, so that no coordinator has to wait for another.
     pub async fn next_job(&self, server: &Server) -> (Rc<Run>, Message) {
         loop {
-            for (run, lane) in self.turns() {
-                // A lane that fails is tried again after the next call.
+            for (run, lane) in self.lanes_in_turn() {
+                // A lane that fails is tried again after the next announcement.
                 if server.is_up()
                     && let Some(Ok(Some(job))) = run.unless_over(run.take(server, lane)).await
                 {
@@ -139,18 +147,18 @@ impl Runs {
                     return (run, job);
                 }
             }
-            self.called.notified().await;
+            self.changed.notified().await;
         }
     }
 
-    fn turns(&self) -> Vec<(Rc<Run>, usize)> {
-        let mut turns = Vec::new();
+    fn lanes_in_turn(&self) -> Vec<(Rc<Run>, usize)> {
+        let mut lanes_in_turn = Vec::new();
         for run in self.known.borrow().values() {
-            if run.heard.get().elapsed() < CALL_EVERY * MISSED_CALLS {
-                turns.extend(run.lanes.borrow().iter().map(|&lane| (run.clone(), lane)));
+            if run.last_announced.get().elapsed() < ANNOUNCE_INTERVAL * MISSED_ANNOUNCEMENTS {
+                lanes_in_turn.extend(run.lanes.borrow().iter().map(|&lane| (run.clone(), lane)));
             }
         }
-        turns.sort_by_key(|(run, lane)| Some((run.id, *lane)) <= self.last.get());
-        turns
+        lanes_in_turn.sort_by_key(|(run, lane)| Some((run.id, *lane)) <= self.last.get());
+        lanes_in_turn
     }
 }

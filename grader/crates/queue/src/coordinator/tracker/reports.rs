@@ -3,17 +3,17 @@
 use salto_judge::{Error, Job};
 use salto_model::{Judgement, Verdict};
 
-use super::{Ledger, Record, State, key};
-use crate::message::{Number, Outcome, Refusal, Report};
+use super::{JobTracker, Record, State, key};
+use crate::message::{Attempt, Outcome, Refusal, Report};
 use crate::profile::Profile;
 
 /// A job that fails is tried on this many workers; where there is only one, twice.
-const MOST_FAILURES: u32 = 3;
+const MAX_FAILURES: u32 = 3;
 
-impl Ledger<'_> {
-    /// Takes in a report, which may be a duplicate or out of date.
+impl JobTracker<'_> {
+    /// Handles a report, which may be a duplicate or out of date.
     pub fn report(&mut self, report: Report) {
-        let (Number { job, round }, worker) = (report.number, &report.worker);
+        let (Attempt { job, round }, worker) = (report.number, &report.worker);
         let Some(Some(entry)) = self.entries.get_mut(job) else {
             return;
         };
@@ -56,8 +56,8 @@ impl Ledger<'_> {
             }
             Outcome::Declined(refusal) => {
                 let (obstacle, error) = refused(&program.name, &worker.name, refusal);
-                entry.setback = Some(Err(error));
-                let lane = self.lanes.around(entry.lane, obstacle, worker.id);
+                entry.fallback_result = Some(Err(error));
+                let lane = self.lanes.excluding(entry.lane, obstacle, worker.id);
                 self.send_again(job, lane);
             }
         }
@@ -69,31 +69,31 @@ impl Ledger<'_> {
             return;
         };
         entry.failures += 1;
-        let lane = &self.lanes.lines[entry.lane].lane;
+        let lane = &self.lanes.states[entry.lane].lane;
         let has_other = self.fleet.serving(lane).any(|it| it.id != worker.id);
         let lane = match entry.failures {
-            ..MOST_FAILURES if has_other => {
-                (self.lanes).around(entry.lane, format!("failed {}", worker.id), worker.id)
+            ..MAX_FAILURES if has_other => {
+                (self.lanes).excluding(entry.lane, format!("failed {}", worker.id), worker.id)
             }
             1 => entry.lane,
             _ => return self.finish(job, Ok(judgement)),
         };
-        entry.setback = Some(Ok(judgement));
+        entry.fallback_result = Some(Ok(judgement));
         self.send_again(job, lane);
     }
 
     fn send_again(&mut self, job: usize, lane: usize) {
         if let Some(entry) = &mut self.entries[job] {
-            self.lanes.lines[entry.lane].open -= 1;
+            self.lanes.states[entry.lane].open -= 1;
             (entry.state, entry.lane, entry.round) = (State::Waiting, lane, entry.round + 1);
-            self.lanes.lines[lane].open += 1;
-            self.lanes.lines[lane].waiting.push_front(job);
+            self.lanes.states[lane].open += 1;
+            self.lanes.states[lane].waiting.push_front(job);
             self.review_lanes();
         }
     }
 }
 
-/// Whether reports can take `judgement` for one of `job`.
+/// Whether `judgement` names the submission and problem of `job`, and only cases that exist.
 fn fits(judgement: &Judgement, job: &Job) -> bool {
     let cases = judgement.cases.iter().map(|case| &case.index);
     let mut indices = cases.chain(judgement.groups.iter().flat_map(|group| &group.cases));
@@ -102,7 +102,8 @@ fn fits(judgement: &Judgement, job: &Job) -> bool {
         && indices.all(|&index| index < job.suite.cases.len())
 }
 
-/// What other jobs may have in common with this refusal, and the error if every worker refuses.
+/// A key that is the same for all jobs refused for this reason, and the job's error if every worker
+/// refuses.
 fn refused(program: &str, worker: &str, refusal: Refusal) -> (String, Error) {
     match refusal {
         Refusal::Missing { language, reason } => {
@@ -116,7 +117,7 @@ fn refused(program: &str, worker: &str, refusal: Refusal) -> (String, Error) {
         }
         Refusal::Forbidden(why) => {
             let error = format!("no worker takes {program}; on {worker}, {why}");
-            (why, Error::Mistake(error))
+            (why.to_string(), Error::Mistake(error))
         }
     }
 }

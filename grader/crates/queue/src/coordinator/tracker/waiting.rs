@@ -6,29 +6,29 @@ use std::time::{Duration, Instant};
 use blake3::Hash;
 use salto_model::count;
 
-use super::{Ledger, State};
-use crate::coordinator::lanes::Line;
+use super::{JobTracker, State};
+use crate::coordinator::lanes::LaneState;
 use crate::message::Versioned;
 use crate::profile::Profile;
 
-/// Every worker that is there has answered by then.
+/// The time in which every running worker answers an announcement.
 const ALL_ANSWERED: Duration = Duration::from_millis(1500);
 
-impl Ledger<'_> {
-    /// Starts the wait for workers afresh, since none could be heard until now.
-    pub fn listen(&mut self) {
+impl JobTracker<'_> {
+    /// Restarts the wait for workers, after connecting or reconnecting.
+    pub fn restart_waiting(&mut self) {
         self.listening = Instant::now();
         self.fleet.clear();
-        for line in &mut self.lanes.lines {
-            line.unserved = Some(self.listening);
+        for state in &mut self.lanes.states {
+            state.unserved = Some(self.listening);
         }
     }
 
-    /// Takes in a worker's answer to a call.
-    pub fn hear(&mut self, answer: Versioned<Option<Profile>>) {
-        if self.fleet.hear(answer) {
-            let languages = self.lanes.lines.iter();
-            let languages = languages.flat_map(|line| line.lane.needs.languages.keys());
+    /// Handles a worker's reply to an announcement.
+    pub fn on_reply(&mut self, answer: Versioned<Option<Profile>>) {
+        if self.fleet.on_reply(answer) {
+            let languages = self.lanes.states.iter();
+            let languages = languages.flat_map(|state| state.lane.needs.languages.keys());
             let languages: BTreeSet<_> = languages.collect();
             for warning in self.fleet.warnings(languages.into_iter()) {
                 self.progress.warn(&warning);
@@ -38,29 +38,29 @@ impl Ledger<'_> {
         }
     }
 
-    /// Looks at the clock. Jobs are given up only when nothing else is left to wait for.
+    /// Checks for timeouts. Jobs are given up only when nothing else is left to wait for.
     pub fn tick(&mut self) -> Result<(), crate::Error> {
-        self.fleet.age();
+        self.fleet.expire();
         self.review_lanes();
         self.review_records();
         let mut all_overdue = true;
-        for number in 0..self.lanes.lines.len() {
-            let line = &self.lanes.lines[number];
-            let waited = line.unserved.map_or(Duration::ZERO, |it| it.elapsed());
-            let patience = match self.fleet.waited_in_vain && !line.was_served {
+        for number in 0..self.lanes.states.len() {
+            let state = &self.lanes.states[number];
+            let waited = state.unserved.map_or(Duration::ZERO, |it| it.elapsed());
+            let wait_limit = match self.fleet.has_timed_out && !state.was_served {
                 true => ALL_ANSWERED,
-                false => self.options.patience(line.was_served).max(ALL_ANSWERED),
+                false => self.options.wait_limit(state.was_served).max(ALL_ANSWERED),
             };
-            all_overdue &= line.open == 0 || waited >= patience;
-            if line.open > 0 && !line.told && (ALL_ANSWERED..patience).contains(&waited) {
+            all_overdue &= state.open == 0 || waited >= wait_limit;
+            if state.open > 0 && !state.reported && (ALL_ANSWERED..wait_limit).contains(&waited) {
                 self.progress.warn(&format!(
                     "no worker at {} can take {}{}; waiting at least {} s for one",
                     self.options.access.address,
-                    count(line.open, "job"),
-                    (self.lack(line).map(|it| format!(", for lack of {it}"))).unwrap_or_default(),
-                    patience.as_secs_f64(),
+                    count(state.open, "job"),
+                    (self.lack(state).map(|it| format!(", for lack of {it}"))).unwrap_or_default(),
+                    wait_limit.as_secs_f64(),
                 ));
-                self.lanes.lines[number].told = true;
+                self.lanes.states[number].reported = true;
             }
         }
         if all_overdue && !self.is_complete() {
@@ -70,20 +70,20 @@ impl Ledger<'_> {
     }
 
     /// What the workers that are there lack for `line`.
-    fn lack(&self, line: &Line) -> Option<String> {
-        let lacks = self.fleet.workers().map(|it| it.lacks(&line.lane.needs));
+    fn lack(&self, state: &LaneState) -> Option<String> {
+        let lacks = self.fleet.workers().map(|it| it.lacks(&state.lane.needs));
         let lacks: BTreeSet<_> = lacks.collect::<Option<_>>()?;
         (!lacks.is_empty()).then(|| Vec::from_iter(lacks).join(" and "))
     }
 
     fn give_up(&mut self) -> Result<(), crate::Error> {
-        self.fleet.waited_in_vain = true;
+        self.fleet.has_timed_out = true;
         let server = self.options.access.address.clone();
         if self.fleet.workers().next().is_none() {
-            let others = self.fleet.remark();
+            let others = self.fleet.other_version_note();
             return Err(crate::Error::NoWorker { server, others });
         }
-        let lacks: Vec<_> = self.lanes.lines.iter().map(|it| self.lack(it)).collect();
+        let lacks: Vec<_> = self.lanes.states.iter().map(|it| self.lack(it)).collect();
         for job in 0..self.jobs.len() {
             if let (Some(entry), None) = (&mut self.entries[job], &self.results[job]) {
                 let missing = salto_languages::Error::MissingToolchain {
@@ -93,7 +93,7 @@ impl Ledger<'_> {
                         "no worker at {server} has that; `salto doctor` on a worker's machine says what it has"
                     ),
                 };
-                let result = entry.setback.take().unwrap_or(Err(missing.into()));
+                let result = entry.fallback_result.take().unwrap_or(Err(missing.into()));
                 self.finish(job, result);
             }
         }
@@ -101,20 +101,20 @@ impl Ledger<'_> {
     }
 
     pub(super) fn review_lanes(&mut self) {
-        for line in self.lanes.lines.iter_mut().filter(|line| line.open > 0) {
-            if self.fleet.serving(&line.lane).next().is_some() {
-                (line.unserved, line.was_served, line.told) = (None, true, false);
+        for state in self.lanes.states.iter_mut().filter(|state| state.open > 0) {
+            if self.fleet.serving(&state.lane).next().is_some() {
+                (state.unserved, state.was_served, state.reported) = (None, true, false);
             } else {
-                line.unserved.get_or_insert_with(Instant::now);
+                state.unserved.get_or_insert_with(Instant::now);
             }
         }
     }
 
-    /// Takes the records that a worker of today would repeat, or that none could improve on, and
-    /// drops the others.
+    /// Uses each stored result whose set-up a present worker has, or whose job no worker can take.
+    /// The other jobs are sent again.
     fn review_records(&mut self) {
         let all_answered = self.listening.elapsed() >= ALL_ANSWERED;
-        let mut setups: Vec<Option<Vec<Hash>>> = vec![None; self.lanes.lines.len()];
+        let mut setups: Vec<Option<Vec<Hash>>> = vec![None; self.lanes.states.len()];
         for job in 0..self.jobs.len() {
             let Some(entry) = &mut self.entries[job] else {
                 continue;
@@ -122,10 +122,10 @@ impl Ledger<'_> {
             let State::Recorded(record) = &entry.state else {
                 continue;
             };
-            let line = &mut self.lanes.lines[entry.lane];
+            let state = &mut self.lanes.states[entry.lane];
             let setups = setups[entry.lane].get_or_insert_with(|| {
-                let workers = self.fleet.serving(&line.lane);
-                workers.map(|it| it.setup(&line.lane.needs)).collect()
+                let workers = self.fleet.serving(&state.lane);
+                workers.map(|it| it.setup(&state.lane.needs)).collect()
             });
             if setups.contains(&record.setup) || all_answered && setups.is_empty() {
                 let mut judgement = record.judgement.clone();
@@ -134,7 +134,7 @@ impl Ledger<'_> {
                 self.finish(job, Ok(judgement));
             } else if all_answered {
                 entry.state = State::Waiting;
-                line.waiting.push_back(job);
+                state.waiting.push_back(job);
             }
         }
     }

@@ -1,4 +1,4 @@
-//! The account of every job, from its entry to its result.
+//! The state of every job, until it has a result.
 
 mod reports;
 mod waiting;
@@ -15,49 +15,49 @@ use super::CoordinatorOptions;
 use super::fleet::Fleet;
 use super::lanes::Lanes;
 use super::pack::Packed;
-use crate::message::{Lane, Number, Ticket};
+use crate::message::{Attempt, JobMessage, Lane};
 
 /// A finished job in the store.
 #[derive(Serialize, Deserialize)]
 struct Record {
     judgement: Judgement,
-    /// That of the worker.
+    /// The worker's [`Profile::setup`](crate::profile::Profile::setup).
     setup: Hash,
     tier: Tier,
 }
 
 enum State {
-    /// It has a record, which holds unless all of today's workers are set up otherwise.
+    /// It has a stored result, which is used unless every present worker has another set-up.
     Recorded(Box<Record>),
     Waiting,
     Sent,
     Done,
 }
 
-struct Entry {
+struct JobEntry {
     packed: Packed,
     state: State,
     lane: usize,
     round: u32,
     failures: u32,
-    /// Its result if no other worker comes to do better.
-    setback: Option<Result<Judgement, Error>>,
+    /// Its result if no other worker takes it.
+    fallback_result: Option<Result<Judgement, Error>>,
 }
 
 /// A job on its way to the server.
-pub(super) struct Shipment {
+pub(super) struct OutgoingJob {
     pub lane: usize,
-    pub ticket: Ticket,
+    pub request: JobMessage,
     pub packed: Packed,
 }
 
-pub(super) struct Ledger<'a> {
+pub(super) struct JobTracker<'a> {
     jobs: &'a [Job],
     /// `None` for a job that could not be packed.
-    entries: Vec<Option<Entry>>,
+    entries: Vec<Option<JobEntry>>,
     results: Vec<Option<Result<Judgement, Error>>>,
     lanes: Lanes,
-    /// Since when workers could have answered.
+    /// When the announcements began.
     listening: Instant,
     store: &'a Store,
     options: &'a CoordinatorOptions,
@@ -65,7 +65,7 @@ pub(super) struct Ledger<'a> {
     progress: &'a dyn Progress,
 }
 
-impl<'a> Ledger<'a> {
+impl<'a> JobTracker<'a> {
     pub fn new(
         jobs: &'a [Job],
         packed: Vec<Result<Packed, Error>>,
@@ -74,7 +74,7 @@ impl<'a> Ledger<'a> {
         fleet: &'a mut Fleet,
         progress: &'a dyn Progress,
     ) -> Self {
-        let mut ledger = Self {
+        let mut tracker = Self {
             jobs,
             entries: jobs.iter().map(|_| None).collect(),
             results: jobs.iter().map(|_| None).collect(),
@@ -87,34 +87,34 @@ impl<'a> Ledger<'a> {
         };
         for (job, packed) in packed.into_iter().enumerate() {
             match packed {
-                Ok(packed) => ledger.enter(job, packed),
-                Err(error) => ledger.finish(job, Err(error)),
+                Ok(packed) => tracker.enter(job, packed),
+                Err(error) => tracker.finish(job, Err(error)),
             }
         }
-        ledger
+        tracker
     }
 
     fn enter(&mut self, job: usize, packed: Packed) {
         let lane = self.lanes.for_needs(&packed.needs);
-        let line = &mut self.lanes.lines[lane];
-        line.open += 1;
+        let lane_state = &mut self.lanes.states[lane];
+        lane_state.open += 1;
         let record = self.jobs[job].reuse.then(|| self.store.get(key(&packed)));
         let state = record.flatten().map_or(State::Waiting, State::Recorded);
         if matches!(state, State::Waiting) {
-            line.waiting.push_back(job);
+            lane_state.waiting.push_back(job);
         }
-        self.entries[job] = Some(Entry {
+        self.entries[job] = Some(JobEntry {
             packed,
             state,
             lane,
             round: 0,
             failures: 0,
-            setback: None,
+            fallback_result: None,
         });
     }
 
     pub fn open_jobs(&self) -> usize {
-        self.lanes.open().map(|line| line.open).sum()
+        self.lanes.open().map(|state| state.open).sum()
     }
 
     pub fn is_complete(&self) -> bool {
@@ -130,21 +130,21 @@ impl<'a> Ledger<'a> {
 
     /// The lanes with open jobs.
     pub fn lanes(&self) -> impl Iterator<Item = &Lane> {
-        self.lanes.open().map(|line| &line.lane)
+        self.lanes.open().map(|state| &state.lane)
     }
 
-    /// Up to `most` jobs that some worker can take, from each lane in turn.
-    pub fn ship(&mut self, most: usize) -> Vec<Shipment> {
-        let mut shipments = Vec::new();
-        let lines = self.lanes.lines.iter_mut();
-        for line in lines.filter(|line| line.unserved.is_none()) {
-            for job in line.waiting.drain(..most.min(line.waiting.len())) {
+    /// Up to `count` jobs that some worker can take, from each lane in turn.
+    pub fn take_outgoing(&mut self, count: usize) -> Vec<OutgoingJob> {
+        let mut outgoing = Vec::new();
+        let states = self.lanes.states.iter_mut();
+        for state in states.filter(|state| state.unserved.is_none()) {
+            for job in state.waiting.drain(..count.min(state.waiting.len())) {
                 let entry = self.entries[job].as_ref();
                 let waiting = entry.filter(|entry| matches!(entry.state, State::Waiting));
-                shipments.extend(waiting.map(|Entry { packed, round, .. }| Shipment {
-                    lane: line.lane.number,
-                    ticket: Ticket {
-                        number: Number { job, round: *round },
+                outgoing.extend(waiting.map(|JobEntry { packed, round, .. }| OutgoingJob {
+                    lane: state.lane.number,
+                    request: JobMessage {
+                        number: Attempt { job, round: *round },
                         task: packed.task.clone(),
                         reuse: self.jobs[job].reuse,
                     },
@@ -152,11 +152,11 @@ impl<'a> Ledger<'a> {
                 }));
             }
         }
-        shipments
+        outgoing
     }
 
-    /// Notes that the server has a ticket. Its report may have come already.
-    pub fn sent(&mut self, number: Number) {
+    /// Notes that the server has a job. Its report may have come already.
+    pub fn sent(&mut self, number: Attempt) {
         if let Some(entry) = &mut self.entries[number.job]
             && entry.round == number.round
             && matches!(entry.state, State::Waiting)
@@ -165,21 +165,21 @@ impl<'a> Ledger<'a> {
         }
     }
 
-    /// How many tickets the server must hold, since none is acknowledged before it is reported.
-    pub fn at_large(&self) -> u64 {
+    /// How many jobs the server must hold, since none is acknowledged before it is reported.
+    pub fn sent_count(&self) -> u64 {
         let entries = self.entries.iter().flatten();
         entries.filter(|it| matches!(it.state, State::Sent)).count() as u64
     }
 
     /// Makes every open job wait again, for a new run.
-    pub fn recall(&mut self) {
-        (self.lanes.lines.iter_mut()).for_each(|line| line.waiting.clear());
+    pub fn requeue_all(&mut self) {
+        (self.lanes.states.iter_mut()).for_each(|state| state.waiting.clear());
         for (job, entry) in self.entries.iter_mut().enumerate() {
             if let Some(entry) = entry
                 && matches!(entry.state, State::Waiting | State::Sent)
             {
                 entry.state = State::Waiting;
-                self.lanes.lines[entry.lane].waiting.push_back(job);
+                self.lanes.states[entry.lane].waiting.push_back(job);
             }
         }
     }
@@ -192,7 +192,7 @@ impl<'a> Ledger<'a> {
     fn finish(&mut self, job: usize, result: Result<Judgement, Error>) {
         if let Some(entry) = &mut self.entries[job] {
             entry.state = State::Done;
-            self.lanes.lines[entry.lane].open -= 1;
+            self.lanes.states[entry.lane].open -= 1;
         }
         (self.progress).advance(self.jobs[job].suite.cases.len() as u64);
         if let Ok(judgement) = &result {

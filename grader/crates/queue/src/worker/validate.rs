@@ -1,4 +1,4 @@
-//! Checks a job before anything is done for it. To a worker, a job is data from a stranger.
+//! Checks a job before anything is done for it. A worker treats a job as untrusted input.
 
 use std::path::{Component, Path};
 use std::time::Duration;
@@ -6,10 +6,10 @@ use std::time::Duration;
 use salto_model::{ByteSize, Content, Program};
 
 use crate::contents::{self, Parts, Slot};
-use crate::message::Problem;
+use crate::message::{Problem, Rejection};
 
 /// The most runs on one case.
-const MOST_PASSES: u32 = 1000;
+const MAX_PASSES: u32 = 1000;
 
 /// The most that a job may ask for. One that asks for more is declined, since judging it under
 /// lower limits would change its verdict.
@@ -30,8 +30,8 @@ impl Default for Caps {
     }
 }
 
-/// Why `problem` is not taken, if it is not.
-pub(super) fn problem(problem: &mut Problem, caps: Caps) -> Result<(), String> {
+/// Checks the limits, groups and file names of `problem`.
+pub(super) fn problem(problem: &mut Problem, caps: Caps) -> Result<(), Rejection> {
     let Problem { suite, time_limit } = problem;
     let (limits, cases) = (&suite.limits, &suite.cases);
     let times = cases.iter().filter_map(|case| case.time_limit);
@@ -39,54 +39,55 @@ pub(super) fn problem(problem: &mut Problem, caps: Caps) -> Result<(), String> {
     let factor = limits.time_factors.values().copied().fold(1.0, f64::max);
     let seconds = (longest * factor).max(limits.compile_time.max(limits.tool_time).as_secs_f64());
     if seconds > caps.time.as_secs_f64() {
-        return Err(format!(
-            "a limit of {seconds} s is more than --max-time {}",
-            caps.time.as_secs_f64()
-        ));
+        let asked = Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX);
+        return Err(Rejection::Time {
+            asked,
+            cap: caps.time,
+        });
     }
     let sizes = cases.iter().filter_map(|case| case.memory_limit);
     let sizes = sizes.chain([limits.output, limits.compile_memory, limits.tool_memory]);
     let largest = sizes.fold(limits.memory, ByteSize::max);
     if largest > caps.memory {
-        return Err(format!(
-            "a limit of {largest} is more than --max-memory {}",
-            caps.memory.as_mib()
-        ));
+        return Err(Rejection::Size {
+            asked: largest,
+            cap: caps.memory,
+        });
     }
-    if suite.passes > MOST_PASSES {
-        return Err(format!("a case may have at most {MOST_PASSES} passes"));
+    if suite.passes > MAX_PASSES {
+        return Err(Rejection::Passes(MAX_PASSES));
     }
     if suite.root.cases().iter().any(|&index| index >= cases.len()) {
-        return Err("a group holds a case that the problem does not have".into());
+        return Err(Rejection::UnknownCase);
     }
     let mut parts = Parts::of(suite);
     parts.programs.iter_mut().try_for_each(|it| program(it))?;
     parts.data.iter().try_for_each(slot)
 }
 
-/// Why `program` is not taken, if it is not.
-pub(super) fn program(program: &mut Program) -> Result<(), String> {
+/// Checks the file names of `program`.
+pub(super) fn program(program: &mut Program) -> Result<(), Rejection> {
     if let Some(entry) = &program.entry_point {
         name(Path::new(entry))?;
     }
     contents::of_program(program).iter().try_for_each(slot)
 }
 
-fn slot(slot: &Slot) -> Result<(), String> {
+fn slot(slot: &Slot) -> Result<(), Rejection> {
     if let Content::File(path) = &*slot.content
         && contents::hash_in(path).is_none()
     {
-        return Err("a job may name files only by their hashes".into());
+        return Err(Rejection::HostPath);
     }
     slot.name.as_deref().map_or(Ok(()), |path| name(path))
 }
 
-fn name(path: &Path) -> Result<(), String> {
+fn name(path: &Path) -> Result<(), Rejection> {
     let is_plain = |part| matches!(part, Component::Normal(_) | Component::CurDir);
     if path.file_name().is_some() && path.components().all(is_plain) {
         Ok(())
     } else {
-        Err("a file's name may not lead out of its folder".into())
+        Err(Rejection::UnsafeName)
     }
 }
 
@@ -99,7 +100,7 @@ mod tests {
 
     use super::*;
 
-    fn verdict(change: impl FnOnce(&mut Suite)) -> Result<(), String> {
+    fn verdict(change: impl FnOnce(&mut Suite)) -> Result<(), Rejection> {
         let case = Case::new("a", "1".into(), contents::by_hash(blake3::hash(b"1")));
         let root = Group::new("", vec![Member::Case(0)], Aggregation::Sum, None);
         let (mut suite, time_limit) = (Suite::new("p", vec![case], root), Duration::from_secs(2));
@@ -108,7 +109,7 @@ mod tests {
     }
 
     /// The verdicts on `file`, in each place where a suite can hold one.
-    fn verdicts(path: &str, content: Content) -> [Result<(), String>; 5] {
+    fn verdicts(path: &str, content: Content) -> [Result<(), Rejection>; 5] {
         let files = vec![SourceFile {
             path: path.into(),
             content,
