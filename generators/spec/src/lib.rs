@@ -12,6 +12,7 @@ mod export;
 mod expr;
 mod families;
 mod generate;
+mod groups;
 mod input;
 mod interval;
 mod model;
@@ -29,9 +30,9 @@ use check::Checker;
 pub use coverage::Bound;
 use domains::{Domains, Rules, Solver};
 pub use error::{Cause, Fault, Part, Source, SpecError, Violation};
-pub use export::python_validator;
 pub use families::Family;
 pub use generate::MOST_ELEMENTS;
+pub use groups::{Specs, SpecsError};
 pub use input::Input;
 use interval::Interval;
 use model::{Kind, Model, Node, Promise, Until};
@@ -147,6 +148,11 @@ impl Spec {
     /// The kinds of input that suit this spec.
     pub fn families(&self) -> &[Family] {
         &self.families
+    }
+
+    /// Whether it says anything about `answer`.
+    pub fn has_promises(&self) -> bool {
+        !self.model.promises.is_empty()
     }
 
     /// Whether the reference's output keeps the promises about `answer`.

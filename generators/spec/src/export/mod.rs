@@ -4,25 +4,28 @@
 
 use std::fmt::Display;
 
-use crate::Spec;
+use crate::Specs;
 use crate::expr::{Expr, Op};
 use crate::model::{Branch, Fold, Item, Kind, Model, Node, Origin, Until};
 
 const PROGRAM: &str = include_str!("validator.py");
 const PLACEHOLDER: &str = "PROBLEM, GROUPS = None, {}";
 
-/// An input validator in the ICPC convention: it exits with 42 for a legal input and 43 for another.
-/// It applies the spec of each group that its arguments name, and otherwise the problem's.
-pub fn python_validator(problem: &Spec, groups: &[(&str, &Spec)]) -> String {
-    let groups = groups
-        .iter()
-        .map(|(name, spec)| format!("{}: {}", bytes(name.as_bytes()), spec.model.python()));
-    let data = format!(
-        "PROBLEM = {}\nGROUPS = {{{}}}",
-        problem.model.python(),
-        groups.collect::<Vec<_>>().join(", ")
-    );
-    PROGRAM.replacen(PLACEHOLDER, &data, 1)
+impl Specs {
+    /// An input validator in the ICPC convention: it exits with 42 for a legal input and 43 for another.
+    /// It applies the spec of each group that its arguments name, and otherwise the problem's.
+    pub fn python_validator(&self) -> String {
+        let groups = self
+            .groups
+            .iter()
+            .map(|(name, spec)| format!("{}: {}", bytes(name.as_bytes()), spec.model.python()));
+        let data = format!(
+            "PROBLEM = {}\nGROUPS = {{{}}}",
+            self.problem.model.python(),
+            groups.collect::<Vec<_>>().join(", ")
+        );
+        PROGRAM.replacen(PLACEHOLDER, &data, 1)
+    }
 }
 
 fn bytes(text: &[u8]) -> String {

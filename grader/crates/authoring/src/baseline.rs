@@ -81,6 +81,7 @@ pub fn update_baseline(
         .filter(|content| content.exists())
         .filter_map(|content| Some((content.path()?.to_owned(), content.clone())))
         .collect();
+    files.retain(|path, _| !generation.removed.contains(path));
     let stored_inputs: BTreeMap<_, _> = problem
         .suite
         .cases

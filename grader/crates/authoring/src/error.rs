@@ -60,8 +60,53 @@ pub enum Error {
         warnings: Vec<String>,
     },
     /// `gen` has neither a plan nor a reference.
-    #[error("{} has no plan (generators/generators.yaml) and no reference, so there is nothing to generate", .0.display())]
+    #[error("{} has no plan (generators/generators.yaml) and no reference, so there is nothing to generate; describe its `input` in salto.yaml and name a `reference`", .0.display())]
     NothingToGenerate(PathBuf),
+    /// The input spec has a mistake.
+    #[error("salto.yaml: {0}")]
+    Spec(#[from] salto_spec::SpecsError),
+    /// A flag needs an input spec.
+    #[error(
+        "{0} has no input spec; describe its `input` and `constraints` in salto.yaml, or draft them with `salto spec`"
+    )]
+    NoSpec(String),
+    /// The user named a group or a family that there is not.
+    #[error("there is no {kind} `{name}`; {advice}")]
+    Unknown {
+        /// `group` or `family`.
+        kind: &'static str,
+        /// What the user wrote.
+        name: String,
+        /// What there is.
+        advice: String,
+    },
+    /// A family's setting cannot be read.
+    #[error("`{0}` is no setting; write size=1000, seed=7, or a value of the spec as n=5")]
+    BadSetting(String),
+    /// A family's setting does not go with the spec.
+    #[error("the setting `{}`: {}", .0.at.text, .0.cause)]
+    ImpossibleSetting(Box<salto_spec::SpecError>),
+    /// Generated cases cannot be added to a problem in this format.
+    #[error("cases cannot be added to a {0} in place; write them apart with --count 40 --out DIR")]
+    NoPlaceForCases(String),
+    /// Everything that was drawn from the spec was refused.
+    #[error("no input from the spec{} is usable: {}", if group.is_empty() { String::new() } else { format!(" for {group}") }, refusal.as_ref().map_or_else(|| "none was found that meets its constraints and its promises about `answer`".to_owned(), |first| format!("of the first, {first}")))]
+    NothingPasses {
+        /// Empty for the whole problem.
+        group: String,
+        /// Why a validator refused the first that one did.
+        refusal: Option<Rejection>,
+    },
+    /// The reference cannot answer an input that the spec and the validators allow.
+    #[error(
+        "{rejection}\nThe input is legal, and is {input}Mend the reference, or rule such inputs out in `constraints` or a validator."
+    )]
+    ReferenceFailsOnSpec {
+        /// How it failed.
+        rejection: Rejection,
+        /// The input, or where it is saved.
+        input: String,
+    },
     /// A recipe names a generator that the plan lacks.
     #[error("the plan has no generator named {0}")]
     UnknownGenerator(String),
@@ -129,6 +174,9 @@ pub enum Error {
     /// `--out` holds a file that salto did not put there.
     #[error("{} would be lost; give --out a new or empty folder", .0.display())]
     WouldBeLost(PathBuf),
+    /// Loose cases would be mixed with other files.
+    #[error("{} is in the way; give --out a new or empty folder", .0.display())]
+    OutNotEmpty(PathBuf),
     /// The package cannot be loaded again after a change.
     #[error(transparent)]
     Load(#[from] salto_formats::Error),
@@ -178,6 +226,14 @@ impl Blame for Error {
             | Self::OutOfTime
             | Self::NothingToMutate { .. }
             | Self::NothingToGenerate(_)
+            | Self::Spec(_)
+            | Self::NoSpec(_)
+            | Self::Unknown { .. }
+            | Self::BadSetting(_)
+            | Self::ImpossibleSetting(_)
+            | Self::NoPlaceForCases(_)
+            | Self::NothingPasses { .. }
+            | Self::ReferenceFailsOnSpec { .. }
             | Self::UnknownGenerator(_)
             | Self::GeneratorFailed { .. }
             | Self::ScriptTooLarge { .. }
@@ -186,6 +242,7 @@ impl Blame for Error {
             | Self::OutInsidePackage(_)
             | Self::OutsidePackage(_)
             | Self::WouldBeLost(_)
+            | Self::OutNotEmpty(_)
             | Self::Load(_) => true,
         }
     }

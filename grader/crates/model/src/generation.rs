@@ -43,6 +43,8 @@ pub struct Generation {
     pub cases: Vec<GeneratedCase>,
     /// The plan's other files that are missing or differ, by path within the package.
     pub other_files: Vec<(PathBuf, Content)>,
+    /// The files of cases that new ones replace under other names.
+    pub removed: Vec<PathBuf>,
     /// The plan-wide seed that it was made with.
     pub seed: u64,
     /// The problem's folder.

@@ -1,8 +1,12 @@
 //! Works out the data that a plan makes, and how it differs from what is stored.
 
+mod drawing;
+mod from_spec;
+mod record;
 mod write;
 
-pub use write::{write_copy, write_in_place};
+pub use drawing::{Selection, list_families, loose_cases};
+pub use write::{write_copy, write_in_place, write_loose};
 
 use std::collections::HashSet;
 use std::path::Path;
@@ -13,8 +17,34 @@ use salto_model::{
     Case, Change, Content, GeneratedCase, Generation, PlannedCase, Problem, Progress, Recipe,
 };
 
+use from_spec::SpecCases;
+use record::Record;
+
 use crate::Error;
 use crate::tools::{Generators, Reference, RunPurpose, Validators};
+
+/// How `gen` treats a problem.
+pub struct GenerateOptions {
+    /// The groups that get cases from the spec, how many, and the seed.
+    pub selection: Selection,
+    /// Whether cases that were made from the spec are made anew.
+    pub replace: bool,
+    /// Why generators are run.
+    pub purpose: RunPurpose,
+    /// Whether stored results may stand in for runs.
+    pub reuse: bool,
+}
+
+/// Like [`generate`], and also makes cases from the spec for the groups that have none.
+pub fn generate_with_spec(
+    judge: &Judge,
+    problem: &Problem,
+    options: &GenerateOptions,
+    progress: &dyn Progress,
+) -> Result<Generation, Error> {
+    let added = from_spec::spec_cases(judge, problem, options, progress)?;
+    generate_adding(judge, problem, options, added, progress)
+}
 
 /// Runs the plan of `problem` under `seed`, or its own, and validates every input. A stored input that
 /// has no answer gets one too.
@@ -26,12 +56,34 @@ pub fn generate(
     reuse: bool,
     progress: &dyn Progress,
 ) -> Result<Generation, Error> {
+    let options = GenerateOptions {
+        selection: Selection {
+            seed,
+            ..Selection::default()
+        },
+        replace: false,
+        purpose,
+        reuse,
+    };
+    generate_adding(judge, problem, &options, SpecCases::default(), progress)
+}
+
+fn generate_adding(
+    judge: &Judge,
+    problem: &Problem,
+    options: &GenerateOptions,
+    added: SpecCases,
+    progress: &dyn Progress,
+) -> Result<Generation, Error> {
+    let (purpose, reuse, record) = (options.purpose, options.reuse, Record::read(&problem.root)?);
     let own_seed = problem.plan.as_ref().map_or(0, |plan| plan.seed);
-    let seed = seed.unwrap_or(own_seed);
+    let seed = options.selection.seed.unwrap_or(own_seed);
+    let is_replaced = |case: &Case| added.replaced.iter().any(|old| old.name == case.name);
     let mut planned = problem
         .plan
         .as_ref()
         .map_or_else(Vec::new, |plan| plan.cases.clone());
+    planned.retain(|planned| !is_replaced(&planned.case));
     let names: HashSet<_> = planned
         .iter()
         .map(|planned| planned.case.name.clone())
@@ -58,9 +110,9 @@ pub fn generate(
         .suite
         .cases
         .iter()
-        .filter(|case| !names.contains(&case.name))
+        .filter(|case| !names.contains(&case.name) && !is_replaced(case))
     {
-        if folders.contains(&folder(case)) {
+        if folders.contains(&folder(case)) && !record.has(case) {
             let files = [&case.input, &case.answer]
                 .into_iter()
                 .filter_map(|content| Some((content.path()?.to_owned(), content.clone())));
@@ -76,6 +128,17 @@ pub fn generate(
             ));
         }
     }
+    let is_renamed = |old: &&Case| added.planned.iter().all(|new| new.case.name != old.name);
+    let removed = added
+        .replaced
+        .iter()
+        .filter(is_renamed)
+        .flat_map(|old| [&old.input, &old.answer]);
+    let removed = removed
+        .filter_map(Content::path)
+        .map(Path::to_owned)
+        .collect();
+    planned.extend(added.planned);
     if planned.is_empty() {
         return Err(Error::NothingToGenerate(problem.root.clone()));
     }
@@ -101,7 +164,7 @@ pub fn generate(
     });
     let mut cases = cases.into_iter().collect::<Result<Vec<_>, _>>()?;
     cases.append(&mut unplanned);
-    let mut other_files = Vec::new();
+    let mut other_files = Vec::from_iter(added.record);
     for (path, content) in problem.plan.iter().flat_map(|plan| &plan.files) {
         if !same_text(&Content::File(problem.root.join(path)), content)? {
             other_files.push((path.clone(), content.clone()));
@@ -110,13 +173,14 @@ pub fn generate(
     Ok(Generation {
         cases,
         other_files,
+        removed,
         seed,
         root: problem.root.clone(),
         seed_changed: seed != own_seed,
     })
 }
 
-/// Whether `stored` is there and holds the same_text text as `made`, however its lines end.
+/// Whether `stored` is there and holds the same text as `made`, however its lines end.
 pub(crate) fn same_text(stored: &Content, made: &Content) -> Result<bool, Error> {
     let text = |content: &Content| content.open_text().map_err(Error::reading(content));
     Ok(stored.exists()

@@ -6,7 +6,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use salto_files::{FolderUpdate, ReadText, Store, WORK_FOLDER};
-use salto_model::{Change, Content, Generation};
+use salto_model::{Case, Change, Content, Generation};
 use walkdir::{DirEntry, WalkDir};
 
 use super::same_text;
@@ -72,6 +72,19 @@ pub fn write_copy(
     Ok(update.commit()?)
 }
 
+/// Writes each case as `NAME.in` and `NAME.ans` into `out`, which must be free or empty.
+pub fn write_loose(cases: &[Case], out: &Path) -> Result<(), Error> {
+    let update = FolderUpdate::begin(out, || ())?;
+    if let Some(old) = files_in(out).next() {
+        return Err(Error::OutNotEmpty(old?.into_path()));
+    }
+    for case in cases {
+        update.copy(format!("{}.in", case.name), &case.input)?;
+        update.copy(format!("{}.ans", case.name), &case.answer)?;
+    }
+    Ok(update.commit()?)
+}
+
 /// The files in and below `folder`, through links, without the work folder of an update.
 fn files_in(folder: &Path) -> impl Iterator<Item = Result<DirEntry, Error>> {
     let entries = WalkDir::new(folder).follow_links(true).into_iter();
@@ -91,6 +104,11 @@ fn edits_of(generation: &Generation, prune: bool) -> Result<Edits, Error> {
         .iter()
         .map(|(path, content)| (path.clone(), Some(content.clone())))
         .collect();
+    let removed = generation
+        .removed
+        .iter()
+        .filter_map(|path| path.strip_prefix(&generation.root).ok());
+    edits.extend(removed.map(|path| (path.to_owned(), None)));
     for case in &generation.cases {
         let keep = match case.change {
             Change::New | Change::InputChanged | Change::AnswerChanged => true,
@@ -154,6 +172,7 @@ fn expect_earlier_copy(
             && (same_text(&Content::File(replacement.clone()), &content)?
                 || same_text(&Content::File(generation.root.join(within)), &content)?
                 || within == Path::new(salto_model::HASHES_FILE)
+                || within == Path::new(super::record::FILE)
                 || within == Path::new(SETTINGS) && settings(&old) == settings(&replacement)
                 || store
                     .digest(&content)

@@ -16,7 +16,7 @@ use crate::Error;
 pub use generators::RunPurpose;
 pub(crate) use generators::{Generated, Generators};
 pub(crate) use reference::{Reference, reference_program};
-pub(crate) use validators::Validators;
+pub(crate) use validators::{Validators, parse_specs};
 
 /// Builds the programs of one kind, each once and only when it is first needed.
 struct ToolCache<'a> {

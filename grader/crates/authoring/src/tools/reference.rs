@@ -83,23 +83,42 @@ impl<'a> Reference<'a> {
         self.without_prompts(case, Content::File(path)).map(Ok)
     }
 
+    /// Builds the reference. If its prompts matter, they are learnt from `cases` rather than from the stored ones.
+    pub fn prepare(&self, cases: impl Iterator<Item = Case>) -> Result<(), Error> {
+        let suite = &self.problem.suite;
+        self.samples(
+            cases.filter(|case| matches!(suite.comparison(case), Some(Comparison::Prompts(_)))),
+        )
+        .map(drop)
+    }
+
+    /// The reference's outputs on the first few of the `cases` of the first call.
+    fn samples(&self, cases: impl Iterator<Item = Case>) -> Result<&Vec<Vec<u8>>, Error> {
+        let (tool, limit) = (
+            self.solution(None)?,
+            self.problem
+                .suite
+                .base_time_limit()
+                .max(Duration::from_secs(1)),
+        );
+        let output = |case: Case| self.run(&tool, &case, limit).ok()?.ok()?.to_vec().ok();
+        Ok(self
+            .sample_outputs
+            .get_or_init(|| cases.take(PROMPT_SAMPLES).filter_map(output).collect()))
+    }
+
     fn without_prompts(&self, case: &Case, output: Content) -> Result<Content, Error> {
         let suite = &self.problem.suite;
         if !matches!(suite.comparison(case), Some(Comparison::Prompts(_))) {
             return Ok(output);
         }
-        let tool = self.solution(None)?;
-        let samples = self.sample_outputs.get_or_init(|| {
-            let stored = suite
+        let samples = self.samples(
+            suite
                 .cases
                 .iter()
                 .filter(|case| case.input.exists())
-                .take(PROMPT_SAMPLES);
-            let limit = suite.base_time_limit().max(Duration::from_secs(1));
-            stored
-                .filter_map(|case| self.run(&tool, case, limit).ok()?.ok()?.to_vec().ok())
-                .collect()
-        });
+                .cloned(),
+        )?;
         let output = output.read().map_err(Error::reading(&output))?.to_vec();
         let prompts = Prompts::shared_by(&[samples, std::slice::from_ref(&output)].concat());
         Ok(prompts.strip(&output).into())

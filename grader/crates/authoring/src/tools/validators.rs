@@ -1,10 +1,13 @@
 //! Asks a problem's validators whether an input is legal.
 
+use std::sync::OnceLock;
+
 use blake3::Hash;
 use salto_files::{ReadText, store};
 use salto_judge::{Judge, input_key, launch};
 use salto_languages::Role;
-use salto_model::{ByteSize, Case, Content, Problem, Program, Validator};
+use salto_model::{ByteSize, Case, Content, Problem, Program, SPEC_VALIDATOR, SpecText, Validator};
+use salto_spec::{Specs, SpecsError};
 
 use super::ToolCache;
 use crate::{Error, Rejection};
@@ -16,6 +19,11 @@ pub(crate) struct Validators<'a> {
     judge: &'a Judge,
     problem: &'a Problem,
     programs: ToolCache<'a>,
+    specs: OnceLock<Result<Specs, SpecsError>>,
+}
+
+pub(crate) fn parse_specs(text: &SpecText) -> Result<Specs, SpecsError> {
+    Specs::parse(&text.input, &text.constraints, &text.groups)
 }
 
 impl<'a> Validators<'a> {
@@ -25,6 +33,7 @@ impl<'a> Validators<'a> {
             judge,
             problem,
             programs,
+            specs: OnceLock::new(),
         }
     }
 
@@ -44,6 +53,10 @@ impl<'a> Validators<'a> {
             Validator::Program { program, valid } => Ok(store::key(
                 "validator",
                 &(self.programs.get(program)?.key, valid),
+            )),
+            Validator::Spec(text) => Ok(store::key(
+                "spec",
+                &(&text.input, &text.constraints, &text.groups),
             )),
             Validator::Ctd { script, .. } => self
                 .judge
@@ -75,11 +88,34 @@ impl<'a> Validators<'a> {
             .inspect(|()| store.put(key, &true)))
     }
 
-    fn run(&self, validator: &Validator, case: &Case) -> Result<Result<(), Rejection>, Error> {
+    /// Runs one validator.
+    pub fn run(&self, validator: &Validator, case: &Case) -> Result<Result<(), Rejection>, Error> {
         match validator {
             Validator::Program { program, valid } => self.run_program(program, valid, case),
             Validator::Ctd { name, script } => self.run_script(name, script, case),
+            Validator::Spec(text) => self.run_spec(text, case),
         }
+    }
+
+    fn run_spec(&self, text: &SpecText, case: &Case) -> Result<Result<(), Rejection>, Error> {
+        let specs = self
+            .specs
+            .get_or_init(|| parse_specs(text))
+            .as_ref()
+            .map_err(SpecsError::clone)?;
+        let groups = case
+            .validator_args
+            .get(SPEC_VALIDATOR)
+            .map_or(&[][..], Vec::as_slice);
+        let input = launch::text_blob(&self.problem.suite, &case.input)?.to_vec()?;
+        let verdict = specs
+            .of_groups(groups)
+            .into_iter()
+            .try_for_each(|spec| spec.read(&input).map(drop));
+        Ok(verdict.map_err(|violation| Rejection::Illegal {
+            validator: SPEC_VALIDATOR.to_owned(),
+            reason: violation.to_string(),
+        }))
     }
 
     fn run_script(

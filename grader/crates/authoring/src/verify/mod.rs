@@ -3,6 +3,7 @@
 mod baseline;
 mod checker;
 mod claims;
+mod coverage;
 mod data;
 mod examples;
 mod plan;
@@ -41,6 +42,7 @@ impl Verifier<'_> {
             .collect();
 
         checks.extend(data::check_validity(self, problem));
+        checks.extend(coverage::check(self, problem)?);
         checks.extend(data::check_duplicates(self, problem)?);
         checks.extend(plan::check(self, problem));
         checks.extend(baseline::check(problem, &unstored)?);

@@ -56,7 +56,7 @@ pub(super) fn check(verifier: &Verifier, problem: &Problem) -> Vec<Check> {
             if !planned.case.input.exists()
                 || !same_text(made, &make(planned, RunPurpose::Confirm)?)?
             {
-                let message = "it is not deterministic: the same_text arguments give different inputs; take the seed from {seed} in the plan";
+                let message = "it is not deterministic: the same arguments give different inputs; take the seed from {seed} in the plan";
                 return Ok(part.check(subject(planned), CheckStatus::Warning, message));
             }
         }

@@ -3,7 +3,9 @@
 
 use std::path::Path;
 
-use salto_model::{Checker, CheckerProgram, Convention, Program, Source, Validator};
+use salto_model::{
+    Checker, CheckerProgram, Convention, Program, SPEC_VALIDATOR, Source, SpecText, Validator,
+};
 
 use super::{Export, file_name};
 use crate::bundle::FileKind;
@@ -156,11 +158,53 @@ fn adapt_checkers(export: &mut Export, all: &[&CheckerProgram]) -> Result<()> {
     Ok(())
 }
 
+/// Writes the input spec as a Python program. Returns the key of its arguments, and its name in the package.
+fn add_spec(export: &mut Export, spec: &SpecText) -> Result<(String, String)> {
+    const NAME: &str = "input_spec";
+    let specs = salto_spec::Specs::parse(&spec.input, &spec.constraints, &spec.groups)
+        .map_err(|_| export.refuse("an input spec with a mistake"))?;
+    let program = specs.python_validator().as_str().into();
+    export.bundle.add(
+        format!("input_validators/{NAME}.py"),
+        program,
+        FileKind::Text,
+    );
+    let is_exported = |other: &&Validator| match other {
+        Validator::Program { program, .. } => !matches!(program.source, Source::Builtin(_)),
+        Validator::Ctd { .. } => true,
+        Validator::Spec(_) => false,
+    };
+    let other = export
+        .problem
+        .validators
+        .iter()
+        .find(is_exported)
+        .filter(|_| export.is_legacy());
+    if other.is_some()
+        && spec
+            .groups
+            .iter()
+            .any(|(_, constraints)| !constraints.is_empty())
+    {
+        export.note(
+            "the groups' constraints are not checked, since all validators get the same arguments",
+        );
+    }
+    Ok((
+        other.map_or(SPEC_VALIDATOR, Validator::name).into(),
+        NAME.into(),
+    ))
+}
+
 /// Returns each exported validator's name in the model, and in the package.
 pub(super) fn add_validators(export: &mut Export) -> Result<Vec<(String, String)>> {
     let mut names = Vec::new();
     for validator in &export.problem.validators {
         let file = match validator {
+            Validator::Spec(spec) => {
+                names.push(add_spec(export, spec)?);
+                continue;
+            }
             Validator::Ctd { name, script } => {
                 let file = format!("{}.ctd", file_name(name.trim_end_matches(".ctd")));
                 export.bundle.add(

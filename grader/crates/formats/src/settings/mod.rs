@@ -1,13 +1,14 @@
 //! `salto.yaml`: the settings of a plain folder, and those that a package's format cannot state.
 
 mod schema;
+mod spec;
 
 use std::fmt::Display;
 use std::path::Path;
 
 use salto_model::{
     Checker, CheckerProgram, CheckerScale, Convention, MAX_TIME_LIMIT, Problem, Program, Source,
-    SpecText, TimeLimit, Validator, Warning, WarningKind,
+    TimeLimit, Validator, Warning, WarningKind,
 };
 use serde_saphyr::Spanned;
 
@@ -15,7 +16,7 @@ use crate::error::{Error, Result};
 use crate::package::Package;
 use crate::sources::{included_headers, validator_of};
 pub(crate) use schema::{Award, Settings};
-use schema::{CheckerSettings, TextOr, Texts};
+use schema::{CheckerSettings, TextOr};
 
 pub(crate) const FILE: &str = "salto.yaml";
 
@@ -62,10 +63,10 @@ pub(crate) fn apply(package: &Package, problem: &mut Problem) -> Result<()> {
         }
     }
     problem.suite.raw = settings.raw.is_some_and(|raw| raw.0);
+    spec::apply(package, problem)?;
     if let (Some(seed), Some(plan)) = (settings.seed, &mut problem.plan) {
         plan.seed = seed.0;
     }
-    problem.spec = spec(package)?;
     Ok(())
 }
 
@@ -132,27 +133,6 @@ fn apply_judging(package: &Package, problem: &mut Problem) -> Result<()> {
         problem.suite.passes = passes.0.get();
     }
     Ok(())
-}
-
-fn spec(package: &Package) -> Result<Option<SpecText>> {
-    let settings = &package.settings;
-    let lines = |texts: Option<&Texts>| texts.map_or(String::new(), |own| own.items().join("\n"));
-    let mut groups = Vec::new();
-    for (name, group) in settings.groups.iter().flatten() {
-        let constraints = (group.value.as_ref()).and_then(|own| own.constraints.as_ref());
-        if constraints.is_some() && settings.input.is_none() {
-            return Err(mistake(package, group, "`constraints` needs `input`"));
-        }
-        groups.push((name.clone(), lines(constraints)));
-    }
-    match (&settings.input, &settings.constraints) {
-        (None, Some(value)) => Err(mistake(package, value, "`constraints` needs `input`")),
-        (input, constraints) => Ok(input.as_ref().map(|input| SpecText {
-            input: input.value.clone(),
-            constraints: lines(constraints.as_ref().map(|own| &own.value)),
-            groups,
-        })),
-    }
 }
 
 /// Refuses `award` and `points` for a package, whose format has its own way to score.

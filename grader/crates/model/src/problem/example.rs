@@ -74,6 +74,8 @@ pub enum Validator {
         /// Its text.
         script: Content,
     },
+    /// The input spec of `salto.yaml`.
+    Spec(super::SpecText),
 }
 
 impl Validator {
@@ -82,6 +84,7 @@ impl Validator {
         match self {
             Self::Program { program, .. } => &program.name,
             Self::Ctd { name, .. } => name,
+            Self::Spec(_) => super::SPEC_VALIDATOR,
         }
     }
 }

@@ -78,6 +78,31 @@ pub struct SpecText {
     pub constraints: String,
     /// Every group that `salto.yaml` declares, in order of name, with the constraints that it adds.
     pub groups: Vec<(String, String)>,
+    /// What comes before a group's name in the names of its cases: `secret/` in a package.
+    pub name_prefix: String,
+    /// The folder in which a case's name is the path of its files. `None` if the format lists its cases.
+    pub folder: Option<PathBuf>,
+}
+
+/// The spec's key in [`Case::validator_args`]. Its arguments are the declared groups that the case is in.
+pub const SPEC_VALIDATOR: &str = "the input spec";
+
+impl SpecText {
+    /// The name in the suite of the declared group `name`.
+    pub fn full_name(&self, name: &str) -> String {
+        match name.starts_with(&self.name_prefix) {
+            true => name.to_owned(),
+            false => format!("{}{name}", self.name_prefix),
+        }
+    }
+
+    /// The declared groups in whose folders the case with this name lies, outermost first.
+    pub fn groups_of(&self, case: &str) -> Vec<String> {
+        let names = self.groups.iter().map(|(name, _)| name.clone());
+        names
+            .filter(|name| case.starts_with(&(self.full_name(name) + "/")))
+            .collect()
+    }
 }
 
 /// The part of a problem that decides a verdict. It can travel to another machine.
