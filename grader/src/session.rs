@@ -216,7 +216,7 @@ impl Session {
     pub fn keep_private(&self, what: &str, path: &Path) -> anyhow::Result<()> {
         match salto_sandbox::exposed_by(&self.sandbox, path) {
             Some(tree) => bail!(
-                "every program can read {}, and {what} {} is within it; move it elsewhere",
+                "every program can read {}, and so all or part of {what} {}; move one of the two elsewhere",
                 tree.display(),
                 path.display()
             ),

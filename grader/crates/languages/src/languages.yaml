@@ -63,6 +63,7 @@ languages:
     missing_dependency: &not_installed 'No such file|not found|cannot find -l|Permission denied'
     retries:
       - &dynamic {options: '!-static', when: '\.a\(\S+\).*multiple definition'}
+      - &openmp {options: -fopenmp, when: 'undefined reference to .omp_'}
       - {options: -std=gnu2x, when: 'error: .*(bool|true|false|nullptr|constexpr|static_assert)'}
       - {options: -std=gnu17 -fpermissive, when: 'error: .*\[-W', repair: compiled with the leniency of older C compilers (-fpermissive)}
       - options: -std=gnu17 -Wno-error=implicit-function-declaration -Wno-error=implicit-int -Wno-error=int-conversion -Wno-error=incompatible-pointer-types -Wno-error=return-type
@@ -85,6 +86,7 @@ languages:
     missing_dependency: *not_installed
     retries:
       - *dynamic
+      - *openmp
       - {options: -std=gnu++2b -Wfatal-errors, unless: &no_newer 'No such file|undefined reference|multiple definition|missing terminating|at end of input|stray|is ambiguous|redeclared'}
       - {options: -std=gnu++2a -Wfatal-errors, unless: *no_newer, when: '(?i)c\+\+2|ranges|concept|contains|starts_with|span'}
       - {options: -std=gnu++14 -Wfatal-errors, when: 'ambiguous|redeclared|conflict|ISO C\+\+17|C\+\+17|static assertion', repair: 'compiled as C++14, since it does not compile as C++17'}

@@ -167,6 +167,13 @@ fn newer_cpp_needs_no_repair() {
 }
 
 #[test]
+fn a_program_that_calls_openmp_needs_no_repair() {
+    needs!("c");
+    let source = adder("#include <omp.h>", "omp_set_num_threads(2);");
+    assert_eq!(Bench::new().strict().adds(&one("a.c", source)), "");
+}
+
+#[test]
 fn visual_studio_habits_are_repaired() {
     needs!("cpp");
     let source = r#"#include "stdafx.h"
