@@ -5,6 +5,7 @@ use std::ffi::{CStr, CString};
 use std::io;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::path::{Path, PathBuf};
+use std::time::Instant;
 
 use rustix::fs::{
     AtFlags, CWD, FallocateFlags, FileType, Mode, OFlags, Stat, fallocate, fchmod, fstat, fstatfs,
@@ -25,6 +26,8 @@ const AMPLE_SPACE: u64 = 64 << 20;
 const AMPLE_INODES: u64 = 64;
 /// The most that is allocated to find out whether a quota is used up.
 const QUOTA_PROBE: u64 = 4 << 20;
+/// With more entries than this, a walk takes long enough to hold the run up.
+const MANY_ENTRIES: u64 = 500;
 /// The most mapped files that are held open for one run.
 const MAX_MAPPED_FILES: usize = 512;
 
@@ -132,6 +135,8 @@ pub(super) struct DiskMeter<'a> {
     added: u64,
     /// Whether a sample found less room on the host's disk than the run was entitled to.
     was_short: bool,
+    /// When the next walk is due, if the last one was long.
+    next_walk: Option<Instant>,
 }
 
 impl<'a> DiskMeter<'a> {
@@ -141,6 +146,7 @@ impl<'a> DiskMeter<'a> {
             mapped: BTreeMap::new(),
             added: 0,
             was_short: false,
+            next_walk: None,
         }
     }
 
@@ -155,9 +161,19 @@ impl<'a> DiskMeter<'a> {
         Ok(())
     }
 
+    /// [`Self::sample`], or its last result soon after a long walk. A run that opens a file waits
+    /// until a walk is over, so walks may take only a quarter of the time.
+    pub fn sample_if_due(&mut self, processes: &[Process]) -> io::Result<Option<u64>> {
+        match self.next_walk {
+            Some(due) if Instant::now() < due => Ok(Some(self.added)),
+            _ => self.sample(processes),
+        }
+    }
+
     /// The bytes that the run has added, or `None` if it has passed the limit.
     pub fn sample(&mut self, processes: &[Process]) -> io::Result<Option<u64>> {
         let Disk { given, limit, .. } = *self.disk;
+        let started = Instant::now();
         let Some(now) = self.measure(processes)? else {
             return Ok(None);
         };
@@ -166,6 +182,7 @@ impl<'a> DiskMeter<'a> {
             return Ok(None);
         }
         if self.disk.tmpfs_cap.is_none() {
+            self.next_walk = (now.entries > MANY_ENTRIES).then(|| started + started.elapsed() * 4);
             let host = fstatfs(&self.disk.working_folder)?;
             let free = host.f_bavail * host.f_bsize as u64;
             // A file system with no cap on blocks or inodes reports a total of 0.

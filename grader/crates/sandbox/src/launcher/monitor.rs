@@ -233,7 +233,7 @@ impl Run<'_> {
             self.busy_balance += if is_busy { 1 } else { -1 };
         }
         self.samples += 1;
-        let Some(scratch) = self.disk.sample(&processes)? else {
+        let Some(scratch) = self.disk.sample_if_due(&processes)? else {
             return Ok(ControlFlow::Break(Limit::Disk));
         };
         self.memory.sample(&processes, scratch, self.cpu);
