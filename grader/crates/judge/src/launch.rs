@@ -20,8 +20,6 @@ const KEPT: u64 = 1000;
 
 /// The most characters of a call or a value that a message quotes.
 const QUOTED: usize = 200;
-/// Where a function's driver finds the call, and where it reports how the call ended.
-const CALL_FILE: &str = ".salto-call";
 const RESULT_FILE: &str = ".salto-result";
 
 /// The limits of a checker, validator, generator or reference that may compute for `cpu`.
@@ -101,7 +99,9 @@ pub fn invoke(
             command.argv = vec![shell.into(), "-c".into(), script.into()];
         }
         Invocation::Call { stdin } => {
-            command.files.push(scratch_file(CALL_FILE, input));
+            let call = input.to_vec()?;
+            let made = executable.make_call(&mut command, &String::from_utf8_lossy(&call))?;
+            made.map_err(|cause| Error::Mistake(format!("the call of {}: {cause}", case.name)))?;
             command.stdin = Some(Blob::from_bytes(stdin.as_bytes())?);
             command.collect = Collect::Under(RESULT_FILE.into());
         }

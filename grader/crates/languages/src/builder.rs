@@ -15,7 +15,7 @@ use crate::executable::Launch;
 use crate::inputs::{Inputs, read_program};
 use crate::stored::{self, Product, Record};
 use crate::toolchain::{Finder, Tools, stamp_of};
-use crate::{Error, Executable, Language, Registry, ToolError, script};
+use crate::{Error, Executable, Language, Registry, ToolError, custom_build, script};
 
 /// How programs are built.
 #[derive(Clone, Debug)]
@@ -187,7 +187,7 @@ impl Builder {
             .kind
             .language()
             .filter(has_runtime)
-            .filter(|_| product.record.launch.is_some() && inputs.refusal.is_none())
+            .filter(|_| product.record.launch.is_some() && inputs.custom.command.is_none())
         {
             self.check_runtime(sandbox, language, &inputs.tools)?;
         }
@@ -204,6 +204,7 @@ impl Builder {
         let runner = Runner::new(sandbox, &self.store, inputs);
         let mut product = match (&inputs.refusal, inputs.kind) {
             (Some(refusal), _) => refusal.clone().into(),
+            _ if let Some(command) = &inputs.custom.command => custom_build::command::build(runner, inputs, command)?,
             (None, ProgramKind::Executable(main)) => {
                 script::executable(inputs.files.clone(), main, &inputs.tools, inputs.repairs)
             }
@@ -211,6 +212,7 @@ impl Builder {
             (None, ProgramKind::Source(language)) => compile::build(runner, language, inputs)?,
         };
         product.record.language = inputs.kind.id().to_owned();
+        product.record.notes.extend_from_slice(&inputs.custom.notes);
         if let Some(fallback) = inputs
             .fallback
             .as_ref()

@@ -6,6 +6,7 @@ use salto_model::{BuildNote, ByteSize, Suite};
 use serde::Serialize;
 
 use crate::file::{File, Origin};
+use crate::function::Calls;
 use crate::working_copy::{Repairs, WorkingCopy};
 use crate::{Syntax, repair};
 
@@ -18,6 +19,7 @@ const MOST_SIZE: ByteSize = ByteSize::mib(16);
 pub(crate) struct CaseExtras {
     pub files: BTreeSet<String>,
     pub has_arguments: bool,
+    pub calls: Option<Calls>,
 }
 
 impl CaseExtras {
@@ -27,6 +29,7 @@ impl CaseExtras {
             files: files
                 .map(|file| file.path.to_string_lossy().into_owned())
                 .collect(),
+            calls: Calls::of(suite),
             has_arguments: suite.cases.iter().any(|case| !case.args.is_empty()),
         }
     }

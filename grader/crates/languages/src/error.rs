@@ -30,6 +30,14 @@ pub enum Error {
         path: PathBuf,
         cause: io::Error,
     },
+    #[error("the problem's own file {path} does not build:\n{log}")]
+    BrokenTeachersFile { path: String, log: String },
+    #[error("with the problem's build flags and libraries, even an empty {language} program does not compile:\n{log}")]
+    BrokenBuildFlags { language: String, log: String },
+    #[error("the problem's build needs `{0}`, which is not installed, or not in the system's folders")]
+    MissingBuildTool(String),
+    #[error("the problem's build command `{command}` leaves no file `{path}`, which its `program` names")]
+    ProgramNotBuilt { command: String, path: String },
 
     #[error(transparent)]
     Store(#[from] salto_files::store::Error),
@@ -58,7 +66,7 @@ impl salto_model::Blame for Error {
             Self::UnknownLanguage { .. }
                 | Self::MissingToolchain { .. }
                 | Self::LanguageFile { .. }
-                | Self::Unreadable { .. }
+                | Self::Unreadable { .. } | Self::BrokenTeachersFile { .. } | Self::BrokenBuildFlags { .. } | Self::MissingBuildTool(_) | Self::ProgramNotBuilt { .. }
         )
     }
 }

@@ -4,11 +4,12 @@ use std::io::Read;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
-use salto_model::{ByteSize, End};
+use salto_model::{ByteSize, CallError, End, Signature};
 use salto_sandbox::{Blob, Command, Limit, Limits, Outcome, ScratchFile};
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
+use crate::function::encode_call;
 use crate::registry::template::with_memory;
 
 const SIGSEGV: i32 = 11;
@@ -19,6 +20,10 @@ const SEARCHED_BYTES: u64 = 128 << 10;
 #[derive(Clone, Debug, Default, Deserialize, Serialize)]
 pub(crate) struct Launch {
     pub argv: Vec<String>,
+    /// Replaces `argv` for a call of a function.
+    pub call_argv: Option<Vec<String>>,
+    /// The functions that its driver can call.
+    pub functions: Vec<Signature>,
     pub env: Vec<(String, String)>,
     /// The toolchain's folders.
     pub reads: Vec<PathBuf>,
@@ -63,7 +68,7 @@ impl Executable {
 
     /// One run under `limits`. The caller appends arguments and files, and gives it its input.
     pub fn command(&self, limits: Limits) -> Command {
-        let fill = |word: &String| with_memory(word, limits.memory).replace("{build}", &self.build);
+        let fill = |word: &String| self.fill(word, limits.memory);
         let mut command = Command::new(self.launch.argv.iter().map(fill), limits);
         command.env = self
             .launch
@@ -74,6 +79,24 @@ impl Executable {
         command.readable.clone_from(&self.launch.reads);
         command.files.clone_from(&self.data);
         command
+    }
+
+    fn fill(&self, word: &str, memory: ByteSize) -> String {
+        with_memory(word, memory).replace("{build}", &self.build)
+    }
+
+    /// Turns a [`Self::command`] into one that carries out `call`, and reports in `.salto-result`.
+    /// The inner error is a mistake in `call`.
+    pub fn make_call(&self, command: &mut Command, call: &str) -> std::io::Result<Result<(), CallError>> {
+        let encoded = match encode_call(call, &self.launch.functions) {
+            Ok(encoded) => encoded,
+            Err(mistake) => return Ok(Err(mistake)),
+        };
+        if let Some(argv) = &self.launch.call_argv {
+            command.argv = argv.iter().map(|word| self.fill(word, command.limits.memory).into()).collect();
+        }
+        command.files.push(ScratchFile { path: ".salto-call".into(), content: Blob::from_bytes(&encoded)?, executable: false });
+        Ok(Ok(()))
     }
 
     /// A hash of the built files, which two sources share if they compile to the same program.

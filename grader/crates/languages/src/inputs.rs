@@ -6,6 +6,7 @@ use blake3::Hash;
 use salto_model::{ByteSize, Limits, Suite, Wrapper};
 use serde::Serialize;
 
+use crate::custom_build::{self, CustomBuild};
 use crate::data_files::CaseExtras;
 use crate::detect::{self, ProgramKind};
 use crate::file::{File, Origin};
@@ -23,6 +24,7 @@ pub(crate) struct Inputs<'a> {
     pub repairs: Repairs,
     pub included: Vec<File>,
     pub wrapper: Option<Wrapper>,
+    pub custom: CustomBuild,
     pub case_extras: CaseExtras,
     pub compile_time: Duration,
     pub compile_memory: ByteSize,
@@ -51,6 +53,8 @@ pub(crate) fn read_program<'a>(
     let files = File::read_all(&program.name, program.files(), Origin::Program)?;
     match ProgramKind::of(registry, program, request.role, &files) {
         Ok(kind) => Ok((kind, files)),
+        // The problem's own command may know what to do with it.
+        Err(_) if request.role == Role::Submission && request.suite.build.command.is_some() => Ok((ProgramKind::BuildScript, files)),
         Err(reason) => Err(Error::UnknownLanguage {
             program: program.name.clone(),
             reason,
@@ -63,6 +67,7 @@ impl<'a> Inputs<'a> {
         let (kind, files) = read_program(&finder.registry, request)?;
         let mut inputs = Self::of_kind(finder, request, kind, files)?;
         if inputs.repairs != Repairs::None
+            && inputs.custom.command.is_none()
             && request.program.language.is_none()
             && let Some(usual) = kind.language()
             && let Some(other) =
@@ -105,6 +110,7 @@ impl<'a> Inputs<'a> {
             repairs: Repairs::Packaging,
             included: Vec::new(),
             wrapper: None,
+            custom: CustomBuild::default(),
             case_extras: CaseExtras::default(),
             compile_time: limits.compile_time,
             compile_memory: limits.compile_memory,
@@ -134,10 +140,17 @@ impl<'a> Inputs<'a> {
         if role == Role::Submission {
             inputs.repairs = if repair { Repairs::All } else { Repairs::None };
             inputs.case_extras = CaseExtras::of(suite);
-            inputs.refusal = refusal(&finder.registry, suite, kind, &inputs.files);
+            inputs.refusal = refusal(&finder.registry, suite, kind, &inputs.files).or_else(|| inputs.case_extras.calls.as_ref()?.refusal(kind.language()));
+            inputs.custom = CustomBuild::of(suite, kind.language(), &mut inputs.files)?;
             if inputs.refusal.is_some() {
                 return Ok(inputs);
             }
+        }
+        if inputs.custom.command.is_some() {
+            inputs.tools = kind.language().and_then(|language| finder.tools_of(language).ok()).unwrap_or_default();
+            inputs.tools.extend(custom_build::command::named_tools(finder, &inputs.custom, &inputs.files));
+            inputs.libraries = Some(finder.libraries(&inputs.tools));
+            return Ok(inputs);
         }
         let missing = |language: &str, reason: ToolError| Error::MissingToolchain {
             program: program.name.clone(),
@@ -164,6 +177,9 @@ impl<'a> Inputs<'a> {
             if let Some(included) = codes.find_map(|code| suite.includes.get(code)) {
                 inputs.included = File::read_all(&suite.name, included, Origin::Package)?;
             }
+            let teachers = &inputs.custom.files;
+            inputs.included.retain(|file| teachers.iter().all(|other| other.path != file.path));
+            inputs.included.extend_from_slice(teachers);
         }
         if kind
             .language()

@@ -4,7 +4,8 @@
 //! The `registry` lists the languages, `syntax` reads their source, and `entry` chooses the file to
 //! start. To build a program, `detect` tells its language. A `working_copy` of its sources takes
 //! the package's included files (`driver`) and its language's `repair`s, and is compiled in the
-//! sandbox (`compile`) with an installed `toolchain`. The result is kept in the store.
+//! sandbox (`compile`) with an installed `toolchain`. The result is kept in the store. A problem
+//! may add its own files or command (`custom_build`), or have its cases call a `function`.
 
 /// A regular expression that is compiled once, when it is first used.
 macro_rules! regex {
@@ -17,6 +18,7 @@ macro_rules! regex {
 
 mod builder;
 mod compile;
+mod custom_build;
 mod data_files;
 mod detect;
 mod driver;
@@ -24,6 +26,7 @@ mod entry;
 mod error;
 mod executable;
 mod file;
+mod function;
 mod inputs;
 mod path;
 mod refusal;
@@ -40,6 +43,7 @@ pub use detect::DetectError;
 pub use entry::{Entry, Outline, choose_entry, entry_points};
 pub use error::Error;
 pub use executable::Executable;
+pub use function::{Starter, starter};
 pub use registry::{Language, Registry, TableError, user_languages_file};
 pub use syntax::Syntax;
 pub use toolchain::ToolError;

@@ -26,6 +26,12 @@ pub(crate) enum Refusal {
         "This problem asks for a function, and the submission does not define it as expected:\n    {_0}\n"
     )]
     MissingFunction(String),
+    #[display("This problem calls the submission's functions, so it must be source code in {_0}.")]
+    NoDriver(&'static str),
+    #[display("The build command `{_0}` failed.\n")]
+    BuildCommandFailed(String),
+    #[display("The build command `{command}` left no file `{path}`.\n")]
+    ProgramNotBuilt { command: String, path: String },
     #[display("The `#!` line of {_0} names salto itself, which a submission may not run.")]
     StartsSalto(String),
     #[display("{_0} cannot run here: it is cut short.")]

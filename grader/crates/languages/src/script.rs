@@ -16,7 +16,7 @@ use crate::{Difference, Error, Role, data_files, path, repair};
 const BUILD_THEN_UNLINK: &str =
     r#""$@" && if [ -L run ]; then cat run > run.file && rm run && mv run.file run; fi"#;
 /// What the common runtimes print when memory runs out, since any of them may be inside.
-const OUT_OF_MEMORY: &[&str] = &[
+pub(crate) const OUT_OF_MEMORY: &[&str] = &[
     "std::bad_alloc",
     "memory allocation of",
     "MemoryError",
@@ -142,6 +142,7 @@ pub(crate) fn executable(
         reads: toolchain::readable(tools.values()),
         data,
         out_of_memory: OUT_OF_MEMORY.iter().map(|&words| words.into()).collect(),
+        ..Launch::default()
     });
     Product {
         record,

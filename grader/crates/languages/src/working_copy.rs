@@ -45,6 +45,8 @@ pub(crate) struct WorkingCopy<'a> {
     pub left_out: BTreeSet<String>,
     /// The files that every run finds in its working folder.
     pub data: Vec<String>,
+    /// Further arguments for the compiler, which override the language table's.
+    pub flags: Vec<String>,
     /// Why it cannot run even if it compiles. The compiler's own errors come first.
     pub cannot_start: Option<Refusal>,
 }
@@ -69,6 +71,7 @@ impl<'a> WorkingCopy<'a> {
             class: String::new(),
             left_out: BTreeSet::new(),
             data: Vec::new(),
+            flags: Vec::new(),
             cannot_start: None,
         }
     }

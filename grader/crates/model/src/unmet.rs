@@ -18,6 +18,8 @@ pub enum Unmet {
     },
     /// Something that it printed or wrote is wrong.
     Output(Output, Mismatch),
+    /// The submission lacks the function that is called, or its types do not fit this signature.
+    NoSuchFunction(String),
     /// A call ended otherwise than expected.
     Call {
         /// The call, shortened.
@@ -70,6 +72,7 @@ impl Unmet {
     pub fn concealed(&self) -> &'static str {
         match self {
             Self::ExitStatus { .. } => "the exit status is not the expected one",
+            Self::NoSuchFunction(_) => "the function is missing, or has other parameters than asked for",
             Self::Output(Output::Stdout, _) => "the output is not as expected",
             Self::Output(Output::Stderr, _) => "standard error is not as expected",
             Self::Output(Output::File(_), Mismatch::NotWritten) => {
@@ -95,6 +98,7 @@ impl fmt::Display for Unmet {
             Self::ExitStatus { actual, expected } => {
                 write!(f, "exit status {actual}, expected {expected}")
             }
+            Self::NoSuchFunction(signature) => write!(f, "the submission has no function that fits `{signature}`"),
             Self::Output(output, mismatch) => mismatch.write(output, f),
             Self::Call {
                 call,

@@ -1,5 +1,7 @@
 //! `salto.yaml`: the settings of a plain folder, and those that a package's format cannot state.
 
+mod build;
+pub(crate) mod function;
 mod schema;
 mod spec;
 
@@ -48,6 +50,10 @@ pub(crate) fn apply(package: &Package, problem: &mut Problem) -> Result<()> {
     }
     apply_limits(package, problem)?;
     apply_judging(package, problem)?;
+    function::apply(package, problem)?;
+    if let Some(keys) = &settings.build {
+        problem.suite.build = build::read(package, keys)?;
+    }
     if let Some(names) = &settings.languages {
         let codes = languages(package, names.value.items());
         problem.suite.languages = codes.map_err(|cause| mistake(package, names, cause))?;

@@ -43,6 +43,18 @@ pub(crate) struct Settings {
     pub groups: Option<BTreeMap<String, Spanned<Option<GroupSettings>>>>,
     pub input: Key<String>,
     pub constraints: Key<Texts>,
+    pub function: Key<Texts>,
+    pub build: Option<BuildKeys>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct BuildKeys {
+    pub files: Key<Texts>,
+    pub flags: Option<BTreeMap<String, Spanned<Texts>>>,
+    pub libraries: Key<Texts>,
+    pub command: Key<String>,
+    pub program: Key<Texts>,
 }
 
 #[derive(Deserialize)]

@@ -24,6 +24,13 @@ impl CaseRun<'_> {
         let report = launch::result_of(self.case, outcome);
         let actual = report.map(text).transpose()?;
         let actual = actual.as_deref().map(CallResult::parse);
+        if actual == Some(CallResult::NoSuchFunction) {
+            let call = text(checker_input.input)?;
+            let name = call.split('(').next().unwrap_or_default().trim();
+            let signature = self.suite.functions.iter().find(|function| function.name == name);
+            let unmet = Unmet::NoSuchFunction(signature.map(ToString::to_string).unwrap_or_default());
+            return Ok(CheckerResult::unmet(Verdict::Rte, unmet));
+        }
         let has_answer = self.case.expected.checks_answer;
         let answer = has_answer
             .then(|| launch::text_blob(self.suite, &self.case.answer))
@@ -57,8 +64,8 @@ impl CaseRun<'_> {
         let call = text(checker_input.input)?;
         let unmet = Unmet::Call {
             call: launch::shortened(call.trim().lines().last().unwrap_or_default()),
-            actual: actual.map(in_short),
-            expected: expected.map(in_short),
+            actual: actual.and_then(in_short),
+            expected: expected.and_then(in_short),
         };
         Ok(CheckerResult::unmet(
             if has_crashed {
@@ -71,8 +78,9 @@ impl CaseRun<'_> {
     }
 }
 
-fn in_short(result: CallResult) -> CallEnd {
-    match result {
+fn in_short(result: CallResult) -> Option<CallEnd> {
+    Some(match result {
+        CallResult::NoSuchFunction => return None,
         CallResult::Returns(value) => CallEnd::Returned(launch::shortened(value)),
         CallResult::Raises { names, message } => {
             let class = names.split(' ').next().unwrap_or_default();
@@ -81,5 +89,5 @@ fn in_short(result: CallResult) -> CallEnd {
                 _ => format!("{class} ({message})"),
             }))
         }
-    }
+    })
 }

@@ -1,6 +1,6 @@
 //! Comparing what a function returned or raised with the answer.
 
-use salto_model::{CallResult, Tokens, Tolerance, Value};
+use salto_model::{CallResult, Tokens, Tolerance, Value, is_same_exception};
 
 use super::number::is_near;
 
@@ -26,10 +26,7 @@ pub fn is_same_result(rules: &Tokens, expected: CallResult, actual: CallResult) 
                 names: expected, ..
             },
             CallResult::Raises { names: actual, .. },
-        ) => {
-            let class = expected.split(' ').next().unwrap_or_default();
-            actual.split(' ').any(|name| name == class || name == "*")
-        }
+        ) => is_same_exception(expected, actual),
         _ => false,
     }
 }

@@ -5,13 +5,14 @@ use std::path::PathBuf;
 
 use super::capped;
 use super::runner::{Attempt, OUT, Runner, Step};
+use crate::custom_build::CustomBuild;
 use crate::file::File;
 use crate::registry::Prepare;
 use crate::registry::template::{Template, Values};
 use crate::stored::{self, Record};
 use crate::syntax::Node;
 use crate::working_copy::{Repairs, WorkingCopy};
-use crate::{Error, Language, toolchain};
+use crate::{Error, Language, function, toolchain};
 
 /// Preparing costs several plain compilations, so it waits until that many have been asked for.
 const PREPARE_AT_USE: u64 = 3;
@@ -26,7 +27,7 @@ const HEADER_ERRORS: &[&str] = &[
     "incomplete type",
 ];
 
-pub(super) struct Compiler<'a> {
+pub(crate) struct Compiler<'a> {
     runner: Runner<'a>,
     language: &'a Language,
     command: &'a Template,
@@ -172,8 +173,13 @@ impl<'a> Compiler<'a> {
         values
     }
 
-    /// Compiles `copy`. `changes` replace the options that are the same up to their `=`.
+    /// Compiles `copy`, with its driver if the problem calls functions.
     pub fn compile(&mut self, copy: &WorkingCopy, changes: &[String]) -> Result<Attempt, Error> {
+        function::compile_with_driver(copy, |copy| self.compile_as_is(copy, changes))
+    }
+
+    /// Compiles `copy`. `changes` replace the options that are the same up to their `=`.
+    pub fn compile_as_is(&mut self, copy: &WorkingCopy, changes: &[String]) -> Result<Attempt, Error> {
         let name = |option: &String| {
             option
                 .trim_start_matches('!')
@@ -189,6 +195,7 @@ impl<'a> Compiler<'a> {
             .chain(changes.iter().filter(|change| !change.starts_with('!')))
             .cloned()
             .collect();
+        options.retain(|option| !CustomBuild::overrides(&copy.flags, option));
         let mut files = copy.files.clone();
         if !self.language.own_stack.is_empty() && salto_sandbox::stack_ceiling().is_some() {
             files.push(File::generated(".salto/stack.c", include_str!("stack.c")));
@@ -205,6 +212,7 @@ impl<'a> Compiler<'a> {
         values.insert("header_folders".into(), folders.into_iter().collect());
         values.insert("main".into(), vec![as_argument(&copy.main)]);
         values.insert("class".into(), vec![copy.class.clone()]);
+        values.insert("flags".into(), copy.flags.clone());
         values.insert(
             "sources".into(),
             copy.compiled()
@@ -234,6 +242,11 @@ impl<'a> Compiler<'a> {
         Ok(attempt)
     }
 
+    /// The flags come last, so that they override the command's own, and libraries follow the sources.
+    fn argv(&self, values: &Values) -> Vec<String> {
+        [self.command.expand(values), values["flags"].clone()].concat()
+    }
+
     fn compile_plainly(&mut self, mut values: Values, files: &[File]) -> Result<Attempt, Error> {
         let each = if self.command.mentions("source") {
             values["sources"].clone()
@@ -244,7 +257,7 @@ impl<'a> Compiler<'a> {
         for source in each {
             values.insert("source".into(), vec![source]);
             let attempt = self.runner.run(Step {
-                argv: self.command.expand(&values),
+                argv: self.argv(&values),
                 files,
                 keep: OUT,
                 also_readable: None,
@@ -277,7 +290,7 @@ impl<'a> Compiler<'a> {
                 .expand(&Values::from([("prepared".into(), vec![shown.clone()])])),
         );
         let attempt = self.runner.run(Step {
-            argv: self.command.expand(&values),
+            argv: self.argv(&values),
             files,
             keep: OUT,
             also_readable: Some(folder),

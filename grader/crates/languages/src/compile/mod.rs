@@ -6,9 +6,11 @@ mod runner;
 pub(crate) use runner::{Runner, Step, failure_of};
 use salto_model::BuildNote;
 
-use self::compiler::Compiler;
-use self::runner::Attempt;
+pub(crate) use self::compiler::Compiler;
+pub(crate) use self::runner::Attempt;
+use crate::custom_build::{CustomBuild, check_teachers_part};
 use crate::executable::Launch;
+use crate::function::Driver;
 use crate::inputs::Inputs;
 use crate::registry::Retry;
 use crate::repair::{self, Stage};
@@ -22,7 +24,7 @@ const MOST_ROUNDS: usize = 4;
 const LONGEST_LOG: usize = 16 << 10;
 
 pub(crate) fn build(
-    runner: Runner,
+    mut runner: Runner,
     language: &Language,
     inputs: &Inputs,
 ) -> Result<Product, Error> {
@@ -37,6 +39,7 @@ pub(crate) fn build(
         let refusal = copy
             .arrange(&inputs.included, inputs.wrapper.as_ref())
             .err();
+        inputs.custom.add_to(&mut copy);
         (copy, refusal)
     };
     let (mut copy, refusal) = arranged(inputs.repairs);
@@ -45,13 +48,16 @@ pub(crate) fn build(
         (Some(refusal), _) => refusal.into(),
         (None, None) => finish(&copy, Attempt::success(), &inputs.tools),
         (None, Some(command)) => {
-            let mut compiler = Compiler::new(runner, language, command, inputs.repairs)?;
+            let mut compiler = Compiler::new(runner.reborrow(), language, command, inputs.repairs)?;
             let attempt = compile_and_repair(&mut compiler, &mut copy)?;
             if !attempt.is_final() {
                 compiler.check_health()?;
             }
             has_repair_options = compiler.has_repair_options;
             let is_provisional = !attempt.is_final() && compiler.may_lack_dependency;
+            if !attempt.is_final() {
+                check_teachers_part(&mut runner, Some(language), inputs, &attempt.log)?;
+            }
             Product {
                 is_provisional,
                 ..finish(&copy, attempt, &inputs.tools)
@@ -68,7 +74,10 @@ pub(crate) fn build(
             product.record.difference = Difference::Silent;
         }
     }
-    product.record.notes = copy.notes;
+    product.record.notes.splice(..0, copy.notes);
+    if let Some(launch) = &mut product.record.launch {
+        inputs.custom.link(launch, &mut product.files);
+    }
     Ok(product)
 }
 
@@ -76,10 +85,11 @@ pub(crate) fn build(
 fn finish(copy: &WorkingCopy, attempt: Attempt, tools: &Tools) -> Product {
     let language = copy.language;
     let log = capped(&attempt.log);
-    let refusal = if attempt.succeeded {
-        copy.cannot_start.clone()
-    } else {
-        driver::missing_function(copy, &attempt.log)
+    let (refusal, driver) = match attempt.succeeded.then(|| Driver::of(copy, &attempt)) {
+        None => (driver::missing_function(copy, &attempt.log), None),
+        Some(Err(refusal)) => (Some(refusal), None),
+        Some(Ok(None)) => (copy.cannot_start.clone(), None),
+        Some(Ok(driver)) => (None, driver),
     };
     let Some(run) = language
         .run
@@ -98,15 +108,23 @@ fn finish(copy: &WorkingCopy, attempt: Attempt, tools: &Tools) -> Product {
             ..Product::default()
         };
     };
-    let mut values = toolchain::placeholders(tools);
-    values.insert("main".into(), vec![format!("{{build}}/{}", copy.main)]);
-    values.insert("class".into(), vec![copy.class.clone()]);
+    let argv = |main: &str, class: &str| {
+        let mut values = toolchain::placeholders(tools);
+        values.insert("main".into(), vec![format!("{{build}}/{main}")]);
+        values.insert("class".into(), vec![class.to_owned()]);
+        run.expand(&values)
+    };
+    let call_argv = driver.as_ref().map(|driver| argv(&driver.main, &driver.class));
+    let driver = driver.unwrap_or_default();
     let is_shell = language.syntax == Syntax::Shell;
     let used = tools
         .iter()
         .filter(|(name, _)| is_shell || run.tools().any(|own| own == *name));
     let launch = Launch {
-        argv: run.expand(&values),
+        // A driver that gets no call says that the program has no `main`.
+        argv: call_argv.clone().filter(|_| copy.cannot_start.is_some()).unwrap_or_else(|| argv(&copy.main, &copy.class)),
+        call_argv,
+        functions: driver.functions,
         env: is_shell
             .then(|| toolchain::search_path(tools))
             .into_iter()
@@ -122,8 +140,9 @@ fn finish(copy: &WorkingCopy, attempt: Attempt, tools: &Tools) -> Product {
         .iter()
         .filter(|file| is_interpreted || copy.data.contains(&file.path));
     Product {
-        files: kept.cloned().chain(attempt.files).collect(),
+        files: kept.cloned().chain(attempt.files).chain(driver.files).collect(),
         record: Record {
+            notes: driver.notes,
             log,
             launch: Some(launch),
             ..Record::default()
@@ -142,7 +161,7 @@ fn compile_and_repair(compiler: &mut Compiler, copy: &mut WorkingCopy) -> Result
     }
     let may_repair = copy.repairs != Repairs::None;
     let applies =
-        |retry: &&Retry| (retry.repair.is_none() || may_repair) && retry.answers(&attempt.log);
+        |retry: &&Retry| (retry.repair.is_none() || may_repair) && retry.answers(&attempt.log) && CustomBuild::allows(&copy.flags, retry);
     for retry in copy.language.retries.iter().filter(applies) {
         let (mut retried, options) = (copy.clone(), retry.options.words());
         let again = compiler.compile(&retried, options)?;
@@ -204,6 +223,7 @@ fn repair_stage(
         let mut repaired = copy.clone();
         if attempt.hit_limit
             || copy.repairs != Repairs::All
+            || stage != Stage::Driver && CustomBuild::forbids_warnings(&copy.flags)
             || !repair::after_compiling(&mut repaired, &attempt.log, stage)
         {
             break;

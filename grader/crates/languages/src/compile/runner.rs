@@ -55,6 +55,8 @@ pub(crate) struct Attempt {
     pub may_be_hosts_fault: bool,
     pub log: String,
     pub files: Vec<File>,
+    /// The numbers of the problem's functions for which no adapter compiled.
+    pub missing_functions: Vec<usize>,
 }
 
 impl Attempt {
@@ -123,6 +125,11 @@ impl<'a> Runner<'a> {
             libraries: inputs.libraries,
             limits: limits(inputs.compile_time, inputs.compile_memory),
         }
+    }
+
+    /// The same runner, for a while.
+    pub fn reborrow(&mut self) -> Runner<'_> {
+        Runner { sandbox: self.sandbox, ..*self }
     }
 
     /// An error is a fault of the machine. A failed attempt is the program's, as far as can be seen.

@@ -12,7 +12,13 @@ int __real_main(int, char **, char **);
 static int count, status;
 static char **arguments, **environment;
 
-static void run_main(void) { status = __real_main(count, arguments, environment); }
+/* The driver for function calls, if there is one. */
+void salto_serve(void) __attribute__((weak));
+
+static void run_main(void) {
+    if (salto_serve) salto_serve();
+    status = __real_main(count, arguments, environment);
+}
 
 int __wrap_main(int argc, char **argv, char **envp) {
     static ucontext_t outer, inner;

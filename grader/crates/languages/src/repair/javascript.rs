@@ -65,7 +65,7 @@ pub(super) fn arrange(copy: &mut WorkingCopy) -> Result<(), Refusal> {
     Ok(())
 }
 
-fn is_module(code: &Code) -> bool {
+pub(crate) fn is_module(code: &Code) -> bool {
     let is_function =
         |node: Node| node.kind().contains("function") || node.kind() == "method_definition";
     code.words(&["import", "export", "await"])

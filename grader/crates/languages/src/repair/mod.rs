@@ -10,6 +10,7 @@ mod python;
 mod rust;
 
 pub(crate) use encoding::{convert_encodings, convert_script};
+pub(crate) use javascript::is_module as is_javascript_module;
 pub(crate) use local_files::is_test_input_name;
 use salto_model::FileChange;
 

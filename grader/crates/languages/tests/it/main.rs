@@ -3,10 +3,12 @@
 mod at_home;
 mod bench;
 mod c_repairs;
+mod custom_builds;
 mod drivers;
 mod entry;
 mod executables;
 mod faults;
+mod functions;
 mod java;
 mod local_files;
 mod memory;

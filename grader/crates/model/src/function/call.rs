@@ -101,17 +101,22 @@ pub enum CallResult<'a> {
     /// `raises CLASS OTHER_NAMES…: MESSAGE`.
     Raises {
         /// The exception's class, then the other names that it answers to, separated by spaces: its
-        /// base classes, Python's name for the same thing, or `*` where the language has no classes.
+        /// base classes, or `*` where the language has no classes.
         names: &'a str,
         /// Its message, which is never compared.
         message: &'a str,
     },
+    /// The submission lacks the function, or its types do not fit.
+    NoSuchFunction,
 }
 
 impl<'a> CallResult<'a> {
     /// Reads a driver's report or an answer.
     pub fn parse(text: &'a str) -> Self {
         let text = text.trim();
+        if text == "no such function" {
+            return Self::NoSuchFunction;
+        }
         let Some(exception) = text.strip_prefix("raises ") else {
             return Self::Returns(text);
         };

@@ -27,6 +27,9 @@ pub enum BuildNote {
         /// The name of the language that its extension stands for.
         usual: String,
     },
+    /// One of the problem's functions is missing. This is how the language declares it.
+    #[display("no function fits `{_0}`, so the cases that call it fail")]
+    MissingFunction(String),
     /// Some data files are past the limits of the working folder.
     #[display(
         "{first}{}: not in the working folder, which holds at most {most_files} data files and {most_size}",
@@ -72,6 +75,11 @@ pub enum FileChange {
     DroppedConsoleCall,
     #[display("dropped its last `{_0}()`, which only waits for a key before the window closes")]
     DroppedClosingRead(String),
+
+    #[display("replaced by the problem's own file")]
+    ReplacedByTeachers,
+    #[display("not used, since the problem has no build command")]
+    UnusedMakefile,
 
     #[display("taken as the entry point")]
     GuessedEntryPoint,

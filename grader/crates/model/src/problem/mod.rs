@@ -1,5 +1,6 @@
 //! The one description of a problem that every format is loaded into.
 
+mod build;
 mod case;
 mod checker;
 mod comparison;
@@ -17,6 +18,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+pub use build::{BuildCommand, BuildSettings};
 pub use case::{Case, CaseScore};
 pub use checker::{
     Checker, CheckerProgram, CheckerScale, Comparison, Convention, Interactor, JutgeKind, Tokens,
@@ -128,6 +130,10 @@ pub struct Suite {
     pub passes: u32,
     /// Files laid over a submission before it is built, by ICPC language code or `default`.
     pub includes: BTreeMap<String, Vec<SourceFile>>,
+    /// The teacher's files, flags and command for building a submission.
+    pub build: BuildSettings,
+    /// The functions that cases call. With none, a call is any expression.
+    pub functions: Vec<crate::Signature>,
     /// Text put around a submission's main source before it is built, by ICPC language code.
     pub wrappers: BTreeMap<String, Wrapper>,
     /// The ICPC codes of the languages allowed; `None` allows all.
@@ -162,6 +168,8 @@ impl Suite {
             interactor: None,
             passes: 1,
             includes: BTreeMap::new(),
+            build: BuildSettings::default(),
+            functions: Vec::new(),
             wrappers: BTreeMap::new(),
             languages: None,
             raw: false,
