@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
 use salto_files::ReadText;
-use salto_model::{Case, Content, Problem, Progress};
+use salto_languages::{Language, Registry, starter};
+use salto_model::{Case, Content, Problem, Progress, Suite};
 use salto_report::terminal::Overview;
 use salto_report::{Bar, drawing, json, visible};
 
@@ -50,13 +51,33 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     if let Some(case) = &args.case {
         return show_case(&opened.problem, case, &args);
     }
-    let overview = Overview::read(&opened.problem)?;
+    let mut overview = Overview::read(&opened.problem)?;
+    overview.starters = starters(&opened.problem.suite);
     if args.json {
         output::json(&json::overview(&overview))?
     } else {
         output::text(&overview.to_string())?
     }
     Ok(Status::Fine)
+}
+
+/// The name and the text of a starter file in each language that the problem takes.
+fn starters(suite: &Suite) -> Vec<(String, String)> {
+    let registry = Registry::built_in();
+    let is_allowed = |language: &&Language| {
+        !suite.functions.is_empty()
+            && suite
+                .languages
+                .as_ref()
+                .is_none_or(|codes| codes.contains(&language.id))
+    };
+    let starters = registry
+        .iter()
+        .filter(is_allowed)
+        .filter_map(|language| starter(language, &suite.functions));
+    starters
+        .map(|starter| (starter.file_name, starter.text))
+        .collect()
 }
 
 fn show_case(problem: &Problem, name: &str, args: &Args) -> anyhow::Result<Status> {

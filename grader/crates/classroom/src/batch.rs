@@ -90,6 +90,11 @@ impl Batch {
                 .chain([&request.out])
                 .cloned()
                 .collect(),
+            builds: request
+                .problems
+                .iter()
+                .map(|problem| problem.suite.build.clone())
+                .collect(),
             encoding: request.encoding,
             due: request.due,
             layout: request.layout,

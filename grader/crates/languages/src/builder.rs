@@ -204,7 +204,9 @@ impl Builder {
         let runner = Runner::new(sandbox, &self.store, inputs);
         let mut product = match (&inputs.refusal, inputs.kind) {
             (Some(refusal), _) => refusal.clone().into(),
-            _ if let Some(command) = &inputs.custom.command => custom_build::command::build(runner, inputs, command)?,
+            _ if let Some(command) = &inputs.custom.command => {
+                custom_build::command::build(runner, inputs, command)?
+            }
             (None, ProgramKind::Executable(main)) => {
                 script::executable(inputs.files.clone(), main, &inputs.tools, inputs.repairs)
             }

@@ -32,11 +32,17 @@ pub enum Error {
     },
     #[error("the problem's own file {path} does not build:\n{log}")]
     BrokenTeachersFile { path: String, log: String },
-    #[error("with the problem's build flags and libraries, even an empty {language} program does not compile:\n{log}")]
+    #[error(
+        "with the problem's build flags and libraries, even an empty {language} program does not compile:\n{log}"
+    )]
     BrokenBuildFlags { language: String, log: String },
-    #[error("the problem's build needs `{0}`, which is not installed, or not in the system's folders")]
+    #[error(
+        "the problem's build needs `{0}`, which is not installed, or not in the system's folders"
+    )]
     MissingBuildTool(String),
-    #[error("the problem's build command `{command}` leaves no file `{path}`, which its `program` names")]
+    #[error(
+        "the problem's build command `{command}` leaves no file `{path}`, which its `program` names"
+    )]
     ProgramNotBuilt { command: String, path: String },
 
     #[error(transparent)]
@@ -66,7 +72,11 @@ impl salto_model::Blame for Error {
             Self::UnknownLanguage { .. }
                 | Self::MissingToolchain { .. }
                 | Self::LanguageFile { .. }
-                | Self::Unreadable { .. } | Self::BrokenTeachersFile { .. } | Self::BrokenBuildFlags { .. } | Self::MissingBuildTool(_) | Self::ProgramNotBuilt { .. }
+                | Self::Unreadable { .. }
+                | Self::BrokenTeachersFile { .. }
+                | Self::BrokenBuildFlags { .. }
+                | Self::MissingBuildTool(_)
+                | Self::ProgramNotBuilt { .. }
         )
     }
 }

@@ -87,15 +87,26 @@ impl Executable {
 
     /// Turns a [`Self::command`] into one that carries out `call`, and reports in `.salto-result`.
     /// The inner error is a mistake in `call`.
-    pub fn make_call(&self, command: &mut Command, call: &str) -> std::io::Result<Result<(), CallError>> {
+    pub fn make_call(
+        &self,
+        command: &mut Command,
+        call: &str,
+    ) -> std::io::Result<Result<(), CallError>> {
         let encoded = match encode_call(call, &self.launch.functions) {
             Ok(encoded) => encoded,
             Err(mistake) => return Ok(Err(mistake)),
         };
         if let Some(argv) = &self.launch.call_argv {
-            command.argv = argv.iter().map(|word| self.fill(word, command.limits.memory).into()).collect();
+            command.argv = argv
+                .iter()
+                .map(|word| self.fill(word, command.limits.memory).into())
+                .collect();
         }
-        command.files.push(ScratchFile { path: ".salto-call".into(), content: Blob::from_bytes(&encoded)?, executable: false });
+        command.files.push(ScratchFile {
+            path: ".salto-call".into(),
+            content: Blob::from_bytes(&encoded)?,
+            executable: false,
+        });
         Ok(Ok(()))
     }
 

@@ -54,7 +54,9 @@ pub(crate) fn read_program<'a>(
     match ProgramKind::of(registry, program, request.role, &files) {
         Ok(kind) => Ok((kind, files)),
         // The problem's own command may know what to do with it.
-        Err(_) if request.role == Role::Submission && request.suite.build.command.is_some() => Ok((ProgramKind::BuildScript, files)),
+        Err(_) if request.role == Role::Submission && request.suite.build.command.is_some() => {
+            Ok((ProgramKind::BuildScript, files))
+        }
         Err(reason) => Err(Error::UnknownLanguage {
             program: program.name.clone(),
             reason,
@@ -140,15 +142,23 @@ impl<'a> Inputs<'a> {
         if role == Role::Submission {
             inputs.repairs = if repair { Repairs::All } else { Repairs::None };
             inputs.case_extras = CaseExtras::of(suite);
-            inputs.refusal = refusal(&finder.registry, suite, kind, &inputs.files).or_else(|| inputs.case_extras.calls.as_ref()?.refusal(kind.language()));
+            inputs.refusal = refusal(&finder.registry, suite, kind, &inputs.files)
+                .or_else(|| inputs.case_extras.calls.as_ref()?.refusal(kind.language()));
             inputs.custom = CustomBuild::of(suite, kind.language(), &mut inputs.files)?;
             if inputs.refusal.is_some() {
                 return Ok(inputs);
             }
         }
         if inputs.custom.command.is_some() {
-            inputs.tools = kind.language().and_then(|language| finder.tools_of(language).ok()).unwrap_or_default();
-            inputs.tools.extend(custom_build::command::named_tools(finder, &inputs.custom, &inputs.files));
+            inputs.tools = kind
+                .language()
+                .and_then(|language| finder.tools_of(language).ok())
+                .unwrap_or_default();
+            inputs.tools.extend(custom_build::command::named_tools(
+                finder,
+                &inputs.custom,
+                &inputs.files,
+            ));
             inputs.libraries = Some(finder.libraries(&inputs.tools));
             return Ok(inputs);
         }
@@ -178,7 +188,9 @@ impl<'a> Inputs<'a> {
                 inputs.included = File::read_all(&suite.name, included, Origin::Package)?;
             }
             let teachers = &inputs.custom.files;
-            inputs.included.retain(|file| teachers.iter().all(|other| other.path != file.path));
+            inputs
+                .included
+                .retain(|file| teachers.iter().all(|other| other.path != file.path));
             inputs.included.extend_from_slice(teachers);
         }
         if kind

@@ -72,7 +72,9 @@ impl Unmet {
     pub fn concealed(&self) -> &'static str {
         match self {
             Self::ExitStatus { .. } => "the exit status is not the expected one",
-            Self::NoSuchFunction(_) => "the function is missing, or has other parameters than asked for",
+            Self::NoSuchFunction(_) => {
+                "the function is missing, or has other parameters than asked for"
+            }
             Self::Output(Output::Stdout, _) => "the output is not as expected",
             Self::Output(Output::Stderr, _) => "standard error is not as expected",
             Self::Output(Output::File(_), Mismatch::NotWritten) => {
@@ -98,7 +100,9 @@ impl fmt::Display for Unmet {
             Self::ExitStatus { actual, expected } => {
                 write!(f, "exit status {actual}, expected {expected}")
             }
-            Self::NoSuchFunction(signature) => write!(f, "the submission has no function that fits `{signature}`"),
+            Self::NoSuchFunction(signature) => {
+                write!(f, "the submission has no function that fits `{signature}`")
+            }
             Self::Output(output, mismatch) => mismatch.write(output, f),
             Self::Call {
                 call,

@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 
 use blake3::Hash;
 use salto_model::{
-    Aggregation, BuildSettings, Case, Checker, Content, Group, Member, Program, Source, SourceFile, Suite,
+    Aggregation, BuildSettings, Case, Checker, Content, Group, Member, Program, Source, SourceFile,
+    Suite,
 };
 
 /// A place that refers to bytes.
@@ -46,7 +47,13 @@ impl<'a> Parts<'a> {
             checker,
             interactor,
             includes,
-            build: BuildSettings { files, libraries, flags: _, command: _ },
+            build:
+                BuildSettings {
+                    files,
+                    libraries,
+                    flags: _,
+                    command: _,
+                },
             functions: _,
             name: _,
             limits: _,
@@ -59,7 +66,9 @@ impl<'a> Parts<'a> {
         let mut parts = Self::default();
         cases.iter_mut().for_each(|case| parts.case(case));
         parts.data.extend(includes.values_mut().flatten().map(file));
-        parts.data.extend(files.iter_mut().chain(libraries).map(file));
+        parts
+            .data
+            .extend(files.iter_mut().chain(libraries).map(file));
         let checkers = match checker {
             Some(Checker::Programs(checkers)) => &mut checkers[..],
             Some(Checker::Compare(_)) | None => &mut [],

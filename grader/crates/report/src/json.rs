@@ -279,6 +279,8 @@ pub fn overview(overview: &crate::terminal::Overview) -> serde_json::Value {
         "cases": suite.cases.len(),
         "groups": overview.groups().into_iter().map(group).collect::<Vec<_>>(),
         "samples": samples,
+        "functions": suite.functions.iter().map(ToString::to_string).collect::<Vec<_>>(),
+        "starters": overview.starters.iter().map(|(name, text)| serde_json::json!({"file": name, "text": text})).collect::<Vec<_>>(),
     })
 }
 

@@ -119,6 +119,20 @@ impl Attempt<'_> {
             .filter(|helper| goes_with_own(helper) && self.may_be_used(helper, &own))
             .collect();
         own.extend(helpers);
+        let build = self.intake.builds.get(index);
+        if let Some(build) = build.filter(|build| build.command.is_some()) {
+            return super::tree::whole_tree(&own, &self.files.others, build, notes);
+        }
+        // A copy of one of the teacher's files is no rival to the student's own work.
+        let is_own = |source: &&Source| {
+            build
+                .iter()
+                .flat_map(|build| &build.files)
+                .all(|file| !file.path.ends_with(source.name()))
+        };
+        if own.iter().any(is_own) {
+            own.retain(is_own);
+        }
         program::from_sources(&own, &self.files.others, problem, notes)
     }
 

@@ -2,7 +2,7 @@
 //!
 //! The download is sorted by student (`listing`, with the crate's `platform`). Each student's latest
 //! attempt is opened (`attempts`, `renamed`), its files are read (`sources`) and assigned to the
-//! problems (`assign`), and each problem's files are made one program (`program`).
+//! problems (`assign`), and each problem's files are made one program (`program`, or `tree`).
 
 mod archive;
 mod assign;
@@ -14,6 +14,7 @@ mod program;
 mod renamed;
 mod sources;
 mod time;
+mod tree;
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -21,7 +22,7 @@ use std::path::{Path, PathBuf};
 use salto_files::Encoding;
 use salto_languages::Registry;
 use salto_model::class::{ClassWarning, Ungraded};
-use salto_model::{Program, UploadNote};
+use salto_model::{BuildSettings, Program, UploadNote};
 
 use crate::error::{DownloadError, Error, Result};
 use crate::platform::{Layout, Platform};
@@ -36,6 +37,8 @@ pub use time::Deadline;
 pub struct Intake<'a> {
     /// The problems' names.
     pub problems: Vec<String>,
+    /// How each problem is built. A problem past the end of this list has no settings.
+    pub builds: Vec<BuildSettings>,
     /// The known languages.
     pub registry: &'a Registry,
     /// The folder for a temporary file.
@@ -105,6 +108,7 @@ impl<'a> Intake<'a> {
     pub fn new(problems: Vec<String>, registry: &'a Registry, scratch: PathBuf) -> Self {
         Self {
             problems,
+            builds: Vec::new(),
             registry,
             scratch,
             excluded: Vec::new(),

@@ -76,6 +76,7 @@ pub(super) fn from_sources(
         item.path.len() > root.len()
             && item.path.starts_with(root)
             && (item.name() == "package.json"
+                || super::tree::is_makefile(item.name())
                 || kept.iter().any(|file| file.outline.names_file(item.name())))
     };
     let mut room = limits::DATA_BYTES.0;

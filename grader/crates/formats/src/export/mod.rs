@@ -73,6 +73,12 @@ pub fn export(problem: &Problem, format: ExportFormat, out: &Path) -> Result<Vec
         bundle: Bundle::default(),
         notes: Vec::new(),
     };
+    if !problem.suite.functions.is_empty() {
+        return Err(export.refuse("the `function` of salto.yaml"));
+    }
+    if problem.suite.build != salto_model::BuildSettings::default() {
+        return Err(export.refuse("the `build` of salto.yaml"));
+    }
     let layout = layout::arrange(&export)?;
     let checker = programs::add_checker(&mut export)?;
     let validators = programs::add_validators(&mut export)?;

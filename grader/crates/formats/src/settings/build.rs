@@ -15,37 +15,92 @@ use crate::sources::{has_extension, source_file};
 const LIBRARY_EXTENSIONS: &[&str] = &["jar", "a", "o", "so", "whl", "zip"];
 
 pub(super) fn read(package: &Package, keys: &BuildKeys) -> Result<BuildSettings> {
-    let mut build = BuildSettings { files: files(package, keys.files.as_ref())?, libraries: files(package, keys.libraries.as_ref())?, ..BuildSettings::default() };
-    if let Some((value, other)) = keys.libraries.as_ref().zip(build.libraries.iter().find(|file| !has_extension(&file.path, LIBRARY_EXTENSIONS))) {
-        let cause = format!("{} is not a library (.{}); sources go in `files`, and `-lNAME` in `flags`", other.path.display(), LIBRARY_EXTENSIONS.join(", ."));
+    let mut build = BuildSettings {
+        files: files(package, keys.files.as_ref())?,
+        libraries: files(package, keys.libraries.as_ref())?,
+        ..BuildSettings::default()
+    };
+    if let Some((value, other)) = keys.libraries.as_ref().zip(
+        build
+            .libraries
+            .iter()
+            .find(|file| !has_extension(&file.path, LIBRARY_EXTENSIONS)),
+    ) {
+        let cause = format!(
+            "{} is not a library (.{}); sources go in `files`, and `-lNAME` in `flags`",
+            other.path.display(),
+            LIBRARY_EXTENSIONS.join(", .")
+        );
         return Err(mistake(package, value, cause));
     }
     for (name, flags) in keys.flags.iter().flatten() {
         let registry = &package.options.languages;
         let Some(language) = registry.by_code(name) else {
-            let advice = registry.closest_code(name).map(|meant| format!("; did you mean `{meant}`?"));
-            return Err(mistake(package, flags, format!("no language is called `{name}`{}", advice.unwrap_or_default())));
+            let advice = registry
+                .closest_code(name)
+                .map(|meant| format!("; did you mean `{meant}`?"));
+            return Err(mistake(
+                package,
+                flags,
+                format!(
+                    "no language is called `{name}`{}",
+                    advice.unwrap_or_default()
+                ),
+            ));
         };
-        if matches!(language.syntax, Syntax::Python | Syntax::Javascript | Syntax::Shell) {
-            return Err(mistake(package, flags, format!("{} has no compiler to take flags", language.name)));
+        if matches!(
+            language.syntax,
+            Syntax::Python | Syntax::Javascript | Syntax::Shell
+        ) {
+            return Err(mistake(
+                package,
+                flags,
+                format!("{} has no compiler to take flags", language.name),
+            ));
         }
         if keys.command.is_some() {
-            return Err(mistake(package, flags, "with a `command`, the flags belong in the command or its Makefile"));
+            return Err(mistake(
+                package,
+                flags,
+                "with a `command`, the flags belong in the command or its Makefile",
+            ));
         }
-        build.flags.entry(language.id.clone()).or_default().extend(words(package, flags)?);
+        build
+            .flags
+            .entry(language.id.clone())
+            .or_default()
+            .extend(words(package, flags)?);
     }
     build.command = match (&keys.command, &keys.program) {
-        (Some(command), Some(program)) => Some(BuildCommand { command: command.value.clone(), program: words(package, program)? }),
-        (Some(command), None) => return Err(mistake(package, command, "`command` needs `program`, which starts what it builds: `program: ./main`")),
-        (None, Some(program)) => return Err(mistake(package, program, "`program` needs `command`, which builds it")),
+        (Some(command), Some(program)) => Some(BuildCommand {
+            command: command.value.clone(),
+            program: words(package, program)?,
+        }),
+        (Some(command), None) => {
+            return Err(mistake(
+                package,
+                command,
+                "`command` needs `program`, which starts what it builds: `program: ./main`",
+            ));
+        }
+        (None, Some(program)) => {
+            return Err(mistake(
+                package,
+                program,
+                "`program` needs `command`, which builds it",
+            ));
+        }
         (None, None) => None,
     };
     Ok(build)
 }
 
 fn words(package: &Package, texts: &Spanned<Texts>) -> Result<Vec<String>> {
-    let words = shlex::split(&texts.value.items().join(" ")).ok_or_else(|| mistake(package, texts, "a quote is not closed"))?;
-    Some(words).filter(|words| !words.is_empty()).ok_or_else(|| mistake(package, texts, "it is empty"))
+    let words = shlex::split(&texts.value.items().join(" "))
+        .ok_or_else(|| mistake(package, texts, "a quote is not closed"))?;
+    Some(words)
+        .filter(|words| !words.is_empty())
+        .ok_or_else(|| mistake(package, texts, "it is empty"))
 }
 
 /// The files at and below `paths`, each under its path in the problem.
@@ -55,9 +110,20 @@ fn files(package: &Package, paths: Option<&Spanned<Texts>>) -> Result<Vec<Source
     };
     let mut files = Vec::new();
     for written in paths.value.items() {
-        let within: PathBuf = Path::new(written).components().filter(|part| *part != Component::CurDir).collect();
-        if within.as_os_str().is_empty() || !within.components().all(|part| matches!(part, Component::Normal(_))) {
-            return Err(mistake(package, paths, format!("`{written}` is not a file or a folder within the problem")));
+        let within: PathBuf = Path::new(written)
+            .components()
+            .filter(|part| *part != Component::CurDir)
+            .collect();
+        if within.as_os_str().is_empty()
+            || !within
+                .components()
+                .all(|part| matches!(part, Component::Normal(_)))
+        {
+            return Err(mistake(
+                package,
+                paths,
+                format!("`{written}` is not a file or a folder within the problem"),
+            ));
         }
         files.extend(files_at(package, &within).map_err(|cause| mistake(package, paths, cause))?);
     }
@@ -70,8 +136,17 @@ fn files_at(package: &Package, within: &Path) -> Result<Vec<SourceFile>> {
     let path = package.root.join(within);
     if path.is_dir() {
         let below = package.files(&path)?.into_iter();
-        return Ok(below.map(|file| SourceFile { path: within.join(&file.path), ..file }).collect());
+        return Ok(below
+            .map(|file| SourceFile {
+                path: within.join(&file.path),
+                ..file
+            })
+            .collect());
     }
     package.file(&path)?;
-    Ok(vec![source_file(within.to_owned(), &path, &path.metadata().at(&path)?)])
+    Ok(vec![source_file(
+        within.to_owned(),
+        &path,
+        &path.metadata().at(&path)?,
+    )])
 }

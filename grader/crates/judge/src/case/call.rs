@@ -27,8 +27,13 @@ impl CaseRun<'_> {
         if actual == Some(CallResult::NoSuchFunction) {
             let call = text(checker_input.input)?;
             let name = call.split('(').next().unwrap_or_default().trim();
-            let signature = self.suite.functions.iter().find(|function| function.name == name);
-            let unmet = Unmet::NoSuchFunction(signature.map(ToString::to_string).unwrap_or_default());
+            let signature = self
+                .suite
+                .functions
+                .iter()
+                .find(|function| function.name == name);
+            let unmet =
+                Unmet::NoSuchFunction(signature.map(ToString::to_string).unwrap_or_default());
             return Ok(CheckerResult::unmet(Verdict::Rte, unmet));
         }
         let has_answer = self.case.expected.checks_answer;

@@ -179,7 +179,11 @@ impl<'a> Compiler<'a> {
     }
 
     /// Compiles `copy`. `changes` replace the options that are the same up to their `=`.
-    pub fn compile_as_is(&mut self, copy: &WorkingCopy, changes: &[String]) -> Result<Attempt, Error> {
+    pub fn compile_as_is(
+        &mut self,
+        copy: &WorkingCopy,
+        changes: &[String],
+    ) -> Result<Attempt, Error> {
         let name = |option: &String| {
             option
                 .trim_start_matches('!')

@@ -114,7 +114,9 @@ fn finish(copy: &WorkingCopy, attempt: Attempt, tools: &Tools) -> Product {
         values.insert("class".into(), vec![class.to_owned()]);
         run.expand(&values)
     };
-    let call_argv = driver.as_ref().map(|driver| argv(&driver.main, &driver.class));
+    let call_argv = driver
+        .as_ref()
+        .map(|driver| argv(&driver.main, &driver.class));
     let driver = driver.unwrap_or_default();
     let is_shell = language.syntax == Syntax::Shell;
     let used = tools
@@ -122,7 +124,10 @@ fn finish(copy: &WorkingCopy, attempt: Attempt, tools: &Tools) -> Product {
         .filter(|(name, _)| is_shell || run.tools().any(|own| own == *name));
     let launch = Launch {
         // A driver that gets no call says that the program has no `main`.
-        argv: call_argv.clone().filter(|_| copy.cannot_start.is_some()).unwrap_or_else(|| argv(&copy.main, &copy.class)),
+        argv: call_argv
+            .clone()
+            .filter(|_| copy.cannot_start.is_some())
+            .unwrap_or_else(|| argv(&copy.main, &copy.class)),
         call_argv,
         functions: driver.functions,
         env: is_shell
@@ -140,7 +145,11 @@ fn finish(copy: &WorkingCopy, attempt: Attempt, tools: &Tools) -> Product {
         .iter()
         .filter(|file| is_interpreted || copy.data.contains(&file.path));
     Product {
-        files: kept.cloned().chain(attempt.files).chain(driver.files).collect(),
+        files: kept
+            .cloned()
+            .chain(attempt.files)
+            .chain(driver.files)
+            .collect(),
         record: Record {
             notes: driver.notes,
             log,
@@ -160,8 +169,11 @@ fn compile_and_repair(compiler: &mut Compiler, copy: &mut WorkingCopy) -> Result
         return Ok(attempt);
     }
     let may_repair = copy.repairs != Repairs::None;
-    let applies =
-        |retry: &&Retry| (retry.repair.is_none() || may_repair) && retry.answers(&attempt.log) && CustomBuild::allows(&copy.flags, retry);
+    let applies = |retry: &&Retry| {
+        (retry.repair.is_none() || may_repair)
+            && retry.answers(&attempt.log)
+            && CustomBuild::allows(&copy.flags, retry)
+    };
     for retry in copy.language.retries.iter().filter(applies) {
         let (mut retried, options) = (copy.clone(), retry.options.words());
         let again = compiler.compile(&retried, options)?;

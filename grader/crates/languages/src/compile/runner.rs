@@ -129,7 +129,10 @@ impl<'a> Runner<'a> {
 
     /// The same runner, for a while.
     pub fn reborrow(&mut self) -> Runner<'_> {
-        Runner { sandbox: self.sandbox, ..*self }
+        Runner {
+            sandbox: self.sandbox,
+            ..*self
+        }
     }
 
     /// An error is a fault of the machine. A failed attempt is the program's, as far as can be seen.

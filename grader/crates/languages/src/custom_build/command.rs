@@ -19,13 +19,18 @@ pub(crate) fn named_tools(finder: &Finder, custom: &CustomBuild, submitted: &[Fi
         return Tools::new();
     };
     let commands = File::generated("commands.sh", format!("{command}\n{}", program.join(" ")));
-    script::named_tools(finder, ProgramKind::BuildScript, &[submitted, &custom.files, &[commands]].concat())
+    script::named_tools(
+        finder,
+        ProgramKind::BuildScript,
+        &[submitted, &custom.files, &[commands]].concat(),
+    )
 }
 
 /// The file of the build that `program` starts, if it names one: `speller` for `./speller`.
 fn started_file<'a>(program: &'a [String], files: &[File]) -> Option<&'a str> {
     let first = program.first()?;
-    let is_path = first.contains('/') && !first.starts_with('/') || files.iter().any(|file| file.path == *first);
+    let is_path = first.contains('/') && !first.starts_with('/')
+        || files.iter().any(|file| file.path == *first);
     is_path.then(|| first.trim_start_matches("./"))
 }
 
@@ -34,12 +39,24 @@ fn started_file<'a>(program: &'a [String], files: &[File]) -> Option<&'a str> {
 fn tree(inputs: &Inputs, program: &[String]) -> Vec<File> {
     let started = started_file(program, &inputs.files);
     let is_built = |file: &File| {
-        let is_stale_program = Some(file.path.as_str()) == started && file.extension().is_empty() && inputs.files.len() > 1;
+        let is_stale_program = Some(file.path.as_str()) == started
+            && file.extension().is_empty()
+            && inputs.files.len() > 1;
         file.is_elf() || ["o", "class"].contains(&file.extension()) || is_stale_program
     };
     let own = inputs.files.iter().filter(|file| !is_built(file));
-    let is_clear = |file: &&File| !inputs.custom.files.iter().any(|other| file.path.starts_with(&format!("{}/", other.path)) || other.path.starts_with(&format!("{}/", file.path)));
-    let mut files: Vec<File> = own.filter(is_clear).chain(&inputs.custom.files).chain(&inputs.custom.libraries).cloned().collect();
+    let is_clear = |file: &&File| {
+        !inputs.custom.files.iter().any(|other| {
+            file.path.starts_with(&format!("{}/", other.path))
+                || other.path.starts_with(&format!("{}/", file.path))
+        })
+    };
+    let mut files: Vec<File> = own
+        .filter(is_clear)
+        .chain(&inputs.custom.files)
+        .chain(&inputs.custom.libraries)
+        .cloned()
+        .collect();
     for file in &mut files {
         file.executable |= file.can_be_executed();
         if is_makefile(file) || file.shebang().is_some() {
@@ -49,10 +66,19 @@ fn tree(inputs: &Inputs, program: &[String]) -> Vec<File> {
     files
 }
 
-pub(crate) fn build(mut runner: Runner, inputs: &Inputs, BuildCommand { command, program }: &BuildCommand) -> Result<Product, Error> {
+pub(crate) fn build(
+    mut runner: Runner,
+    inputs: &Inputs,
+    BuildCommand { command, program }: &BuildCommand,
+) -> Result<Product, Error> {
     let (files, language) = (tree(inputs, program), inputs.kind.language());
     let argv = ["/bin/sh", "-c", command].map(String::from).into();
-    let attempt = runner.run(Step { argv, files: &files, keep: "", also_readable: None })?;
+    let attempt = runner.run(Step {
+        argv,
+        files: &files,
+        keep: "",
+        also_readable: None,
+    })?;
     let started = started_file(program, &attempt.files);
     let absent = started.filter(|started| attempt.files.iter().all(|file| file.path != *started));
     let refusal = match absent {
@@ -61,8 +87,16 @@ pub(crate) fn build(mut runner: Runner, inputs: &Inputs, BuildCommand { command,
             check_teachers_part(&mut runner, language, inputs, &attempt.log)?;
             Refusal::BuildCommandFailed(command.clone())
         }
-        Some(path) if inputs.custom.files.iter().any(is_makefile) => return Err(Error::ProgramNotBuilt { command: command.clone(), path: path.to_owned() }),
-        Some(path) => Refusal::ProgramNotBuilt { command: command.clone(), path: path.to_owned() },
+        Some(path) if inputs.custom.files.iter().any(is_makefile) => {
+            return Err(Error::ProgramNotBuilt {
+                command: command.clone(),
+                path: path.to_owned(),
+            });
+        }
+        Some(path) => Refusal::ProgramNotBuilt {
+            command: command.clone(),
+            path: path.to_owned(),
+        },
         None => {
             let mut launch = launch(inputs, language, program, &attempt.files);
             let mut files = attempt.files;
@@ -70,50 +104,117 @@ pub(crate) fn build(mut runner: Runner, inputs: &Inputs, BuildCommand { command,
                 file.executable |= Some(file.path.as_str()) == started;
             }
             inputs.custom.link(&mut launch, &mut files);
-            return Ok(Product { record: Record { log: capped(&attempt.log), launch: Some(launch), ..Record::default() }, files, is_provisional: false });
+            return Ok(Product {
+                record: Record {
+                    log: capped(&attempt.log),
+                    launch: Some(launch),
+                    ..Record::default()
+                },
+                files,
+                is_provisional: false,
+            });
         }
     };
     // It may have called anything, so a missing program cannot be ruled out.
-    let mut product = Product { is_provisional: true, ..refusal.into() };
+    let mut product = Product {
+        is_provisional: true,
+        ..refusal.into()
+    };
     product.record.log += &capped(&attempt.log);
     Ok(product)
 }
 
 /// Fails if `log` says that a command which the teacher uses is not installed.
 fn check_commands(inputs: &Inputs, command: &str, log: &str) -> Result<(), Error> {
-    let not_found = regex!(r"(?m)^(?:make(?:\[\d+\])?|\S*sh: (?:line )?\d+): ([\w+.-]+): (?:No such file or directory|(?:[Cc]ommand )?not found)");
-    let scripts = inputs.custom.files.iter().filter(|file| is_makefile(file) || file.can_be_executed() || file.extension() == "sh");
-    let texts: Vec<String> = scripts.map(|file| String::from_utf8_lossy(file.bytes()).into_owned()).chain([command.to_owned()]).collect();
-    let is_teachers = |name: &str| texts.iter().any(|text| text.split(|letter: char| letter.is_whitespace() || "=;&|(@".contains(letter)).any(|word| word == name));
-    match not_found.captures_iter(log).find(|parts| is_teachers(&parts[1])) {
+    let not_found = regex!(
+        r"(?m)^(?:make(?:\[\d+\])?|\S*sh: (?:line )?\d+): ([\w+.-]+): (?:No such file or directory|(?:[Cc]ommand )?not found)"
+    );
+    let scripts = inputs
+        .custom
+        .files
+        .iter()
+        .filter(|file| is_makefile(file) || file.can_be_executed() || file.extension() == "sh");
+    let texts: Vec<String> = scripts
+        .map(|file| String::from_utf8_lossy(file.bytes()).into_owned())
+        .chain([command.to_owned()])
+        .collect();
+    let is_teachers = |name: &str| {
+        texts.iter().any(|text| {
+            text.split(|letter: char| letter.is_whitespace() || "=;&|(@".contains(letter))
+                .any(|word| word == name)
+        })
+    };
+    match not_found
+        .captures_iter(log)
+        .find(|parts| is_teachers(&parts[1]))
+    {
         Some(parts) => Err(Error::MissingBuildTool(parts[1].to_owned())),
         None => Ok(()),
     }
 }
 
 /// A run starts in an empty folder, so the words of `program` that name built files become paths into the build.
-fn launch(inputs: &Inputs, language: Option<&Language>, program: &[String], built: &[File]) -> Launch {
+fn launch(
+    inputs: &Inputs,
+    language: Option<&Language>,
+    program: &[String],
+    built: &[File],
+) -> Launch {
     let in_build = |part: &str| {
         let path = part.trim_start_matches("./").trim_end_matches(['*', '/']);
-        let exists = part == "." || built.iter().any(|file| file.path == path || file.path.starts_with(&format!("{path}/")));
-        if exists && !part.starts_with('/') { format!("{{build}}/{part}") } else { part.to_owned() }
+        let exists = part == "."
+            || built
+                .iter()
+                .any(|file| file.path == path || file.path.starts_with(&format!("{path}/")));
+        if exists && !part.starts_with('/') {
+            format!("{{build}}/{part}")
+        } else {
+            part.to_owned()
+        }
     };
-    let mut argv: Vec<String> = program.iter().map(|word| word.split(':').map(in_build).collect::<Vec<_>>().join(":")).collect();
+    let mut argv: Vec<String> = program
+        .iter()
+        .map(|word| word.split(':').map(in_build).collect::<Vec<_>>().join(":"))
+        .collect();
     if argv.first().is_some_and(|first| !first.contains('/')) {
         argv.insert(0, "/usr/bin/env".into());
     }
     let is_data = |file: &&File| {
-        let is_code = language.is_some_and(|language| language.owns(&file.path)) || is_makefile(file) || file.can_be_executed();
-        !is_code && !inputs.case_extras.files.contains(&file.path) && built.iter().any(|kept| kept.path == file.path)
+        let is_code = language.is_some_and(|language| language.owns(&file.path))
+            || is_makefile(file)
+            || file.can_be_executed();
+        !is_code
+            && !inputs.case_extras.files.contains(&file.path)
+            && built.iter().any(|kept| kept.path == file.path)
     };
     let (mut data, _) = data_files::within_limits(inputs.files.iter().filter(is_data).collect());
-    data.extend(inputs.custom.files.iter().filter(is_data).map(|file| file.path.clone()));
+    data.extend(
+        inputs
+            .custom
+            .files
+            .iter()
+            .filter(is_data)
+            .map(|file| file.path.clone()),
+    );
     Launch {
         argv,
-        env: [toolchain::search_path(&inputs.tools), ("CLASSPATH".into(), "{build}".into())].into_iter().chain(language.into_iter().flat_map(|language| language.env.clone())).collect(),
+        env: [
+            toolchain::search_path(&inputs.tools),
+            ("CLASSPATH".into(), "{build}".into()),
+        ]
+        .into_iter()
+        .chain(
+            language
+                .into_iter()
+                .flat_map(|language| language.env.clone()),
+        )
+        .collect(),
         reads: toolchain::readable(inputs.tools.values()),
         data,
-        out_of_memory: script::OUT_OF_MEMORY.iter().map(|&words| words.into()).collect(),
+        out_of_memory: script::OUT_OF_MEMORY
+            .iter()
+            .map(|&words| words.into())
+            .collect(),
         ..Launch::default()
     }
 }

@@ -12,8 +12,17 @@ pub(crate) fn encode_call(text: &str, functions: &[Signature]) -> Result<Vec<u8>
     if functions.is_empty() {
         return Ok(format!("\n\n\n{text}").into_bytes());
     }
-    let Call { signature, arguments } = Call::parse(text, functions)?;
-    let parameters = Type::Tuple(signature.parameters.iter().map(|parameter| parameter.ty.clone()).collect());
+    let Call {
+        signature,
+        arguments,
+    } = Call::parse(text, functions)?;
+    let parameters = Type::Tuple(
+        signature
+            .parameters
+            .iter()
+            .map(|parameter| parameter.ty.clone())
+            .collect(),
+    );
     let result = signature.returns.as_ref().map_or("n".into(), code);
     let mut bytes = format!("{}\n{}\n{result}\n", signature.name, code(&parameters)).into_bytes();
     encode(&parameters, &Value::Tuple(arguments), &mut bytes);
@@ -37,8 +46,12 @@ fn code(ty: &Type) -> String {
 fn encode(ty: &Type, value: &Value, bytes: &mut Vec<u8>) {
     let word = |number: usize| (number as u64).to_ne_bytes();
     match (ty, value) {
-        (Type::Float, Value::Int(digits)) => bytes.extend(digits.parse::<f64>().unwrap_or_default().to_ne_bytes()),
-        (_, Value::Int(digits)) => bytes.extend(digits.parse::<i64>().unwrap_or_default().to_ne_bytes()),
+        (Type::Float, Value::Int(digits)) => {
+            bytes.extend(digits.parse::<f64>().unwrap_or_default().to_ne_bytes())
+        }
+        (_, Value::Int(digits)) => {
+            bytes.extend(digits.parse::<i64>().unwrap_or_default().to_ne_bytes())
+        }
         (_, Value::Float(number)) => bytes.extend(number.to_ne_bytes()),
         (_, Value::Bool(truth)) => bytes.extend(word(usize::from(*truth))),
         (_, Value::Str(text)) => bytes.extend(word(text.len()).iter().chain(text.as_bytes())),
@@ -53,7 +66,10 @@ fn encode(ty: &Type, value: &Value, bytes: &mut Vec<u8>) {
                 encode(item_type, item, bytes);
             }
         }
-        (Type::Tuple(types), Value::Tuple(items)) => types.iter().zip(items).for_each(|(ty, item)| encode(ty, item, bytes)),
+        (Type::Tuple(types), Value::Tuple(items)) => types
+            .iter()
+            .zip(items)
+            .for_each(|(ty, item)| encode(ty, item, bytes)),
         _ => {}
     }
 }

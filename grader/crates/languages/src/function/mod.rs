@@ -34,8 +34,15 @@ pub(crate) struct Calls {
 
 impl Calls {
     pub fn of(suite: &Suite) -> Option<Self> {
-        let calls = suite.cases.iter().filter(|case| matches!(case.invocation, Invocation::Call { .. })).count();
-        (calls > 0 || !suite.functions.is_empty()).then(|| Self { functions: suite.functions.clone(), has_other_cases: calls < suite.cases.len() })
+        let calls = suite
+            .cases
+            .iter()
+            .filter(|case| matches!(case.invocation, Invocation::Call { .. }))
+            .count();
+        (calls > 0 || !suite.functions.is_empty()).then(|| Self {
+            functions: suite.functions.clone(),
+            has_other_cases: calls < suite.cases.len(),
+        })
     }
 
     fn has_driver_for(&self, language: &Language) -> bool {
@@ -49,22 +56,34 @@ impl Calls {
 
     /// Why a submission in `language`, or an executable, could pass no case.
     pub fn refusal(&self, language: Option<&Language>) -> Option<Refusal> {
-        let languages = if self.functions.is_empty() { "Python 3 or JavaScript" } else { "C, C++, Java, Python 3, JavaScript or Rust" };
-        let is_usable = self.has_other_cases || language.is_some_and(|language| self.has_driver_for(language));
+        let languages = if self.functions.is_empty() {
+            "Python 3 or JavaScript"
+        } else {
+            "C, C++, Java, Python 3, JavaScript or Rust"
+        };
+        let is_usable =
+            self.has_other_cases || language.is_some_and(|language| self.has_driver_for(language));
         (!is_usable).then_some(Refusal::NoDriver(languages))
     }
 }
 
 /// The calls for which `copy` gets a driver.
 fn calls_of<'a>(copy: &WorkingCopy<'a>) -> Option<&'a Calls> {
-    copy.case_extras.calls.as_ref().filter(|calls| calls.has_driver_for(copy.language))
+    copy.case_extras
+        .calls
+        .as_ref()
+        .filter(|calls| calls.has_driver_for(copy.language))
 }
 
 /// The names under which a submission may define `function`, the stated one first.
 fn spellings(function: &Signature) -> Vec<String> {
     let name = &function.name;
     let mut names = vec![name.clone()];
-    for other in [name.to_snake_case(), name.to_lower_camel_case(), name.to_upper_camel_case()] {
+    for other in [
+        name.to_snake_case(),
+        name.to_lower_camel_case(),
+        name.to_upper_camel_case(),
+    ] {
         if !names.contains(&other) {
             names.push(other);
         }
@@ -75,7 +94,12 @@ fn spellings(function: &Signature) -> Vec<String> {
 /// The submission's own files, tests last and otherwise the entry point first.
 fn files_to_search(copy: &WorkingCopy) -> Vec<usize> {
     let mut files = copy.own();
-    files.sort_by_key(|&index| (copy.files[index].stem().to_lowercase().contains("test"), copy.files[index].path != copy.main));
+    files.sort_by_key(|&index| {
+        (
+            copy.files[index].stem().to_lowercase().contains("test"),
+            copy.files[index].path != copy.main,
+        )
+    });
     files
 }
 
@@ -108,7 +132,10 @@ fn label(number: usize) -> String {
 /// Compiles `copy` with its driver. The compiler is the judge of whether a definition's types fit:
 /// an adapter that it rejects gives way to the function's next one, or to none. So the log that
 /// comes back is about the submission alone.
-pub(crate) fn compile_with_driver(copy: &WorkingCopy, mut compile: impl FnMut(&WorkingCopy) -> Result<Attempt, Error>) -> Result<Attempt, Error> {
+pub(crate) fn compile_with_driver(
+    copy: &WorkingCopy,
+    mut compile: impl FnMut(&WorkingCopy) -> Result<Attempt, Error>,
+) -> Result<Attempt, Error> {
     let Some(Calls { functions, .. }) = calls_of(copy) else {
         return compile(copy);
     };
@@ -117,20 +144,35 @@ pub(crate) fn compile_with_driver(copy: &WorkingCopy, mut compile: impl FnMut(&W
         Syntax::Rust => (rust::adapters, rust::attach),
         _ => return compile(&reflected::with_sources(copy)),
     };
-    let mut untried: Vec<Vec<Adapter>> = functions.iter().enumerate().map(|(number, function)| adapters(copy, number, function)).collect();
+    let mut untried: Vec<Vec<Adapter>> = functions
+        .iter()
+        .enumerate()
+        .map(|(number, function)| adapters(copy, number, function))
+        .collect();
     loop {
-        let chosen: Vec<(usize, &Adapter)> = untried.iter().enumerate().filter_map(|(number, all)| Some((number, all.first()?))).collect();
+        let chosen: Vec<(usize, &Adapter)> = untried
+            .iter()
+            .enumerate()
+            .filter_map(|(number, all)| Some((number, all.first()?)))
+            .collect();
         let mut attached = copy.clone();
         attach(&mut attached, functions.as_slice(), &chosen);
         let mut attempt = compile(&attached)?;
         let mut rejected: Vec<usize> = chosen.iter().map(|(number, _)| *number).collect();
         // An unclosed brace takes in whatever follows the submission's last line.
-        let blames_driver = attempt.log.contains(".salto/") || attempt.log.contains("at end of input");
-        if rejected.iter().any(|&number| attempt.log.contains(&label(number))) || !blames_driver {
+        let blames_driver =
+            attempt.log.contains(".salto/") || attempt.log.contains("at end of input");
+        if rejected
+            .iter()
+            .any(|&number| attempt.log.contains(&label(number)))
+            || !blames_driver
+        {
             rejected.retain(|&number| attempt.log.contains(&label(number)));
         }
         if attempt.is_final() || rejected.is_empty() {
-            attempt.missing_functions = (0..functions.len()).filter(|&number| untried[number].is_empty()).collect();
+            attempt.missing_functions = (0..functions.len())
+                .filter(|&number| untried[number].is_empty())
+                .collect();
             return Ok(attempt);
         }
         for number in rejected {
@@ -159,16 +201,28 @@ impl Driver {
         let Some(calls) = calls_of(copy) else {
             return Ok(None);
         };
-        let mut driver = Self { main: copy.main.clone(), class: copy.class.clone(), files: Vec::new(), functions: calls.functions.clone(), notes: Vec::new() };
+        let mut driver = Self {
+            main: copy.main.clone(),
+            class: copy.class.clone(),
+            files: Vec::new(),
+            functions: calls.functions.clone(),
+            notes: Vec::new(),
+        };
         let missing = match copy.language.syntax {
             Syntax::C | Syntax::Cpp | Syntax::Rust => compiled.missing_functions.clone(),
             _ => reflected::connect(copy, &calls.functions, &mut driver),
         };
-        let declarations: Vec<String> = missing.iter().map(|&number| starter::declaration(copy.language.syntax, &calls.functions[number])).collect();
+        let declarations: Vec<String> = missing
+            .iter()
+            .map(|&number| starter::declaration(copy.language.syntax, &calls.functions[number]))
+            .collect();
         if !missing.is_empty() && missing.len() == calls.functions.len() && !calls.has_other_cases {
             return Err(Refusal::MissingFunction(declarations.join("\n    ")));
         }
-        driver.notes = declarations.into_iter().map(BuildNote::MissingFunction).collect();
+        driver.notes = declarations
+            .into_iter()
+            .map(BuildNote::MissingFunction)
+            .collect();
         Ok(Some(driver))
     }
 }

@@ -25,29 +25,57 @@ pub struct Starter {
 /// The starter file for `functions`, if salto has a driver for `language`.
 pub fn starter(language: &Language, functions: &[Signature]) -> Option<Starter> {
     let syntax = language.syntax;
-    let definitions: Vec<String> = functions.iter().map(|function| definition(syntax, function)).collect();
-    let body = definitions.join(if syntax == Syntax::Python { "\n\n" } else { "\n" });
+    let definitions: Vec<String> = functions
+        .iter()
+        .map(|function| definition(syntax, function))
+        .collect();
+    let body = definitions.join(if syntax == Syntax::Python {
+        "\n\n"
+    } else {
+        "\n"
+    });
     let imports: &[(&str, &str)] = match syntax {
-        Syntax::C => &[("bool", "#include <stdbool.h>"), ("NULL", "#include <stdlib.h>")],
-        Syntax::Cpp => &[("std::map", "#include <map>"), ("std::string", "#include <string>"), ("std::tuple", "#include <tuple>"), ("std::vector", "#include <vector>")],
-        Syntax::Java => &[("List<", "import java.util.List;"), ("Map<", "import java.util.Map;")],
+        Syntax::C => &[
+            ("bool", "#include <stdbool.h>"),
+            ("NULL", "#include <stdlib.h>"),
+        ],
+        Syntax::Cpp => &[
+            ("std::map", "#include <map>"),
+            ("std::string", "#include <string>"),
+            ("std::tuple", "#include <tuple>"),
+            ("std::vector", "#include <vector>"),
+        ],
+        Syntax::Java => &[
+            ("List<", "import java.util.List;"),
+            ("Map<", "import java.util.Map;"),
+        ],
         Syntax::Rust => &[("HashMap", "use std::collections::HashMap;")],
         Syntax::Python | Syntax::Javascript if language.id != "python2" => &[],
         _ => return None,
     };
-    let mut text: String = imports.iter().filter(|(used, _)| body.contains(used)).map(|(_, import)| format!("{import}\n")).collect();
+    let mut text: String = imports
+        .iter()
+        .filter(|(used, _)| body.contains(used))
+        .map(|(_, import)| format!("{import}\n"))
+        .collect();
     if !text.is_empty() {
         text.push('\n');
     }
     let mut stem = "solution";
     if syntax == Syntax::Java {
-        let indented: String = body.lines().map(|line| format!("    {line}").trim_end().to_owned() + "\n").collect();
+        let indented: String = body
+            .lines()
+            .map(|line| format!("    {line}").trim_end().to_owned() + "\n")
+            .collect();
         text += &format!("public class Solution {{\n{indented}}}\n");
         stem = "Solution";
     } else {
         text += &body;
     }
-    Some(Starter { file_name: format!("{stem}.{}", language.extensions.first()?), text })
+    Some(Starter {
+        file_name: format!("{stem}.{}", language.extensions.first()?),
+        text,
+    })
 }
 
 fn definition(syntax: Syntax, function: &Signature) -> String {
@@ -63,9 +91,20 @@ fn definition(syntax: Syntax, function: &Signature) -> String {
             Type::Bool => "false",
             _ => "null",
         }),
-        _ => result.map(|ty| if c_variable(&slots(ty)[0], 0, "").contains('*') { "NULL" } else { "0" }),
+        _ => result.map(|ty| {
+            if c_variable(&slots(ty)[0], 0, "").contains('*') {
+                "NULL"
+            } else {
+                "0"
+            }
+        }),
     };
-    format!("{head} {{\n    // TODO\n{}}}\n", placeholder.map(|value| format!("    return {value};\n")).unwrap_or_default())
+    format!(
+        "{head} {{\n    // TODO\n{}}}\n",
+        placeholder
+            .map(|value| format!("    return {value};\n"))
+            .unwrap_or_default()
+    )
 }
 
 /// The first line of a definition of `function`.
@@ -86,23 +125,52 @@ pub(super) fn declaration(syntax: Syntax, function: &Signature) -> String {
     let (name, result) = (spelled(&function.name), function.returns.as_ref());
     match syntax {
         Syntax::C => {
-            let inputs = parameters(&|name, ty| list(&slots(ty), |slot| c_variable(slot, 0, &format!("{name}{}", slot.suffix))));
+            let inputs = parameters(&|name, ty| {
+                list(&slots(ty), |slot| {
+                    c_variable(slot, 0, &format!("{name}{}", slot.suffix))
+                })
+            });
             let results = result.map(slots).unwrap_or_default();
-            let outputs = results.iter().skip(1).map(|slot| c_variable(slot, 1, &format!("result{}", slot.suffix)));
-            let all: Vec<String> = [inputs].into_iter().filter(|inputs| !inputs.is_empty()).chain(outputs).collect();
-            let head = results.first().map_or(format!("void {name}"), |slot| c_variable(slot, 0, &name));
-            format!("{head}({})", if all.is_empty() { "void".into() } else { all.join(", ") })
+            let outputs = results
+                .iter()
+                .skip(1)
+                .map(|slot| c_variable(slot, 1, &format!("result{}", slot.suffix)));
+            let all: Vec<String> = [inputs]
+                .into_iter()
+                .filter(|inputs| !inputs.is_empty())
+                .chain(outputs)
+                .collect();
+            let head = results
+                .first()
+                .map_or(format!("void {name}"), |slot| c_variable(slot, 0, &name));
+            format!(
+                "{head}({})",
+                if all.is_empty() {
+                    "void".into()
+                } else {
+                    all.join(", ")
+                }
+            )
         }
         Syntax::Cpp => {
             let declare = |name: &str, ty: &Type| match ty {
-                Type::Int | Type::Long | Type::Float | Type::Bool => format!("{} {name}", cpp_type(ty)),
+                Type::Int | Type::Long | Type::Float | Type::Bool => {
+                    format!("{} {name}", cpp_type(ty))
+                }
                 _ => format!("const {}& {name}", cpp_type(ty)),
             };
-            format!("{} {name}({})", result.map_or("void".into(), cpp_type), parameters(&declare))
+            format!(
+                "{} {name}({})",
+                result.map_or("void".into(), cpp_type),
+                parameters(&declare)
+            )
         }
         Syntax::Java => {
             let result = result.map_or("void".into(), |ty| java_type(ty, false));
-            format!("public static {result} {name}({})", parameters(&|name, ty| format!("{} {name}", java_type(ty, false))))
+            format!(
+                "public static {result} {name}({})",
+                parameters(&|name, ty| format!("{} {name}", java_type(ty, false)))
+            )
         }
         Syntax::Rust => {
             let declare = |name: &str, ty: &Type| match ty {
@@ -111,12 +179,26 @@ pub(super) fn declaration(syntax: Syntax, function: &Signature) -> String {
                 Type::Map(..) => format!("{name}: &{}", rust_type(ty)),
                 _ => format!("{name}: {}", rust_type(ty)),
             };
-            format!("fn {name}({}){}", parameters(&declare), result.map(|ty| format!(" -> {}", rust_type(ty))).unwrap_or_default())
+            format!(
+                "fn {name}({}){}",
+                parameters(&declare),
+                result
+                    .map(|ty| format!(" -> {}", rust_type(ty)))
+                    .unwrap_or_default()
+            )
         }
-        Syntax::Javascript => format!("function {name}({})", parameters(&|name, _| name.to_owned())),
+        Syntax::Javascript => format!(
+            "function {name}({})",
+            parameters(&|name, _| name.to_owned())
+        ),
         _ => {
-            let python_type = |ty: &Type| ty.to_string().replace("long", "int").replace("map", "dict");
-            format!("def {name}({}) -> {}", parameters(&|name, ty| format!("{name}: {}", python_type(ty))), result.map_or("None".into(), python_type))
+            let python_type =
+                |ty: &Type| ty.to_string().replace("long", "int").replace("map", "dict");
+            format!(
+                "def {name}({}) -> {}",
+                parameters(&|name, ty| format!("{name}: {}", python_type(ty))),
+                result.map_or("None".into(), python_type)
+            )
         }
     }
 }
@@ -130,7 +212,10 @@ fn c_variable(slot: &Slot, more_pointers: usize, name: &str) -> String {
         Some(Type::Str) => ("char".into(), 1),
         scalar => (cpp_type(scalar.as_ref().unwrap_or(&Type::Int)), 0),
     };
-    format!("{base} {}{name}", "*".repeat(own_pointers + slot.depth + more_pointers))
+    format!(
+        "{base} {}{name}",
+        "*".repeat(own_pointers + slot.depth + more_pointers)
+    )
 }
 
 pub(super) fn cpp_type(ty: &Type) -> String {
@@ -159,7 +244,9 @@ fn java_type(ty: &Type, is_boxed: bool) -> String {
             _ => format!("List<{}>", java_type(item, true)),
         },
         Type::Map(key, item) => format!("Map<{}, {}>", java_type(key, true), java_type(item, true)),
-        Type::Tuple(items) if items.iter().all(|item| *item == items[0]) => java_type(&Type::List(items[0].clone().into()), is_boxed),
+        Type::Tuple(items) if items.iter().all(|item| *item == items[0]) => {
+            java_type(&Type::List(items[0].clone().into()), is_boxed)
+        }
         Type::Tuple(_) => "List<Object>".into(),
     }
 }
@@ -173,6 +260,10 @@ pub(super) fn rust_type(ty: &Type) -> String {
         Type::Str => "String".into(),
         Type::List(item) => format!("Vec<{}>", rust_type(item)),
         Type::Map(key, item) => format!("HashMap<{}, {}>", rust_type(key), rust_type(item)),
-        Type::Tuple(items) => format!("({}{})", list(items, rust_type), if items.len() == 1 { "," } else { "" }),
+        Type::Tuple(items) => format!(
+            "({}{})",
+            list(items, rust_type),
+            if items.len() == 1 { "," } else { "" }
+        ),
     }
 }

@@ -20,7 +20,10 @@ const FUNCTIONS: &[&str] = &[
 
 const CALLS: &[(&str, &str)] = &[
     ("top_score([3, -1, 7])", "7"),
-    (r"mix(-9000000000, 0.1, True, 'é\'\\\n')", r"(-9000000000, 0.1, True, 'é\'\\\n')"),
+    (
+        r"mix(-9000000000, 0.1, True, 'é\'\\\n')",
+        r"(-9000000000, 0.1, True, 'é\'\\\n')",
+    ),
     ("rows([[1, 2], [], [3]])", "[[1, 2], [], [3]]"),
     ("ages({'a': 1})", "{'a': 1}"),
     ("ages({})", "{}"),
@@ -37,17 +40,33 @@ fn bench(functions: &[&str]) -> Bench {
 /// The driver's report, what the run printed, and its standard error.
 #[track_caller]
 fn call(bench: &mut Bench, build: &Build, call: &str) -> (String, String, String) {
-    let executable = build.executable.as_ref().unwrap_or_else(|| panic!("{}", build.log));
+    let executable = build
+        .executable
+        .as_ref()
+        .unwrap_or_else(|| panic!("{}", build.log));
     let mut command = executable.command(LIMITS);
     executable.make_call(&mut command, call).unwrap().unwrap();
     command.collect = Collect::Under(".salto-result".into());
     let outcome = bench.sandbox.run(&command).unwrap();
-    let report = outcome.files.first().map(|file| text(&file.content)).filter(|_| outcome.end == End::Exited(0));
-    (report.unwrap_or_else(|| format!("{:?}", outcome.end)), text(&outcome.stdout), text(&outcome.stderr))
+    let report = outcome
+        .files
+        .first()
+        .map(|file| text(&file.content))
+        .filter(|_| outcome.end == End::Exited(0));
+    (
+        report.unwrap_or_else(|| format!("{:?}", outcome.end)),
+        text(&outcome.stdout),
+        text(&outcome.stderr),
+    )
 }
 
 /// Builds a solution to [`FUNCTIONS`] whose own program prints `own main`, and whose `check(-1)` raises `exception`.
-fn solves_every_kind(language: &str, path: &str, source: &str, exception: &str) -> Option<(Bench, Build)> {
+fn solves_every_kind(
+    language: &str,
+    path: &str,
+    source: &str,
+    exception: &str,
+) -> Option<(Bench, Build)> {
     if !has(language) {
         return None;
     }
@@ -57,14 +76,32 @@ fn solves_every_kind(language: &str, path: &str, source: &str, exception: &str) 
     let build = bench.build(&one(path, source));
     for (text, expected) in CALLS {
         let (report, printed, errors) = call(&mut bench, &build, text);
-        assert_eq!((report.parse::<salto_model::Value>(), &*printed), (expected.parse(), ""), "{text}: {report}\n{errors}\n{:?}", build.notes);
+        assert_eq!(
+            (report.parse::<salto_model::Value>(), &*printed),
+            (expected.parse(), ""),
+            "{text}: {report}\n{errors}\n{:?}",
+            build.notes
+        );
     }
     let large = format!("top_score([{}8])", "1, ".repeat(20_000));
     assert_eq!(call(&mut bench, &build, &large).0, "8");
-    mentions(call(&mut bench, &build, "check(-1)").0, &[&format!("raises {exception}")]);
-    assert_eq!(call(&mut bench, &build, "ill_typed(['a'])").0, "no such function");
+    mentions(
+        call(&mut bench, &build, "check(-1)").0,
+        &[&format!("raises {exception}")],
+    );
+    assert_eq!(
+        call(&mut bench, &build, "ill_typed(['a'])").0,
+        "no such function"
+    );
     assert_eq!(call(&mut bench, &build, "absent()").0, "no such function");
-    mentions(build.notes.iter().map(ToString::to_string).collect::<String>(), &["absent("]);
+    mentions(
+        build
+            .notes
+            .iter()
+            .map(ToString::to_string)
+            .collect::<String>(),
+        &["absent("],
+    );
     assert_eq!(build.log, "");
     mentions(text(&bench.run(&build, "1\n").stdout), &["own main"]);
     Some((bench, build))
@@ -131,9 +168,14 @@ public class Work {
     public static void main(String[] arguments) { System.out.println("own main"); }
 }
 "#;
-    if let Some((mut bench, build)) = solves_every_kind("java", "Work.java", source, "IllegalArgumentException") {
+    if let Some((mut bench, build)) =
+        solves_every_kind("java", "Work.java", source, "IllegalArgumentException")
+    {
         let trace = call(&mut bench, &build, "check(-1)").2;
-        assert!(trace.contains("Work.java:10") && !trace.contains("Driver"), "{trace}");
+        assert!(
+            trace.contains("Work.java:10") && !trace.contains("Driver"),
+            "{trace}"
+        );
     }
 }
 
@@ -162,7 +204,10 @@ exit()
 "#;
     if let Some((mut bench, build)) = solves_every_kind("python3", "a.py", source, "ValueError") {
         let trace = call(&mut bench, &build, "check(-1)").2;
-        assert!(trace.contains("a.py\", line 18") && !trace.contains("driver"), "{trace}");
+        assert!(
+            trace.contains("a.py\", line 18") && !trace.contains("driver"),
+            "{trace}"
+        );
     }
 }
 
@@ -181,7 +226,10 @@ process.exit(0)
 "#;
     if let Some((mut bench, build)) = solves_every_kind("javascript", "a.js", source, "Error *") {
         let trace = call(&mut bench, &build, "check(-1)").2;
-        assert!(trace.contains("a.js:8") && !trace.contains("salto"), "{trace}");
+        assert!(
+            trace.contains("a.js:8") && !trace.contains("salto"),
+            "{trace}"
+        );
         assert!(!call(&mut bench, &build, "top_score([])").0.contains('*'));
     }
 }
@@ -208,14 +256,28 @@ fn main() { println!("own main") }
 
 #[test]
 fn every_starter_file_builds_and_runs() {
-    let functions = [&FUNCTIONS[..6], &["odd(type: tuple[int, int], class: list[map[int, list[str]]]) -> list[bool]"]].concat();
-    for language in ["c", "cpp", "java", "python3", "javascript", "rust"].into_iter().filter(|language| has(language)) {
+    let functions = [
+        &FUNCTIONS[..6],
+        &["odd(type: tuple[int, int], class: list[map[int, list[str]]]) -> list[bool]"],
+    ]
+    .concat();
+    for language in ["c", "cpp", "java", "python3", "javascript", "rust"]
+        .into_iter()
+        .filter(|language| has(language))
+    {
         let mut bench = bench(&functions);
-        let starter = starter(Registry::built_in().by_code(language).unwrap(), &bench.suite.functions).unwrap();
+        let starter = starter(
+            Registry::built_in().by_code(language).unwrap(),
+            &bench.suite.functions,
+        )
+        .unwrap();
         let build = bench.build(&one(&starter.file_name, &starter.text));
         assert_eq!(build.notes, [], "{}", starter.text);
         let report = call(&mut bench, &build, "odd((1, 2), [{3: ['a']}])").0;
-        assert!(["[]", "None"].contains(&&*report) || report.contains("NotImplementedError"), "{language}: {report}");
+        assert!(
+            ["[]", "None"].contains(&&*report) || report.contains("NotImplementedError"),
+            "{language}: {report}"
+        );
     }
 }
 
@@ -223,9 +285,15 @@ fn every_starter_file_builds_and_runs() {
 fn a_compile_error_speaks_of_the_submission_alone() {
     crate::needs!("c");
     let mut bench = bench(&FUNCTIONS[..1]);
-    let misfit = bench.refuses(&one("a.c", "int top_score(int scores, int n) { return n; }"));
+    let misfit = bench.refuses(&one(
+        "a.c",
+        "int top_score(int scores, int n) { return n; }",
+    ));
     mentions(&misfit, &["int top_score(int *scores, int scores_length)"]);
-    let unclosed = bench.refuses(&one("a.c", "int top_score(int *s, int n) { return n; }\nint other(void) {\n"));
+    let unclosed = bench.refuses(&one(
+        "a.c",
+        "int top_score(int *s, int n) { return n; }\nint other(void) {\n",
+    ));
     mentions(&unclosed, &["a.c:2"]);
     assert!(!(misfit + &unclosed).contains("salto"));
     mentions(bench.refuses(&one("a.sh", "echo 7")), &["C, C++, Java"]);
@@ -233,16 +301,34 @@ fn a_compile_error_speaks_of_the_submission_alone() {
 
 #[test]
 fn without_signatures_a_call_is_any_expression() {
-    let python = [("stack.py", "from base import START\nclass Stack(list): pass\nprint(Stack())"), ("base.py", "START = 1")];
-    let module = [("stack.js", "export class Stack extends Array { append(x) { this.push(x) } }\nconst START = 1\nawait new Promise(() => {})")];
-    for (language, files, setup) in [("python3", &python[..], "s = Stack()"), ("javascript", &module, "const s = new Stack()")] {
+    let python = [
+        (
+            "stack.py",
+            "from base import START\nclass Stack(list): pass\nprint(Stack())",
+        ),
+        ("base.py", "START = 1"),
+    ];
+    let module = [(
+        "stack.js",
+        "export class Stack extends Array { append(x) { this.push(x) } }\nconst START = 1\nawait new Promise(() => {})",
+    )];
+    for (language, files, setup) in [
+        ("python3", &python[..], "s = Stack()"),
+        ("javascript", &module, "const s = new Stack()"),
+    ] {
         if has(language) {
             let mut bench = bench(&[]);
             let mut case = Case::new("1", Content::from(Vec::new()), Content::from(Vec::new()));
-            case.invocation = salto_model::Invocation::Call { stdin: String::new() };
+            case.invocation = salto_model::Invocation::Call {
+                stdin: String::new(),
+            };
             bench.suite.cases.push(case);
             let build = bench.build(&program(files));
-            let (report, printed, errors) = call(&mut bench, &build, &format!("{setup}\ns.append(START)\n[s, True]\n"));
+            let (report, printed, errors) = call(
+                &mut bench,
+                &build,
+                &format!("{setup}\ns.append(START)\n[s, True]\n"),
+            );
             assert_eq!((&*report, &*printed), ("[[1], True]", ""), "{errors}");
         }
     }

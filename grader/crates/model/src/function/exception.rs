@@ -5,16 +5,39 @@ const ANY: &str = "*";
 
 /// Python's name, then the conventional ones of Java, C++ and JavaScript.
 const EQUIVALENTS: &[&[&str]] = &[
-    &["ValueError", "IllegalArgumentException", "NumberFormatException", "invalid_argument", "domain_error", "RangeError"],
-    &["IndexError", "IndexOutOfBoundsException", "ArrayIndexOutOfBoundsException", "StringIndexOutOfBoundsException", "out_of_range", "RangeError"],
+    &[
+        "ValueError",
+        "IllegalArgumentException",
+        "NumberFormatException",
+        "invalid_argument",
+        "domain_error",
+        "RangeError",
+    ],
+    &[
+        "IndexError",
+        "IndexOutOfBoundsException",
+        "ArrayIndexOutOfBoundsException",
+        "StringIndexOutOfBoundsException",
+        "out_of_range",
+        "RangeError",
+    ],
     &["KeyError", "NoSuchElementException", "out_of_range"],
     &["ZeroDivisionError", "ArithmeticException", "domain_error"],
-    &["OverflowError", "ArithmeticException", "overflow_error", "range_error"],
+    &[
+        "OverflowError",
+        "ArithmeticException",
+        "overflow_error",
+        "range_error",
+    ],
     &["TypeError", "ClassCastException"],
     &["RuntimeError", "IllegalStateException", "runtime_error"],
     &["NotImplementedError", "UnsupportedOperationException"],
     &["RecursionError", "StackOverflowError"],
-    &["FileNotFoundError", "FileNotFoundException", "NoSuchFileException"],
+    &[
+        "FileNotFoundError",
+        "FileNotFoundException",
+        "NoSuchFileException",
+    ],
     &["OSError", "IOException"],
 ];
 
@@ -28,12 +51,25 @@ const FAMILIES: &[(&str, &[&str])] = &[
 /// `names` of a [`CallResult::Raises`](super::CallResult).
 pub fn is_same_exception(expected: &str, actual: &str) -> bool {
     let has = |wanted: &str| actual.split(' ').any(|name| name == wanted);
-    let is_a = |class: &str| has(class) || EQUIVALENTS.iter().any(|row| row.contains(&class) && row.iter().any(|name| has(name)));
+    let is_a = |class: &str| {
+        has(class)
+            || EQUIVALENTS
+                .iter()
+                .any(|row| row.contains(&class) && row.iter().any(|name| has(name)))
+    };
     let class = expected.split(' ').next().unwrap_or_default();
     let class = class.rsplit([':', '.']).next().unwrap_or(class);
     // A reference that could name no class has refused its arguments.
-    let class = if expected.split(' ').any(|name| name == ANY) { "ValueError" } else { class };
-    let is_member = || FAMILIES.iter().any(|(family, members)| *family == class && members.iter().any(|member| is_a(member)));
+    let class = if expected.split(' ').any(|name| name == ANY) {
+        "ValueError"
+    } else {
+        class
+    };
+    let is_member = || {
+        FAMILIES
+            .iter()
+            .any(|(family, members)| *family == class && members.iter().any(|member| is_a(member)))
+    };
     let is_any = class == "Exception" && !actual.contains('-');
     has(ANY) || is_any || is_a(class) || is_member()
 }
@@ -44,12 +80,31 @@ mod tests {
 
     #[test]
     fn an_exception_passes_by_convention_and_never_by_accident() {
-        for actual in ["UnicodeError ValueError Exception", "IllegalArgumentException RuntimeException", "invalid_argument", "panic *"] {
-            for expected in ["ValueError", "IllegalArgumentException RuntimeException", "std::invalid_argument", "abort *"] {
-                assert!(is_same_exception(expected, actual), "{actual} for {expected}");
+        for actual in [
+            "UnicodeError ValueError Exception",
+            "IllegalArgumentException RuntimeException",
+            "invalid_argument",
+            "panic *",
+        ] {
+            for expected in [
+                "ValueError",
+                "IllegalArgumentException RuntimeException",
+                "std::invalid_argument",
+                "abort *",
+            ] {
+                assert!(
+                    is_same_exception(expected, actual),
+                    "{actual} for {expected}"
+                );
             }
         }
-        for actual in ["IndexError LookupError", "NullPointerException RuntimeException", "panic IndexError", "TypeError Error", "ValueError-before-the-call"] {
+        for actual in [
+            "IndexError LookupError",
+            "NullPointerException RuntimeException",
+            "panic IndexError",
+            "TypeError Error",
+            "ValueError-before-the-call",
+        ] {
             assert!(!is_same_exception("ValueError", actual), "{actual}");
         }
     }

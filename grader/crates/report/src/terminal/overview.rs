@@ -20,6 +20,8 @@ pub struct Overview<'a> {
     pub(crate) statement: Option<String>,
     /// Name, input and answer.
     pub(crate) samples: Vec<(&'a str, String, String)>,
+    /// The name and the text of a starter file in each language, for a problem that has functions.
+    pub starters: Vec<(String, String)>,
 }
 
 impl<'a> Overview<'a> {
@@ -44,6 +46,7 @@ impl<'a> Overview<'a> {
             .filter(|case| case.sample && case.input.exists() && case.answer.exists());
         Ok(Self {
             problem,
+            starters: Vec::new(),
             statement: readable
                 .map(|path| text(&Content::File(path)))
                 .transpose()?,
@@ -103,6 +106,18 @@ impl fmt::Display for Overview<'_> {
                 one_line(&path.to_string_lossy())
             )?,
             (None, None) => {}
+        }
+        if !suite.functions.is_empty() {
+            let signatures: String = suite
+                .functions
+                .iter()
+                .map(|function| format!("  {function}\n"))
+                .collect();
+            writeln!(f, "{}\n{signatures}", paint(BOLD, "Functions"))?;
+        }
+        // Without a margin, so that they can be copied.
+        for (name, text) in &self.starters {
+            writeln!(f, "{}\n{text}", paint(BOLD, one_line(name)))?;
         }
         let time = self.time_limit().map_or(
             "inferred from the accepted submissions".to_owned(),
