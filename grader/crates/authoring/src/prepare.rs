@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use salto_judge::{Coverage, Executor, Job, Judge, ReadySuite};
-use salto_model::{
+use salto_model::{Plan, 
     Aggregation, Content, Expectation, Group, Inference, Member, Problem, Program, Progress, Suite,
     TimeLimit, Verdict, Warning, WarningKind, count,
 };
@@ -89,10 +89,8 @@ fn generate_missing(
     limit: Duration,
     progress: &dyn Progress,
 ) -> Result<Vec<(usize, Rejection)>, Error> {
-    // Without a plan, the loader has seen to it that nothing is missing.
-    let Some(plan) = &problem.plan else {
-        return Ok(Vec::new());
-    };
+    let no_plan = Plan::new(problem.root.clone());
+    let plan = problem.plan.as_ref().unwrap_or(&no_plan);
     let lacking: Vec<_> = problem
         .suite
         .cases

@@ -73,8 +73,13 @@ pub fn load(path: &Path, options: &LoadOptions) -> Result<Problem> {
     if format.is_package() {
         settings::refuse_scoring(&package)?;
     }
+    if let Some(cases) = package.settings.cases.as_ref().filter(|_| format.name != formats::plain::FORMAT.name) {
+        let cause = format!("`cases` is for plain folders, and this one has its own ({})", format.name);
+        return Err(settings::mistake(&package, cases, cause));
+    }
     let mut problem = (format.load)(&package)?;
     settings::apply(&package, &mut problem)?;
+    crate::listed::give_shared_files(&package, &mut problem)?;
     if let Some(checker) = &options.checker {
         settings::replace_checker(&mut problem, checker.clone());
     }

@@ -285,6 +285,17 @@ impl<'a> Package<'a> {
         Ok(files)
     }
 
+    /// The files at and below the path `within` the package, each under its path in the package.
+    pub fn files_at(&self, within: &Path) -> Result<Vec<SourceFile>> {
+        let path = self.root.join(within);
+        if path.is_dir() {
+            let below = self.files(&path)?.into_iter();
+            return Ok(below.map(|file| SourceFile { path: within.join(&file.path), ..file }).collect());
+        }
+        self.file(&path)?;
+        Ok(vec![source_file(within.to_owned(), &path, &path.metadata().at(&path)?)])
+    }
+
     /// The program in a file or folder, named by its last component.
     pub fn program(&self, path: &Path) -> Result<Program> {
         self.check(path)?;

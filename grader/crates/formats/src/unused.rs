@@ -30,6 +30,10 @@ impl UsedFiles {
         self.0.borrow_mut().insert(real.unwrap_or(path.into()));
     }
 
+    pub fn contains(&self, path: &Path) -> bool {
+        self.0.borrow().contains(path)
+    }
+
     pub fn paths(&self) -> Vec<PathBuf> {
         self.0.borrow().iter().cloned().collect()
     }

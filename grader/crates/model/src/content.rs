@@ -17,6 +17,11 @@ pub enum Content {
 }
 
 impl Content {
+    /// An answer that the reference has yet to make, and that is never stored in the problem.
+    pub fn missing() -> Self {
+        Self::File(PathBuf::new())
+    }
+
     /// The bytes as they are, as a stream.
     pub fn open(&self) -> io::Result<impl Read + Send + use<>> {
         let reader: Box<dyn Read + Send> = match self {

@@ -126,6 +126,7 @@ impl<'a> Parts<'a> {
             requires: _,
             counted: _,
             zero_unless_accepted: _,
+            is_extra: _,
         } = group;
         match aggregation {
             Aggregation::Grader { program, args: _ } => self.programs.push(program),

@@ -8,9 +8,9 @@ use serde_saphyr::Spanned;
 
 use super::mistake;
 use super::schema::{BuildKeys, Texts};
-use crate::error::{At, Result};
+use crate::error::Result;
 use crate::package::Package;
-use crate::sources::{has_extension, source_file};
+use crate::sources::has_extension;
 
 const LIBRARY_EXTENSIONS: &[&str] = &["jar", "a", "o", "so", "whl", "zip"];
 
@@ -125,28 +125,10 @@ fn files(package: &Package, paths: Option<&Spanned<Texts>>) -> Result<Vec<Source
                 format!("`{written}` is not a file or a folder within the problem"),
             ));
         }
-        files.extend(files_at(package, &within).map_err(|cause| mistake(package, paths, cause))?);
+        files.extend(package.files_at(&within).map_err(|cause| mistake(package, paths, cause))?);
     }
     files.sort_by(|a, b| a.path.cmp(&b.path));
     files.dedup_by(|a, b| a.path == b.path);
     Ok(files)
 }
 
-fn files_at(package: &Package, within: &Path) -> Result<Vec<SourceFile>> {
-    let path = package.root.join(within);
-    if path.is_dir() {
-        let below = package.files(&path)?.into_iter();
-        return Ok(below
-            .map(|file| SourceFile {
-                path: within.join(&file.path),
-                ..file
-            })
-            .collect());
-    }
-    package.file(&path)?;
-    Ok(vec![source_file(
-        within.to_owned(),
-        &path,
-        &path.metadata().at(&path)?,
-    )])
-}

@@ -9,7 +9,7 @@ use std::time::Duration;
 use salto_files::Encoding;
 use salto_model::{ByteSize, Convention};
 use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
-use serde::de::{Error, MapAccess, SeqAccess, Visitor};
+use serde::de::{Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_saphyr::Spanned;
 
@@ -41,6 +41,10 @@ pub(crate) struct Settings {
     pub seed: Option<Seed>,
     pub award: Key<Award>,
     pub groups: Option<BTreeMap<String, Spanned<Option<GroupSettings>>>>,
+    /// Read by [`crate::listed`].
+    pub cases: Key<IgnoredAny>,
+    /// Read by [`crate::listed`].
+    pub files: Option<IgnoredAny>,
     pub input: Key<String>,
     pub constraints: Key<Texts>,
     pub function: Key<Texts>,

@@ -4,6 +4,7 @@
 //! tools have free-form keys, inherit key by key, and may hold keys that deserve only a warning;
 //! they are read as a [`Node`], whose scalars keep their spelling.
 
+mod literal;
 mod read;
 pub(crate) mod scalars;
 mod typed;
@@ -17,6 +18,7 @@ use salto_model::{Warning, WarningKind, suggest};
 
 use crate::error::{Error, Result};
 use crate::package::Place;
+pub(crate) use literal::literal;
 pub(crate) use typed::parse;
 pub(crate) use write::scalar;
 
@@ -26,6 +28,16 @@ pub(crate) struct Node {
     file: Rc<Path>,
     line: usize,
     value: Rc<Value>,
+    notation: Notation,
+}
+
+/// How a value was written, which matters where it stands for a literal.
+#[derive(Clone, Debug, Default)]
+struct Notation {
+    /// It is the value of a key in quotes.
+    has_quoted_key: bool,
+    /// Nothing at all was written, not even `null`.
+    is_omitted: bool,
 }
 
 #[derive(Debug)]

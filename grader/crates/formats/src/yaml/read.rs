@@ -1,12 +1,13 @@
 //! From the parser's events to a tree, within limits on its depth and size.
 
+use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 use std::rc::Rc;
 
 use serde_saphyr::granit_parser::{Event, Parser, ScalarStyle};
 
-use super::{Node, Value};
+use super::{Node, Notation, Value};
 use crate::error::Result;
 
 const MAX_DEPTH: usize = 64;
@@ -30,6 +31,7 @@ impl Node {
             file: file.clone(),
             line,
             value: Rc::new(value),
+            notation: Notation::default(),
         };
         let refuse = |line, cause: &str| at(line, Value::Null).error(cause);
         let mut anchors: HashMap<usize, (Self, usize, usize)> = HashMap::new();
@@ -82,6 +84,8 @@ impl Node {
                     let before = weight;
                     weight += NODE_WEIGHT + value.len();
                     let quoted = !matches!(style, ScalarStyle::Plain { .. });
+                    // For a value that is left out, the parser gives a `~` of its own.
+                    let is_omitted = matches!(value, Cow::Borrowed("~")) && !text.as_bytes().as_ptr_range().contains(&value.as_ptr());
                     let value = match &*value {
                         "" | "~" | "null" | "Null" | "NULL" if !quoted => Value::Null,
                         _ => Value::Scalar {
@@ -89,7 +93,9 @@ impl Node {
                             quoted,
                         },
                     };
-                    (at(line, value), anchor_id, before, 0)
+                    let mut node = at(line, value);
+                    node.notation.is_omitted = is_omitted;
+                    (node, anchor_id, before, 0)
                 }
                 Event::Alias { anchor_id, .. } => {
                     let Some((node, size, height)) = anchors.get(&anchor_id) else {
@@ -154,13 +160,9 @@ fn pair_up(items: Vec<Node>) -> Result<Vec<(String, Node)>> {
             }
         } else if seen.insert(key) {
             // A block starts on the line after its key, which is the line that a reader looks for.
-            entries.push((
-                key.to_owned(),
-                Node {
-                    line: pair[0].line,
-                    ..pair[1].clone()
-                },
-            ));
+            let mut value = Node { line: pair[0].line, ..pair[1].clone() };
+            value.notation.has_quoted_key = matches!(pair[0].value(), Value::Scalar { quoted: true, .. });
+            entries.push((key.to_owned(), value));
         } else {
             return Err(pair[0].error(format!("the key `{key}` is given twice")));
         }

@@ -15,7 +15,7 @@ pub(crate) fn parse<T: DeserializeOwned + Default>(text: &str, file: &Path) -> R
     if Node::parse(text, file)?.is_null() {
         return Ok(T::default());
     }
-    let options = serde_saphyr::options! { with_snippet: false, budget: None };
+    let options = serde_saphyr::options! { with_snippet: false, budget: None, non_finite_float_policy: serde_saphyr::NonFiniteFloatPolicy::AsString };
     serde_saphyr::from_str_with_options(text, options).map_err(|error| Error::Invalid {
         path: file.into(),
         line: error.location().map(|place| place.line() as usize),

@@ -1,6 +1,7 @@
 //! Packages made on the spot, loaded, and held to their format's rules.
 
 mod archives;
+mod cases;
 mod ctd;
 mod examples;
 mod fixture;

@@ -88,7 +88,7 @@ impl<'a> Walk<'a> {
             .iter()
             .find_map(|name| Some((name, *self.failed.get(name.as_str())?)));
         early_stop.lost |= needed.is_some();
-        let stops = group.stop_at_failure || self.coverage == Coverage::FirstFailure;
+        let stops = group.stop_at_failure || self.coverage == Coverage::FirstFailure && !group.is_extra;
         let mut grades = Vec::new();
         let mut stopped = false;
         for members in group
@@ -100,7 +100,10 @@ impl<'a> Walk<'a> {
             }
             let mut found = Vec::new();
             if let [Member::Group(child)] = members {
-                let grade = self.group(child, early_stop.for_child())?;
+                let mut grade = self.group(child, early_stop.for_child())?;
+                if child.is_extra && grade.verdict != Verdict::Je {
+                    grade.verdict = Verdict::Ac;
+                }
                 found.extend(child.counted.then_some((grade, None)));
                 early_stop.lost |= stops && child.counted && grade.verdict != Verdict::Ac;
             } else {

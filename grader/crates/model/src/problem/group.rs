@@ -25,6 +25,8 @@ pub struct Group {
     pub counted: bool,
     /// Whether it scores 0 unless its own verdict is AC.
     pub zero_unless_accepted: bool,
+    /// Whether it is extra credit: its parent takes its score, but not its failures or its maximum.
+    pub is_extra: bool,
 }
 
 /// A part of a group.
@@ -94,6 +96,7 @@ impl Group {
             requires: Vec::new(),
             counted: true,
             zero_unless_accepted: false,
+            is_extra: false,
         }
     }
 

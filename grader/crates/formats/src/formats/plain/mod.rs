@@ -1,18 +1,18 @@
-//! A plain folder of inputs and answers, paired by name.
+//! A plain folder of inputs and answers, paired by name, and of the cases that `salto.yaml` lists.
 
-mod groups;
 mod naming;
 
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use salto_model::{Case, Content, Plan, PlannedCase, Problem, Recipe, Suite, WarningKind};
+use salto_model::{Case, Content, Plan, PlannedCase, Problem, Recipe, WarningKind};
 
 use super::{Format, icpc};
 use crate::error::{Error, Result};
+use crate::groups;
 use crate::load::no_answer;
 use crate::package::{Entry, Package};
-use crate::settings;
+use crate::{listed, settings};
 use crate::yaml::scalars;
 pub use naming::answer_path;
 pub(crate) use naming::looks_like_a_test;
@@ -40,19 +40,25 @@ struct Pair {
 type Pairs = BTreeMap<(String, Naming), Pair>;
 
 fn load(package: &Package) -> Result<Problem> {
+    let listed = listed::read(package)?;
     let mut pairs = Pairs::new();
     gather(package, &package.root, "", None, &mut pairs)?;
+    // What `salto.yaml` names is data for its cases, whatever it is called.
+    pairs.retain(|_, pair| match &pair.input {
+        Some((_, input)) => !package.used.contains(&input.path),
+        None => !(pair.answers.iter()).all(|(_, answer)| package.used.contains(&answer.path)),
+    });
     let mut cases = Vec::new();
     for pair in pairs.into_values() {
         cases.extend(case(package, pair)?);
     }
     let has_spec = package.settings.input.is_some();
-    if cases.is_empty() && !(has_spec && package.options.allow_missing_data) {
+    if cases.is_empty() && listed.entries.is_empty() && !(has_spec && package.options.allow_missing_data) {
         let cause = match has_spec {
             true => "no tests here yet; `salto gen` writes them",
             false => {
                 "no tests here: expected pairs such as 1.in with 1.out or 1.ans, \
-                      or a package's problem.yaml, problem.xml or handler.yml"
+                      `cases` in salto.yaml, or a package's problem.yaml, problem.xml or handler.yml"
             }
         };
         return Err(Error::invalid(&package.root, cause));
@@ -62,15 +68,21 @@ fn load(package: &Package) -> Result<Problem> {
         let [a, b] = [a, b].map(|case| case.input.path().unwrap_or(&package.root));
         return Err(same_case(a, b));
     }
-    let root = groups::root(package, &mut cases)?;
+    let is_taken = |entry: &&groups::Entry| cases.binary_search_by(|case| case.name.cmp(&entry.case.name)).is_ok();
+    if let Some(entry) = listed.entries.iter().find(is_taken) {
+        let cause = format!("a listed case and a test file are both called `{}`; rename one", entry.case.name);
+        return Err(Error::invalid(&package.root.join(settings::FILE), cause));
+    }
+    let mut entries = listed.entries;
+    entries.extend(cases.into_iter().map(groups::Entry::in_folder));
+    let mut suite = groups::suite(package, entries)?;
 
-    let unanswered = (cases.iter()).filter(|case| !case.answer.exists());
+    let unanswered = (suite.cases.iter()).filter(|case| !case.answer.exists() && !case.has_public_name);
     let planned = |case: &Case| PlannedCase::new(case.clone(), Recipe::Given(case.input.clone()));
     let plan = Plan {
         cases: unanswered.map(planned).collect(),
         ..Plan::new(package.root.join(settings::FILE))
     };
-    let mut suite = Suite::new(&package.name, cases, root);
     if !suite
         .cases
         .iter()
@@ -81,6 +93,10 @@ fn load(package: &Package) -> Result<Problem> {
     let mut problem = Problem::new(package.root.clone(), FORMAT.name, suite);
     problem.plan = Some(plan).filter(|plan| !plan.cases.is_empty());
     icpc::add_examples_to_plain_folder(package, &mut problem)?;
+    let has_reference = package.settings.reference.is_some() || problem.examples.iter().any(|example| example.accepted);
+    if let Some(node) = listed.needs_reference.filter(|_| !has_reference) {
+        return Err(node.error("this case checks nothing; state what it expects, or name a `reference` whose output it takes"));
+    }
     crate::testlib::adopt_dropped_tools(package, &mut problem)?;
     Ok(problem)
 }
