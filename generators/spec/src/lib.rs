@@ -13,6 +13,7 @@ mod expr;
 mod families;
 mod generate;
 mod groups;
+mod infer;
 mod input;
 mod interval;
 mod model;
@@ -23,6 +24,7 @@ mod random;
 mod read;
 mod roles;
 mod shapes;
+mod shrink;
 mod suite;
 mod write;
 
@@ -33,10 +35,12 @@ pub use error::{Cause, Fault, Part, Source, SpecError, Violation};
 pub use families::Family;
 pub use generate::MOST_ELEMENTS;
 pub use groups::{Specs, SpecsError};
+pub use infer::Draft;
 pub use input::Input;
 use interval::Interval;
 use model::{Kind, Model, Node, Promise, Until};
 use roles::Roles;
+pub use shrink::{Oracle, Shrinker, Trust};
 pub use suite::{Chosen, Runner, SuiteOptions};
 use write::Writer;
 

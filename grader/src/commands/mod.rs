@@ -9,6 +9,7 @@ mod judge;
 mod manual;
 mod new;
 mod show;
+mod spec;
 mod stress;
 mod verify;
 mod worker;
@@ -21,6 +22,7 @@ pub enum Command {
     Judge(judge::Args),
     Grade(grade::Args),
     Gen(generate::Args),
+    Spec(spec::Args),
     Verify(verify::Args),
     New(new::Args),
     Export(export::Args),
@@ -40,6 +42,7 @@ impl Command {
             Self::Judge(args) => judge::run(args),
             Self::Grade(args) => grade::run(args),
             Self::Gen(args) => generate::run(args),
+            Self::Spec(args) => spec::run(args),
             Self::Verify(args) => verify::run(args),
             Self::New(args) => new::run(args),
             Self::Export(args) => export::run(args),

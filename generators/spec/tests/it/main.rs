@@ -1,4 +1,7 @@
 //! Tests of input specs.
 
 mod generating;
+mod inference;
+mod layouts;
+mod shrinking;
 mod specs;

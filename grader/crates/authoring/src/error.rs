@@ -41,7 +41,9 @@ pub enum Error {
         rejection: Rejection,
     },
     /// The validators or the reference refuse the problem's own smallest cases.
-    #[error("nothing can be searched, since even the problem's own case {case} fails: {rejection}")]
+    #[error(
+        "no new input can be tried, since even the problem's own case {case} fails: {rejection}"
+    )]
     OwnCaseRejected {
         /// The smallest of them.
         case: String,
@@ -151,6 +153,9 @@ pub enum Error {
     /// The time for a search was up before a program could be judged.
     #[error("there was no time to judge it")]
     OutOfTime,
+    /// salto cannot read a spec that it has inferred itself.
+    #[error("the spec that was inferred from the cases is faulty, which is a bug in salto: {0}")]
+    BadDraft(salto_spec::SpecError),
     /// A run ended in a judge error, with this message.
     #[error("{0}")]
     JudgeError(String),
@@ -216,7 +221,7 @@ impl Blame for Error {
         match self {
             Self::Judge(error) => error.is_users_mistake(),
             Self::Write(error) => error.is_users_mistake(),
-            Self::ValidatorOverran { .. } | Self::JudgeError(_) => false,
+            Self::ValidatorOverran { .. } | Self::JudgeError(_) | Self::BadDraft(_) => false,
             Self::NoReference(_)
             | Self::DoesNotCompile { .. }
             | Self::WrongReference { .. }

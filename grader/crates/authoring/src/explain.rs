@@ -7,12 +7,13 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use blake3::{Hash, Hasher};
+use rand::RngExt;
+use rand::seq::IndexedRandom;
 use salto_files::store;
 use salto_model::{Case, Counterexample, Judgement, Program, Progress, Verdict};
 
-use crate::input::text::tokens;
 use crate::search::{Failure, ShrinkOptions, Subject, size};
-use crate::{Budget, Error, Search, Variation};
+use crate::{Budget, Error, Search};
 
 /// The time that one submission may take.
 const TIME_EACH: Duration = Duration::from_secs(5);
@@ -212,21 +213,21 @@ impl Explainer<'_> {
         budget: Budget,
     ) -> Result<Option<Failure>, Error> {
         let search = self.search;
-        for seed in (0..4 * RANDOM_RESTARTS).take_while(|_| !budget.is_spent()) {
-            let variation = Variation {
-                bytes: input.len() + seed % 24,
-                bold: false,
+        let (spec, random) = (&search.model.spec, &mut crate::random(search.seed, input));
+        let Some(parent) = spec.read_loosely(input) else {
+            return Ok(None);
+        };
+        for attempt in (0..4 * RANDOM_RESTARTS).take_while(|_| !budget.is_spent()) {
+            let other = match spec.families().choose(random).filter(|_| attempt % 3 == 2) {
+                Some(family) => {
+                    spec.generate(family, Some(parent.size() + attempt % 8), random.random())
+                }
+                None => spec.mutate(&parent, random.random()),
             };
-            let is_usable = |other: &Vec<u8>| {
-                (options.allowed)(other) && (search.is_validated() || search.format.admits(other))
-            };
-            if let Some(other) = search
-                .format
-                .vary(input, variation, seed as u64)
-                .filter(is_usable)
-                && let Some(case) = search
-                    .factory
-                    .make(&Arc::from(other), Some(&failure.case))?
+            if let Some(other) = other
+                .map(|other| spec.write(&other))
+                .filter(|other| (options.allowed)(other))
+                && let Some(case) = search.new_case(&Arc::from(other), Some(&failure.case))?
                 && let Some(other) = subject.fails(&case)?
                 && other.result.verdict == failure.result.verdict
             {
@@ -240,7 +241,10 @@ impl Explainer<'_> {
 /// A hash that ignores spacing.
 fn token_hash(input: &[u8]) -> Hash {
     let mut hasher = Hasher::new();
-    for token in tokens(input) {
+    for token in input
+        .split(u8::is_ascii_whitespace)
+        .filter(|token| !token.is_empty())
+    {
         hasher.update(token).update(b" ");
     }
     hasher.finalize()

@@ -8,12 +8,12 @@ mod error;
 mod explain;
 mod generate;
 pub mod harden;
-mod input;
+
 mod measure_examples;
 pub mod mutant;
 mod prepare;
 mod search;
-mod shrink;
+
 mod stress;
 mod tools;
 mod verify;
@@ -27,11 +27,11 @@ pub use generate::{
     GenerateOptions, Selection, generate, generate_with_spec, list_families, loose_cases,
     write_copy, write_in_place, write_loose,
 };
-pub use input::{Format, Variation};
+
 pub use measure_examples::measure_examples;
 pub use prepare::{prepare, prepare_for_search, supply_data};
-pub use search::{Budget, Search};
-pub use shrink::{Oracle, Shrinker};
+pub use search::{Budget, Search, draft_spec};
+
 pub use stress::stress;
 pub use tools::RunPurpose;
 pub use verify::Verifier;

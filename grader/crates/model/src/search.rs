@@ -27,6 +27,8 @@ pub enum Origin {
     Case(String),
     /// The recipe of this case made it, with another seed.
     Generator(String),
+    /// This family of the spec made it.
+    Family(String),
     /// It is a changed copy of other inputs.
     Mutation,
 }
@@ -48,12 +50,31 @@ pub struct Stress {
     pub made: usize,
     /// Those of them that a validator refused or the reference did not solve.
     pub refused: usize,
+    /// The size of the largest new input that the submission was run on.
+    pub largest_bytes: usize,
+    /// The new input that took longest, unless the submission fails in another way than by time.
+    pub slowest: Option<Slowest>,
     /// The runs of the submission, shrinking included.
     pub runs: usize,
     /// The time taken.
     pub elapsed: Duration,
     /// Why it stopped.
     pub ending: StopReason,
+}
+
+/// The input on which a program was slowest.
+#[derive(Clone, Debug)]
+pub struct Slowest {
+    /// The input, with the reference's answer.
+    pub case: Case,
+    /// Where it came from.
+    pub origin: Origin,
+    /// The program's time on it.
+    pub cpu: Duration,
+    /// The program's time limit.
+    pub limit: Duration,
+    /// By what factor the time grows when an input of that shape doubles, if that could be measured.
+    pub growth: Option<f64>,
 }
 
 /// The smallest failing input found.
@@ -129,6 +150,9 @@ pub struct Submission {
     /// Never [`MutantStatus::Killed`].
     #[serde(flatten)]
     pub status: MutantStatus,
+    /// The new input that it took longest on, if it survived a search by this command.
+    #[serde(skip)]
+    pub slowest: Option<Slowest>,
 }
 
 /// Whether a mutant or a real submission is caught, and by what.
@@ -153,7 +177,17 @@ pub enum MutantStatus {
     Survived {
         /// The new input files that it passed.
         tried: usize,
+        /// The size of the largest of them.
+        largest_bytes: usize,
     },
+}
+
+impl MutantStatus {
+    /// It passes the suite, and no new input has been tried on it.
+    pub const UNSEARCHED: Self = Self::Survived {
+        tried: 0,
+        largest_bytes: 0,
+    };
 }
 
 /// An input that the suite lacks.

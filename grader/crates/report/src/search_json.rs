@@ -2,6 +2,7 @@
 
 use salto_model::search::Stress;
 use salto_model::search::{Addition, Hardening, Tally};
+use salto_model::search::{Slowest, Submission};
 use salto_model::{Counterexample, Excerpt};
 use serde_json::{Value, json};
 
@@ -23,6 +24,16 @@ pub fn counterexample(counterexample: &Counterexample) -> Value {
     })
 }
 
+fn slowest(slowest: &Slowest) -> Value {
+    json!({
+        "origin": slowest.origin,
+        "bytes": slowest.case.input.size(),
+        "cpu_ms": slowest.cpu.as_millis() as u64,
+        "time_limit_ms": slowest.limit.as_millis() as u64,
+        "growth": slowest.growth,
+    })
+}
+
 /// The body of `stress --json`.
 pub fn stress(stress: &Stress) -> Value {
     let finding = stress.finding.as_ref();
@@ -37,6 +48,8 @@ pub fn stress(stress: &Stress) -> Value {
         "cases_tried": stress.cases,
         "inputs_made": stress.made,
         "inputs_refused": stress.refused,
+        "largest_input_bytes": stress.largest_bytes,
+        "slowest": stress.slowest.as_ref().map(slowest),
         "runs": stress.runs,
         "elapsed_ms": stress.elapsed.as_millis() as u64,
         "ending": stress.ending,
@@ -46,6 +59,11 @@ pub fn stress(stress: &Stress) -> Value {
 /// The body of `harden --json`.
 pub fn hardening(found: &Hardening) -> Value {
     let addition = |Addition { shown, written, .. }: &Addition| json!({"input": shown.input, "answer": shown.answer, "written": written});
+    let submission = |submission: &Submission| {
+        let mut json = json!(submission);
+        json["slowest"] = submission.slowest.as_ref().map(slowest).into();
+        json
+    };
     json!({
         "problem": found.problem,
         "cases": found.cases,
@@ -56,7 +74,7 @@ pub fn hardening(found: &Hardening) -> Value {
         "identical": found.identical,
         "mutants": found.mutants,
         "submitted": found.submitted,
-        "submissions": found.submissions,
+        "submissions": found.submissions.iter().map(submission).collect::<Vec<_>>(),
         "additions": found.additions.iter().map(addition).collect::<Vec<_>>(),
         "needless": found.needless,
         "warnings": found.warnings,

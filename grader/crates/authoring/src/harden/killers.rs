@@ -7,17 +7,22 @@ use std::time::{Duration, Instant};
 use blake3::Hash;
 use salto_files::store;
 use salto_judge::Built;
-use salto_model::search::{Addition, MutantStatus};
-use salto_model::{Case, Progress, Verdict};
+use salto_model::search::{Addition, MutantStatus, Slowest, Submission};
+use salto_model::{Case, CaseResult, Progress, Verdict};
 use serde::{Deserialize, Serialize};
 
 use super::measure::short_limit;
 use super::originals::Original;
-use crate::search::{Failure, InputSupply, NewCase, ShrinkOptions, Subject};
+use crate::search::{Failure, InputSupply, NewCase, ShrinkOptions, Subject, Timings};
 use crate::{Budget, Error, Search};
 
-/// Each program is searched for this share of the whole time, and at least for `LEAST_TIME`.
+/// Each program runs for this share of the whole time, and at least for `LEAST_TIME`.
 const SHARE: f64 = 1.0 / 80.0;
+/// The real submissions together run for at least this share, and each meets every family at the
+/// largest size.
+const SUBMISSIONS_SHARE: f64 = 0.25;
+/// How long the growth of one submission's time is measured.
+const TIME_FOR_GROWTH: Duration = Duration::from_secs(3);
 const LEAST_TIME: Duration = Duration::from_secs(2);
 /// Its search ends sooner if it passes this many inputs per second of that time.
 const INPUTS_PER_SECOND: f64 = 1000.0;
@@ -30,6 +35,8 @@ pub(super) struct Target<'t> {
     /// What it is a mutant of, unless it is a real submission.
     original: Option<&'t Original>,
     status: &'t mut MutantStatus,
+    /// Where to report a real submission's slowest input.
+    slowest: Option<&'t mut Option<Slowest>>,
     record: Record,
 }
 
@@ -38,20 +45,30 @@ pub(super) struct Target<'t> {
 struct Record {
     tried: usize,
     time: Duration,
+    largest_bytes: usize,
+    /// It has been run on every family at the largest size.
+    has_met_every_family: bool,
     /// The stored input that caught it.
     killer: Option<Hash>,
 }
 
 impl<'t> Target<'t> {
-    pub fn new(
-        built: &'t Built,
-        original: Option<&'t Original>,
-        status: &'t mut MutantStatus,
-    ) -> Self {
+    pub fn mutant(built: &'t Built, original: &'t Original, status: &'t mut MutantStatus) -> Self {
         Self {
             built,
-            original,
+            original: Some(original),
             status,
+            slowest: None,
+            record: Record::default(),
+        }
+    }
+
+    pub fn submission(built: &'t Built, submission: &'t mut Submission) -> Self {
+        Self {
+            built,
+            original: None,
+            status: &mut submission.status,
+            slowest: Some(&mut submission.slowest),
             record: Record::default(),
         }
     }
@@ -86,8 +103,12 @@ pub(super) fn find(
         .and_then(|()| finder.try_new_inputs(targets, progress));
     for target in targets {
         store.put(key(target), &target.record);
-        if let MutantStatus::Survived { tried } = target.status {
-            *tried = target.record.tried;
+        if let MutantStatus::Survived {
+            tried,
+            largest_bytes,
+        } = target.status
+        {
+            (*tried, *largest_bytes) = (target.record.tried, target.record.largest_bytes);
         }
     }
     if !budget.is_interrupted() {
@@ -111,8 +132,7 @@ impl KillerFinder<'_> {
                 && let Some(path) = self.search.judge.store().blob(hash)
                 && let Some(case) = self
                     .search
-                    .factory
-                    .make(&Arc::from(std::fs::read(path)?), None)?
+                    .new_case(&Arc::from(std::fs::read(path)?), None)?
                 && let Some(failure) = self.failure_on(target, &case)
             {
                 self.add(failure, targets, index)?;
@@ -127,59 +147,118 @@ impl KillerFinder<'_> {
         targets: &mut [Target],
         progress: &dyn Progress,
     ) -> Result<(), Error> {
-        let time = self.budget.length().mul_f64(SHARE).max(LEAST_TIME);
-        let inputs = (time.as_secs_f64() * INPUTS_PER_SECOND) as usize;
+        let (search, whole) = (self.search, self.budget.length());
+        let submissions = targets
+            .iter()
+            .filter(|target| target.original.is_none())
+            .count();
+        let is_open = |target: &Target| {
+            let Record {
+                tried,
+                time,
+                has_met_every_family,
+                ..
+            } = target.record;
+            let is_real = target.original.is_none();
+            let share = if is_real {
+                SHARE.max(SUBMISSIONS_SHARE / submissions as f64)
+            } else {
+                SHARE
+            };
+            let allowed = whole.mul_f64(share).max(LEAST_TIME);
+            let has_time =
+                time < allowed && (tried as f64) < allowed.as_secs_f64() * INPUTS_PER_SECOND;
+            target.survives() && (has_time || is_real && !has_met_every_family)
+        };
+        let mut open: Vec<_> = (0..targets.len())
+            .filter(|&index| is_open(&targets[index]))
+            .collect();
+        if open.is_empty() {
+            return Ok(());
+        }
+        let spec = search.model.widest(search, self.budget, progress)?;
         // A search that goes on from an earlier one needs other inputs.
         let earlier: usize = targets.iter().map(|target| target.record.tried).sum();
-        let mut supply =
-            InputSupply::new(self.search, self.search.seed.wrapping_add(earlier as u64));
-        let mut open = targets.len();
-        progress.start("searching for inputs that catch the survivors", open as u64);
-        while !self.budget.is_spent() && !supply.is_dry() {
-            let is_open = |target: &Target| {
-                target.survives() && target.record.time < time && target.record.tried < inputs
-            };
-            let remaining: Vec<_> = (0..targets.len())
-                .filter(|&index| is_open(&targets[index]))
-                .collect();
-            progress.advance(open.saturating_sub(remaining.len()) as u64);
-            open = remaining.len();
-            if open == 0 {
+        let mut supply = InputSupply::new(search, spec, search.seed.wrapping_add(earlier as u64));
+        let timings: Vec<_> = targets.iter().map(|_| Timings::default()).collect();
+        progress.start(
+            "searching for inputs that catch the survivors",
+            open.len() as u64,
+        );
+        for number in 0.. {
+            if open.is_empty() || self.budget.is_spent() || supply.is_dry() {
                 break;
             }
             let round = supply.round(self.budget)?;
-            for index in remaining {
+            for &index in &open {
                 if targets[index].survives()
-                    && let Some(failure) = self.first_failure(&mut targets[index], &round)?
+                    && let Some(failure) =
+                        self.first_failure(&mut targets[index], &round, &timings[index])?
                 {
                     self.shrink_and_add(failure, targets, index)?;
                 }
+                targets[index].record.has_met_every_family |=
+                    supply.has_tried_every_family() && !self.budget.is_spent();
+            }
+            let before = open.len();
+            open.retain(|&index| is_open(&targets[index]));
+            progress.advance((before - open.len()) as u64);
+            // The real submissions take turns at steering toward their slowest input.
+            let real = open
+                .iter()
+                .filter(|&&index| targets[index].original.is_none());
+            if let Some(&index) = real.cycle().nth(number / 2) {
+                timings[index].steer(
+                    &mut supply,
+                    &Subject::new(search, targets[index].built, self.budget),
+                );
+            }
+        }
+        // All of the measuring together may pass the deadline only by a little.
+        let late = self.budget.extended(TIME_FOR_GROWTH);
+        for (target, timings) in targets
+            .iter_mut()
+            .zip(&timings)
+            .filter(|(target, _)| target.survives())
+        {
+            if let Some(slowest) = &mut target.slowest {
+                **slowest = timings.report(
+                    search,
+                    spec,
+                    &Subject::new(search, target.built, late),
+                    late.part(TIME_FOR_GROWTH),
+                )?;
             }
         }
         Ok(())
     }
 
-    /// Runs `target` on `round` up to its first failure, and records the options.
-    fn first_failure(
+    /// Runs `target` on `round` up to its first failure, and records the effort.
+    fn first_failure<'s>(
         &self,
         target: &mut Target,
-        round: &[NewCase],
+        round: &[NewCase<'s>],
+        timings: &Timings<'s>,
     ) -> Result<Option<Failure>, Error> {
         let (start, tried) = (Instant::now(), AtomicUsize::new(0));
         let found = self.search.find_first(round, |new| {
-            if self.budget.is_spent() {
-                return Ok(None);
+            let result = (!self.budget.is_spent())
+                .then(|| self.run(target, &new.case))
+                .flatten();
+            if let Some(result) = &result {
+                tried.fetch_add(1, Ordering::Relaxed);
+                timings.record(new, result.cpu);
             }
-            tried.fetch_add(1, Ordering::Relaxed);
-            Ok(self.failure_on(target, &new.case))
+            Ok(Failure::of(&new.case, result).unwrap_or_default())
         })?;
         target.record.tried += tried.into_inner();
         target.record.time += start.elapsed() * self.search.judge.jobs().min(round.len()) as u32;
+        target.record.largest_bytes = target.record.largest_bytes.max(timings.largest_bytes());
         Ok(found.map(|(_, failure)| failure))
     }
 
-    /// A timeout counts only under the problem's own limit, and a checker's fault not at all.
-    fn failure_on(&self, target: &Target, case: &Case) -> Option<Failure> {
+    /// A mutant first runs under a short limit, but a timeout counts only under the problem's own.
+    fn run(&self, target: &Target, case: &Case) -> Option<CaseResult> {
         let subject = Subject::new(self.search, target.built, self.budget);
         let slowest = target
             .original
@@ -187,12 +266,16 @@ impl KillerFinder<'_> {
         let limit = slowest
             .map_or(Duration::MAX, short_limit)
             .min(subject.limit(case));
-        match subject.fails_within(case, limit).ok()?? {
-            failure if failure.result.verdict == Verdict::Tle && limit < subject.limit(case) => {
-                subject.fails(case).ok()?
-            }
-            failure => Some(failure),
+        match subject.run(case, limit) {
+            Some(result) if result.verdict != Verdict::Tle => Some(result),
+            _ if limit < subject.limit(case) => subject.run(case, subject.limit(case)),
+            result => result,
         }
+    }
+
+    /// A checker's fault is no failure of the target.
+    fn failure_on(&self, target: &Target, case: &Case) -> Option<Failure> {
+        Failure::of(case, self.run(target, case)).ok()?
     }
 
     fn shrink_and_add(
@@ -211,7 +294,11 @@ impl KillerFinder<'_> {
             width: 4 * self.search.judge.jobs(),
             allowed: &|_| true,
         };
-        let small = subject.shrink(failure.clone(), options)?;
+        // A shrunk input would leave a slow program only just over the limit.
+        let small = match failure.is_timeout_by_size() {
+            true => failure.clone(),
+            false => subject.shrink(failure.clone(), options)?,
+        };
         if !self.add(small, targets, own)? {
             self.add(failure, targets, own)?;
         }

@@ -79,10 +79,10 @@ pub fn harden(
     let real = submissions
         .iter_mut()
         .zip(&built)
-        .map(|(submission, built)| Target::new(built, None, &mut submission.status));
+        .map(|(submission, built)| Target::submission(built, submission));
     let survivors = mutants.iter_mut().filter(|tried| tried.killer.is_none());
     let survivors = survivors
-        .map(|tried| Target::new(&tried.built, Some(tried.original), &mut tried.mutant.status));
+        .map(|tried| Target::mutant(&tried.built, tried.original, &mut tried.mutant.status));
     let mut targets: Vec<_> = real.chain(survivors).collect();
     let additions = if options.search {
         killers::find(
@@ -139,7 +139,8 @@ fn passing_submissions(
                 passing.push((
                     Submission {
                         name: program.name.clone(),
-                        status: MutantStatus::Survived { tried: 0 },
+                        status: MutantStatus::UNSEARCHED,
+                        slowest: None,
                     },
                     built,
                 ));

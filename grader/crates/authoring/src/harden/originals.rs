@@ -224,7 +224,7 @@ impl PlannedMutant<'_> {
             language: built.build.language.clone(),
             kind: self.mutation.kind,
             diff: self.mutation.diff(&texts[&self.file]),
-            status: MutantStatus::Survived { tried: 0 },
+            status: MutantStatus::UNSEARCHED,
         }
     }
 }

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use blake3::Hash;
 use salto_files::store;
 use salto_judge::{Built, Judge, ReadySuite};
-use salto_model::{Case, CaseScore, Content, Problem, Verdict};
+use salto_model::{Case, CaseScore, Content, Problem, Suite, Verdict};
 
 use super::{StoredInputs, size};
 use crate::tools::{Reference, Validators};
@@ -16,7 +16,7 @@ use crate::{Error, Rejection};
 /// An answer is remembered only if it and its input together are at most this large.
 const REMEMBERED_BYTES: usize = 2 << 10;
 /// A new input is put to the validators under at most this many sets of arguments.
-const MOST_TEMPLATES: usize = 6;
+pub(super) const MOST_TEMPLATES: usize = 6;
 /// The reference gets this many times the problem's time limit.
 pub(crate) const REFERENCE_TIME_FACTOR: u32 = 2;
 
@@ -75,6 +75,11 @@ impl<'a> CaseFactory<'a> {
             "case factory",
             &(self.built_reference.key, validators),
         ))
+    }
+
+    /// The cases whose settings a new input may take.
+    pub fn templates(&self) -> &[Case] {
+        &self.templates
     }
 
     /// False if the interactor needs a stored answer, so that only stored cases can be judged.
@@ -206,7 +211,7 @@ impl<'a> CaseFactory<'a> {
 /// One case for each distinct way of judging and validating, last group first. A case is left out
 /// if the validator arguments of an earlier one accept its group's smallest and largest inputs.
 pub(crate) fn templates(
-    suite: &ReadySuite,
+    suite: &Suite,
     validators: &Validators,
     stored: &StoredInputs,
 ) -> Result<Vec<Case>, Error> {

@@ -2,8 +2,10 @@
 
 mod budget;
 mod cases;
+mod model;
 mod subject;
 mod supply;
+mod timing;
 
 use std::io::Read;
 use std::sync::Arc;
@@ -11,20 +13,23 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 use blake3::Hash;
+use model::InputModel;
 use salto_files::store;
 use salto_judge::{Built, Coverage, Job, Judge, ReadySuite};
-use salto_model::{Content, Counterexample, Problem, Program, Until, Verdict};
+use salto_model::{Case, Content, Counterexample, Problem, Program, Suite, Until, Verdict};
 
+use crate::Error;
 use crate::tools::reference_program;
-use crate::{Error, Format};
 
 pub use budget::Budget;
 pub(crate) use cases::{CaseFactory, REFERENCE_TIME_FACTOR, is_judged_alike, with_input};
+pub use model::draft_spec;
 pub(crate) use subject::{Failure, ShrinkOptions, Subject};
 pub(crate) use supply::{InputSupply, NewCase};
+pub(crate) use timing::Timings;
 
 /// A larger input is tried as it is, but neither learnt from nor changed.
-pub(crate) const LARGEST_INPUT: usize = 16 << 20;
+pub(crate) const LARGEST_INPUT: usize = 32 << 20;
 /// Stored inputs are kept in memory, smallest first, up to this many bytes.
 const KEPT_BYTES: usize = 64 << 20;
 /// How long the reference is checked against the stored answers. Its results are stored, so the
@@ -38,7 +43,7 @@ pub struct Search<'a> {
     pub(crate) suite: Arc<ReadySuite>,
     pub(crate) stored: StoredInputs,
     pub(crate) factory: CaseFactory<'a>,
-    pub(crate) format: Format,
+    pub(crate) model: InputModel,
     pub(crate) seed: u64,
     /// A hash of all that a search's result depends on, apart from the program under test.
     pub(crate) key: Hash,
@@ -80,23 +85,30 @@ impl<'a> Search<'a> {
             ))
         });
         let cases = cases.collect::<Result<Vec<_>, Error>>()?;
-        let key = store::key("search", &(factory.key()?, cases, &suite.limits, seed));
-        let format = Format::learn(&stored.inputs);
+        let spec = problem
+            .spec
+            .as_ref()
+            .map(|text| (&text.input, &text.constraints));
+        let key = store::key(
+            "search",
+            &(factory.key()?, cases, &suite.limits, spec, seed),
+        );
+        let model = InputModel::new(problem, &stored)?;
         Ok(Self {
             judge,
             problem,
             suite,
             stored,
             factory,
-            format,
+            model,
             seed,
             key,
         })
     }
 
-    /// Whether a validator says which inputs are legal.
+    /// Whether a validator or a declared spec says which inputs are legal.
     pub(crate) fn is_validated(&self) -> bool {
-        !self.problem.validators.is_empty()
+        !self.problem.validators.is_empty() || self.problem.spec.is_some()
     }
 
     /// A warning, if only the stored cases can be tried.
@@ -105,6 +117,23 @@ impl<'a> Search<'a> {
             "the interactor of {} needs answers that the reference cannot make, so only the stored cases are tried",
             self.suite.name
         ))
+    }
+
+    /// `input` as a case, if it is legal and the reference solves it. It is judged as `model` is, if
+    /// there is one.
+    pub(crate) fn new_case(
+        &self,
+        input: &Arc<[u8]>,
+        model: Option<&Case>,
+    ) -> Result<Option<Case>, Error> {
+        if !self.model.has_usual_encoding(input) {
+            return Ok(None);
+        }
+        let Some(case) = self.factory.make(input, model)? else {
+            return Ok(None);
+        };
+        let is_declared = self.problem.spec.is_some();
+        Ok((!is_declared || self.model.spec.keeps_promises(&case.answer.read()?)).then_some(case))
     }
 
     /// The bytes of an input or answer as a run gets them.
@@ -116,7 +145,7 @@ impl<'a> Search<'a> {
     pub(crate) fn counterexample(&self, failure: &Failure) -> Result<Counterexample, Error> {
         let input = self.read(&failure.case.input)?;
         Ok(Counterexample {
-            shape: self.format.describe(&input),
+            shape: self.model.spec.describe(&input),
             input: String::from_utf8_lossy(&input).into_owned(),
             answer: String::from_utf8_lossy(&self.read(&failure.case.answer)?).into_owned(),
             result: failure.result.clone(),
@@ -143,7 +172,7 @@ impl<'a> Search<'a> {
 }
 
 impl StoredInputs {
-    pub fn read(suite: &ReadySuite) -> Result<Self, Error> {
+    pub fn read(suite: &Suite) -> Result<Self, Error> {
         let mut by_size: Vec<_> = (0..suite.cases.len()).collect();
         by_size.sort_by_cached_key(|&index| size(&suite.cases[index].input));
         let (mut total, mut inputs) = (0, Vec::new());
@@ -206,7 +235,7 @@ pub(crate) fn size(content: &Content) -> usize {
     content.size() as usize
 }
 
-fn read(suite: &ReadySuite, content: &Content) -> Result<Arc<[u8]>, Error> {
+fn read(suite: &Suite, content: &Content) -> Result<Arc<[u8]>, Error> {
     let mut bytes = Vec::new();
     salto_files::open_test_file(suite, content)?.read_to_end(&mut bytes)?;
     Ok(bytes.into())

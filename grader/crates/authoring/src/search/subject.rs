@@ -6,9 +6,10 @@ use std::time::{Duration, Instant};
 
 use salto_judge::Built;
 use salto_model::{Case, CaseResult, CaseScore, Cause, Detail, Verdict};
+use salto_spec::{Oracle, Shrinker};
 
 use super::{Budget, LARGEST_INPUT, Search, size};
-use crate::{Error, Oracle, Shrinker};
+use crate::Error;
 
 /// A timeout on an input this small is an endless loop, which a short limit shows just as well.
 pub(crate) const ENDLESS_BELOW: usize = 4 << 10;
@@ -25,6 +26,32 @@ pub(crate) struct Failure {
     /// The input with the reference's answer.
     pub case: Case,
     pub result: CaseResult,
+}
+
+impl Failure {
+    /// The failure that `result` shows on `case`, if it shows one. A judge error is an `Err`.
+    pub fn of(case: &Case, result: Option<CaseResult>) -> Result<Option<Self>, Error> {
+        match result.filter(|result| result.verdict != Verdict::Ac) {
+            Some(CaseResult {
+                verdict: Verdict::Je,
+                detail,
+                ..
+            }) => Err(Error::JudgeError(format!(
+                "on {}: {}",
+                case.name,
+                detail.unwrap_or_default().judge_message
+            ))),
+            result => Ok(result.map(|result| Self {
+                case: case.clone(),
+                result,
+            })),
+        }
+    }
+
+    /// Whether the program is too slow because the input is large, rather than stuck in a loop.
+    pub fn is_timeout_by_size(&self) -> bool {
+        self.result.verdict == Verdict::Tle && size(&self.case.input) >= ENDLESS_BELOW
+    }
 }
 
 /// A program that a search tries to make fail.
@@ -130,24 +157,7 @@ impl<'s> Subject<'s> {
 
     /// One run under `limit`. A judge error is an `Err`.
     pub fn fails_within(&self, case: &Case, limit: Duration) -> Result<Option<Failure>, Error> {
-        match self
-            .run(case, limit)
-            .filter(|result| result.verdict != Verdict::Ac)
-        {
-            Some(CaseResult {
-                verdict: Verdict::Je,
-                detail,
-                ..
-            }) => Err(Error::JudgeError(format!(
-                "on {}: {}",
-                case.name,
-                detail.unwrap_or_default().judge_message
-            ))),
-            result => Ok(result.map(|result| Failure {
-                case: case.clone(),
-                result,
-            })),
-        }
+        Failure::of(case, self.run(case, limit))
     }
 
     /// One run under the problem's own limit.
@@ -173,10 +183,7 @@ impl<'s> Subject<'s> {
         if size(&case.input) > LARGEST_INPUT || !search.suite.has_answers() {
             return if_legal(failure);
         }
-        match search
-            .factory
-            .make(&search.read(&case.input)?, Some(case))?
-        {
+        match search.new_case(&search.read(&case.input)?, Some(case))? {
             Some(fresh) if search.read(&fresh.answer)? == search.read(&case.answer)? => {
                 Ok(Some(Failure {
                     case: fresh,
@@ -231,9 +238,9 @@ impl<'s> Subject<'s> {
             .by_code(&self.built.build.language);
         let is_cheap = language.is_none_or(|language| language.is_native());
         let shrinker = Shrinker {
-            format: &self.search.format,
-            validated: self.search.is_validated(),
-            leaps: options.random_restarts / if is_cheap { 1 } else { 8 },
+            spec: &self.search.model.spec,
+            trust: self.search.model.trust,
+            random_restarts: options.random_restarts / if is_cheap { 1 } else { 8 },
             seed: self.search.seed,
         };
         let mut oracle = SameFailure {
@@ -270,8 +277,7 @@ impl SameFailure<'_> {
         let Some(case) = self
             .subject
             .search
-            .factory
-            .make(&Arc::from(input), Some(&self.best.case))?
+            .new_case(&Arc::from(input), Some(&self.best.case))?
         else {
             return Ok(None);
         };
@@ -305,7 +311,7 @@ impl Oracle for SameFailure<'_> {
         self.options.width
     }
 
-    fn may_leap(&self) -> bool {
+    fn may_restart(&self) -> bool {
         let allowed = (self.subject.budget.length() / 5).max(LEAST_TIME_FOR_RESTARTS);
         !self.is_spent() && self.start.elapsed() < allowed
     }

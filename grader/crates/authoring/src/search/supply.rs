@@ -1,4 +1,5 @@
-//! An endless supply of legal inputs: the plan's generators with fresh seeds, and mutations.
+//! An endless supply of new cases: the spec's families at every size, changed copies of earlier
+//! inputs, and the plan's generators with fresh seeds.
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
@@ -8,231 +9,406 @@ use rand::RngExt;
 use rand::seq::IndexedRandom;
 use salto_model::search::Origin;
 use salto_model::{Case, PlannedCase};
+use salto_spec::{Family, Input, Spec};
 
-use crate::Error;
-use crate::search::{LARGEST_INPUT, size};
+use super::{Budget, LARGEST_INPUT, Search, size};
 use crate::tools::Generators;
-use crate::{Budget, Random, Search, Variation};
+use crate::{Error, Random};
 
-/// Inputs drawn per round.
-const ROUND: u64 = 64;
+/// At most so many inputs are kept to be mutated, each of at most so many bytes.
 const MOST_PARENTS: usize = 600;
-/// With a validator, inputs may grow to this size even if all the cases are tiny.
-const BOLD_BYTES: usize = 1 << 20;
+const LARGEST_PARENT: usize = 64 << 10;
+/// The most elements of a small and of a medium input.
+const SMALL: usize = 30;
+const MEDIUM: usize = 3000;
+/// Inputs of at least this many bytes come only a few to a round.
+const COSTLY_BYTES: usize = 256 << 10;
+/// The supply has run dry after this many rounds in a row with nothing new.
+const DRY_ROUNDS: usize = 16;
+/// How many small inputs are put into one file, where a file may hold several cases.
+const CASES_PER_FILE: usize = 8;
 
 /// A legal input with its answer.
 #[derive(Clone)]
-pub(crate) struct NewCase {
+pub(crate) struct NewCase<'s> {
     pub case: Case,
     pub origin: Origin,
+    /// How to make it again at another size, if a family made it.
+    pub shape: Option<Shape<'s>>,
 }
 
-pub(crate) struct InputSupply<'l> {
-    search: &'l Search<'l>,
-    generators: Generators<'l>,
+/// One input of a family, at any size.
+#[derive(Clone, Copy)]
+pub(crate) struct Shape<'s> {
+    pub family: &'s Family,
+    pub seed: u64,
+    /// The number of elements that it had.
+    pub size: usize,
+}
+
+/// An input that the validators and the reference have not seen yet.
+struct Candidate<'s> {
+    text: Arc<[u8]>,
+    origin: Origin,
+    shape: Option<Shape<'s>>,
+}
+
+/// How large the inputs of a round are.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Scale {
+    Tiny,
+    Small,
+    Medium,
+    Largest,
+}
+
+pub(crate) struct InputSupply<'s> {
+    search: &'s Search<'s>,
+    spec: &'s Spec,
+    generators: Generators<'s>,
     seed: u64,
     rounds: u64,
-    /// Smallest input first.
-    recipes: Vec<&'l PlannedCase>,
+    /// The plan's seeded recipes, smallest input first.
+    recipes: Vec<&'s PlannedCase>,
+    /// The families in the order that they are tried at the largest size, and how many have been.
+    large_families: Vec<&'s Family>,
+    large_tried: usize,
+    /// A limit on the elements of the largest inputs, while larger ones are being refused.
+    ceiling: Option<usize>,
     /// What mutations start from, smallest first.
-    parents: Vec<Arc<[u8]>>,
+    parents: Vec<Input>,
+    /// The case that later rounds try to outdo in time.
+    slowest: Option<NewCase<'s>>,
     seen: HashSet<Hash>,
     /// How often each answer has been handed out.
     answers: HashMap<Hash, usize>,
-    /// The different inputs that were made, and how many of them were illegal.
+    /// The different inputs that were made, and how many of them did not become cases.
     pub made: usize,
     pub refused: usize,
-    /// The rounds in a row that gave nothing new.
-    barren: usize,
+    largest_bytes: usize,
+    rounds_with_nothing_new: usize,
 }
 
-impl<'l> InputSupply<'l> {
-    pub fn new(search: &'l Search<'l>, seed: u64) -> Self {
+impl<'s> InputSupply<'s> {
+    pub fn new(search: &'s Search<'s>, spec: &'s Spec, seed: u64) -> Self {
         let planned = search.problem.plan.iter().flat_map(|plan| &plan.cases);
         let mut recipes: Vec<_> = planned
             .filter(|planned| planned.recipe.is_seeded())
             .collect();
         recipes.sort_by_cached_key(|planned| size(&planned.case.input));
-        let seen = search
-            .stored
-            .inputs
+        let stored = &search.stored.inputs;
+        let small = stored
             .iter()
-            .map(|input| blake3::hash(input))
-            .collect();
-        let parents = search.stored.inputs.clone();
+            .take(MOST_PARENTS / 2)
+            .take_while(|input| input.len() <= LARGEST_PARENT);
+        let mut parents: Vec<_> = small.filter_map(|input| spec.read_loosely(input)).collect();
+        parents.sort_by_key(Input::size);
         Self {
             search,
+            spec,
             generators: Generators::new(search.judge, search.problem),
             seed,
             rounds: 0,
             recipes,
+            large_families: spec.families_by_priority(),
+            large_tried: 0,
+            ceiling: None,
             parents,
-            seen,
+            slowest: None,
+            seen: stored.iter().map(|input| blake3::hash(input)).collect(),
             answers: HashMap::new(),
             made: 0,
             refused: 0,
-            barren: 0,
+            largest_bytes: 0,
+            rounds_with_nothing_new: 0,
         }
     }
 
-    /// Whether new inputs have stopped coming, as they do when there are only a few.
+    /// Whether new inputs have stopped coming, as they do when there are only a few legal ones.
     pub fn is_dry(&self) -> bool {
-        self.barren >= 50
+        self.rounds_with_nothing_new >= DRY_ROUNDS || !self.search.factory.takes_new_inputs()
     }
 
-    /// Some more, smallest first. They depend on the seed alone, unless time runs out.
-    pub fn round(&mut self, budget: Budget) -> Result<Vec<NewCase>, Error> {
-        let numbers: Vec<_> = (self.rounds * ROUND..).take(ROUND as usize).collect();
-        let drawn = self.search.judge.map(&numbers, |&number| {
-            (!budget.is_spent()).then(|| self.draw(number)).flatten()
+    /// Whether every family has been tried at the largest size.
+    pub fn has_tried_every_family(&self) -> bool {
+        self.large_tried >= self.large_families.len()
+    }
+
+    /// Makes half of the largest inputs from now on relatives of `slowest`.
+    pub fn climb_from(&mut self, slowest: &NewCase<'s>) {
+        self.slowest = Some(slowest.clone());
+    }
+
+    /// Some more cases, smallest first. Until [`Self::climb_from`] is called they depend on the
+    /// seed alone, unless time runs out for the search or for the reference.
+    pub fn round(&mut self, budget: Budget) -> Result<Vec<NewCase<'s>>, Error> {
+        // Most faults show on small inputs, whose runs are cheap, so those come first.
+        let scale = match self.rounds {
+            0 => Scale::Tiny,
+            later => {
+                [Scale::Largest, Scale::Small, Scale::Medium, Scale::Largest][later as usize % 4]
+            }
+        };
+        let count = match scale {
+            Scale::Tiny | Scale::Small => 64,
+            Scale::Largest if self.large_tried == 0 || self.largest_bytes >= COSTLY_BYTES => 4,
+            Scale::Medium | Scale::Largest => 16,
+        };
+        let climbs = if scale == Scale::Largest && self.slowest.is_some() {
+            count / 2
+        } else {
+            0
+        };
+        let numbers: Vec<usize> = (0..count).collect();
+        let candidates = self.search.judge.map(&numbers, |&number| {
+            let random =
+                &mut crate::random(self.seed, &(self.rounds << 8 | number as u64).to_le_bytes());
+            match scale {
+                _ if budget.is_spent() => None,
+                Scale::Largest if number >= count - climbs => self.near_slowest(random),
+                Scale::Largest => {
+                    let family = self
+                        .large_families
+                        .iter()
+                        .cycle()
+                        .nth(self.large_tried + number)?;
+                    self.of_family(family, self.ceiling, random.random())
+                }
+                _ => self.at_most_medium(scale, number, random),
+            }
         });
         self.rounds += 1;
-        let mut drawn: Vec<_> = drawn
+        let mut candidates: Vec<_> = candidates
             .into_iter()
             .flatten()
-            .filter(|(input, _)| self.seen.insert(blake3::hash(input)))
+            .filter(|own| self.seen.insert(blake3::hash(&own.text)))
             .collect();
-        drawn.sort_by_key(|(input, _)| input.len());
-        self.barren = if drawn.is_empty() { self.barren + 1 } else { 0 };
-        let admitted = self.search.judge.map(&drawn, |(input, _)| {
-            (!budget.is_spent()).then(|| self.search.factory.make(input, None))
+        candidates.sort_by_key(|own| own.text.len());
+        self.rounds_with_nothing_new = if candidates.is_empty() {
+            self.rounds_with_nothing_new + 1
+        } else {
+            0
+        };
+        let (offered, largest) = (
+            candidates.len(),
+            candidates
+                .iter()
+                .filter_map(|own| Some(own.shape?.size))
+                .max(),
+        );
+        let cases = self.answer(candidates, budget)?;
+        if scale == Scale::Largest && !budget.is_spent() {
+            self.large_tried += count - climbs;
+            // An unknown limit of the validator, or a slow reference, may refuse all that is large.
+            self.ceiling = match cases.len() {
+                0 => largest.map(|size| (size / 4).max(SMALL)).or(self.ceiling),
+                taken if taken == offered => self
+                    .ceiling
+                    .map(|size| 2 * size)
+                    .filter(|&size| size < salto_spec::MOST_ELEMENTS),
+                _ => self.ceiling,
+            };
+        }
+        match scale {
+            Scale::Tiny | Scale::Small => self.select(cases).and_then(|cases| self.pack(cases)),
+            Scale::Medium | Scale::Largest => Ok(cases),
+        }
+    }
+
+    /// The candidates that the validators accept and the reference solves.
+    fn answer(
+        &mut self,
+        candidates: Vec<Candidate<'s>>,
+        budget: Budget,
+    ) -> Result<Vec<NewCase<'s>>, Error> {
+        let answered = self.search.judge.map(&candidates, |own| {
+            (!budget.is_spent()).then(|| self.search.new_case(&own.text, None))
         });
-        let mut probes = Vec::new();
-        for ((input, origin), case) in drawn.into_iter().zip(admitted) {
+        let mut cases = Vec::new();
+        for (
+            Candidate {
+                text,
+                origin,
+                shape,
+            },
+            case,
+        ) in candidates.into_iter().zip(answered)
+        {
             let Some(case) = case.transpose()? else {
                 continue;
             };
             self.made += 1;
-            let Some(case) = case else {
-                self.refused += 1;
-                continue;
-            };
-            // Most random inputs have the same dull answer, and those with a rare one breed better.
+            self.refused += usize::from(case.is_none());
+            if let Some(case) = case {
+                self.largest_bytes = self.largest_bytes.max(text.len());
+                cases.push(NewCase {
+                    case,
+                    origin,
+                    shape,
+                });
+            }
+        }
+        Ok(cases)
+    }
+
+    /// Most random inputs have the same answer, such as "no". This drops the excess of those, and
+    /// keeps the inputs with a rare answer to be mutated.
+    fn select(&mut self, cases: Vec<NewCase<'s>>) -> Result<Vec<NewCase<'s>>, Error> {
+        let mut selected = Vec::new();
+        for new in cases {
             let times = self
                 .answers
-                .entry(blake3::hash(&case.answer.read()?))
+                .entry(blake3::hash(&new.case.answer.read()?))
                 .or_default();
-            if *times < 3 && self.parents.len() < MOST_PARENTS && input.len() <= 64 << 10 {
+            if *times < 3
+                && self.parents.len() < MOST_PARENTS
+                && size(&new.case.input) <= LARGEST_PARENT
+                && let Some(input) = self.spec.read_loosely(&new.case.input.read()?)
+            {
                 self.parents.insert(
                     self.parents
-                        .partition_point(|parent| parent.len() <= input.len()),
-                    input.clone(),
+                        .partition_point(|parent| parent.size() <= input.size()),
+                    input,
                 );
             }
-            if *times <= 4 + (self.made - self.refused) / 3 || size(&case.answer) == 0 {
+            if *times <= 4 + (self.made - self.refused) / 3 || size(&new.case.answer) == 0 {
                 *times += 1;
-                probes.push((input, NewCase { case, origin }));
+                selected.push(new);
             }
         }
-        self.packed(probes)
+        Ok(selected)
     }
 
-    /// Where a file may hold many cases, puts the small ones together, since a run costs more than a case.
-    fn packed(&self, mut probes: Vec<(Arc<[u8]>, NewCase)>) -> Result<Vec<NewCase>, Error> {
-        let small = probes.partition_point(|(input, _)| input.len() <= 2 * self.small());
-        let inputs: Vec<_> = probes[..small]
-            .iter()
-            .skip(1)
-            .map(|(input, _)| &input[..])
-            .collect();
-        let mut packs = Vec::new();
-        for pack in self.search.format.pack(&inputs) {
-            let pack = Arc::from(pack);
-            packs.push(self.search.factory.make(&pack, None)?.map(|case| {
-                (
-                    pack,
-                    NewCase {
-                        case,
-                        origin: Origin::Mutation,
-                    },
-                )
-            }));
+    /// Where a file may hold many cases, puts them together, since a run costs more than a case.
+    fn pack(&self, cases: Vec<NewCase<'s>>) -> Result<Vec<NewCase<'s>>, Error> {
+        let mut packed = Vec::from_iter(cases.first().cloned());
+        for chunk in cases.get(1..).unwrap_or_default().chunks(CASES_PER_FILE) {
+            let read = |new: &NewCase| self.spec.read_layout(&new.case.input.read().ok()?).ok();
+            let inputs: Option<Vec<_>> = chunk.iter().map(read).collect();
+            let joined =
+                inputs.and_then(|inputs| self.spec.join(&inputs.iter().collect::<Vec<_>>()));
+            match joined
+                .map(|input| self.search.new_case(&self.spec.write(&input).into(), None))
+                .transpose()?
+                .flatten()
+            {
+                Some(case) => packed.push(NewCase {
+                    case,
+                    origin: Origin::Mutation,
+                    shape: None,
+                }),
+                None => packed.extend_from_slice(chunk),
+            }
         }
-        if !packs.is_empty() && packs.iter().all(Option::is_some) {
-            probes.splice(1..small, packs.into_iter().flatten());
-        }
-        Ok(probes.into_iter().map(|(_, probe)| probe).collect())
+        Ok(packed)
     }
 
-    /// The size up to which an input counts as small.
-    fn small(&self) -> usize {
-        (2 * self
-            .search
-            .stored
-            .inputs
-            .first()
-            .map_or(0, |input| input.len()))
-        .clamp(300, 2000)
-    }
-
-    fn draw(&self, number: u64) -> Option<(Arc<[u8]>, Origin)> {
-        let random = &mut crate::random(self.seed, &number.to_le_bytes());
-        if self.rounds > 0 && !self.recipes.is_empty() && number.is_multiple_of(32) {
-            let lean = random.random_range(0.0..1.0f64).powi(2);
-            let planned = self.recipes[(lean * self.recipes.len() as f64) as usize];
-            // A generator may well give up on a seed that its author never tried.
-            let input = self
+    fn at_most_medium(
+        &self,
+        scale: Scale,
+        number: usize,
+        random: &mut Random,
+    ) -> Option<Candidate<'s>> {
+        if scale != Scale::Tiny && number == 0 && !self.recipes.is_empty() {
+            // Small recipes are chosen more often than large ones.
+            let place = random.random_range(0.0..1.0f64).powi(2) * self.recipes.len() as f64;
+            let planned = self.recipes[place as usize];
+            // A generator may well fail on a seed that its author never tried.
+            let text = self
                 .search
                 .read(&self.generators.generate(planned, random.random()).ok()?)
                 .ok()?;
-            return Some((input, Origin::Generator(planned.case.name.clone())));
+            return Some(Candidate {
+                text,
+                origin: Origin::Generator(planned.case.name.clone()),
+                shape: None,
+            });
         }
-        let bold = self.search.is_validated();
-        let bytes = self.aim(bold, random);
-        let reach = if random.random_bool(0.7) {
-            3 * bytes
-        } else {
-            (8 * bytes).max(8 << 10)
+        let (least, most) = match scale {
+            Scale::Tiny => (1.0, 10.0),
+            Scale::Small => (3.0, SMALL as f64),
+            Scale::Medium | Scale::Largest => (SMALL as f64, MEDIUM as f64),
         };
+        let size = (least * (most / least).powf(random.random_range(0.0..1.0))) as usize;
         let near = self
             .parents
-            .partition_point(|parent| parent.len() <= reach)
+            .partition_point(|parent| parent.size() <= 4 * size)
             .max(3)
             .min(self.parents.len());
-        let from = if bytes > self.small() && random.random_bool(0.6) {
+        let from = if scale == Scale::Medium {
             near.saturating_sub(12)
         } else {
             0
         };
-        let input = self.search.format.vary(
-            self.parents[from..near].choose(random)?,
-            Variation { bytes, bold },
-            random.random(),
-        )?;
-        (input.len() <= LARGEST_INPUT && (bold || self.search.format.admits(&input)))
-            .then(|| (input.into(), Origin::Mutation))
+        match self.parents[from..near]
+            .choose(random)
+            .filter(|_| number % 3 == 1)
+        {
+            Some(parent) => self.mutated(parent, random),
+            None => self.of_family(
+                self.spec.families().choose(random)?,
+                Some(size),
+                random.random(),
+            ),
+        }
     }
 
-    /// Mostly small sizes, since most faults show there and those runs are cheap.
-    fn aim(&self, bold: bool, random: &mut Random) -> usize {
-        let largest = self
-            .search
-            .stored
-            .inputs
-            .last()
-            .map_or(0, |input| input.len());
-        let small = self.small();
-        let (least, most) = match if self.rounds == 0 {
-            0
+    /// Another input of the slowest one's family, or a changed copy of it.
+    fn near_slowest(&self, random: &mut Random) -> Option<Candidate<'s>> {
+        let slowest = self.slowest.as_ref()?;
+        // One change hardly moves the time of a large input.
+        let chance_of_change = if size(&slowest.case.input) < COSTLY_BYTES {
+            0.7
         } else {
-            random.random_range(0..100)
-        } {
-            0..80 => (12, small),
-            80..96 => (
-                small,
-                (16 * small).min(if bold { usize::MAX } else { largest }),
-            ),
-            96..99 => (largest / 2, largest * 3 / 2),
-            _ => (
-                largest,
-                if bold {
-                    BOLD_BYTES.max(2 * largest)
-                } else {
-                    largest
-                },
-            ),
+            0.2
         };
-        let (least, most) = (least.max(8) as f64, most.max(least).max(8) as f64);
-        (least * (most / least).powf(random.random_range(0.0..1.0))) as usize
+        match slowest
+            .shape
+            .filter(|_| !random.random_bool(chance_of_change))
+        {
+            Some(shape) => self.of_family(shape.family, self.ceiling, random.random()),
+            None => self.mutated(
+                &self.spec.read_loosely(&slowest.case.input.read().ok()?)?,
+                random,
+            ),
+        }
+    }
+
+    fn mutated(&self, parent: &Input, random: &mut Random) -> Option<Candidate<'s>> {
+        let text = self
+            .spec
+            .write(&self.spec.mutate(parent, random.random())?)
+            .into();
+        Some(Candidate {
+            text,
+            origin: Origin::Mutation,
+            shape: None,
+        })
+    }
+
+    fn of_family(
+        &self,
+        family: &'s Family,
+        size: Option<usize>,
+        seed: u64,
+    ) -> Option<Candidate<'s>> {
+        let input = self.spec.generate(family, size, seed)?;
+        let (text, elements) = (self.spec.write(&input), input.size());
+        if text.len() > LARGEST_INPUT {
+            let smaller = elements / text.len().div_ceil(LARGEST_INPUT / 2);
+            return size
+                .is_none_or(|size| smaller < size)
+                .then(|| self.of_family(family, Some(smaller), seed))?;
+        }
+        let shape = Some(Shape {
+            family,
+            seed,
+            size: elements,
+        });
+        Some(Candidate {
+            text: text.into(),
+            origin: Origin::Family(family.name.clone()),
+            shape,
+        })
     }
 }

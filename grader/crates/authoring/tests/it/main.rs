@@ -1,6 +1,3 @@
 //! The parts that need no sandbox, against predicates in this process. The commands are tested with the binary.
 
 mod mutants;
-mod shapes;
-mod shrinking;
-mod variation;

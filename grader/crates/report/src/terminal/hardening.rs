@@ -5,7 +5,7 @@ use salto_model::search::LineDiff;
 use salto_model::search::StopReason;
 use salto_model::search::{Addition, Hardening, Mutant, MutantStatus, Tally};
 
-use super::stress::{clipped, unvalidated};
+use super::stress::{bytes, clipped, slowest, unvalidated};
 use super::{BAD, BOLD, DIM, GOOD, WARNING, one_line, paint, quote, table, verdict};
 use crate::duration;
 
@@ -47,7 +47,7 @@ pub fn hardening(found: &Hardening, every_mutant: bool) -> String {
         "Survived"
     };
     let is_unsearched =
-        |status: &MutantStatus| found.searched && *status == MutantStatus::Survived { tried: 0 };
+        |status: &MutantStatus| found.searched && *status == MutantStatus::UNSEARCHED;
     text += &section(heading, &|status| {
         matches!(status, MutantStatus::Survived { .. }) && !is_unsearched(status)
     });
@@ -65,12 +65,18 @@ pub fn hardening(found: &Hardening, every_mutant: bool) -> String {
             count(found.submitted, "submission")
         );
         text += &format!("\n{}\n", paint(BOLD, heading));
-        text.extend(
-            found
-                .submissions
-                .iter()
-                .map(|own| format!("  {}  {}\n", one_line(&own.name), status(&own.status))),
-        );
+        text.extend(found.submissions.iter().map(|own| {
+            let slowest = own
+                .slowest
+                .as_ref()
+                .map(|own| format!("    {}\n", paint(DIM, slowest(own))));
+            format!(
+                "  {}  {}\n{}",
+                one_line(&own.name),
+                status(&own.status),
+                slowest.unwrap_or_default()
+            )
+        }));
     }
     text.extend(
         (1..)
@@ -191,10 +197,18 @@ fn status(status: &MutantStatus) -> String {
             addition,
             verdict: own,
         } => format!("→ {} on new input {}", verdict(*own), addition + 1),
-        MutantStatus::Survived { tried: 0 } => paint(DIM, "(not searched)"),
-        MutantStatus::Survived { tried } => {
-            paint(DIM, format!("(passed {})", count(*tried, "new input")))
-        }
+        MutantStatus::Survived { tried: 0, .. } => paint(DIM, "(not searched)"),
+        MutantStatus::Survived {
+            tried,
+            largest_bytes,
+        } => paint(
+            DIM,
+            format!(
+                "(passed {} of up to {})",
+                count(*tried, "new input"),
+                bytes(*largest_bytes)
+            ),
+        ),
     }
 }
 
@@ -249,7 +263,12 @@ fn outcome(found: &Hardening) -> String {
     if tried == 0 && found.submitted == 0 {
         parts.push("no mutant was tried".to_owned());
     }
-    if found.submitted > 0 && found.searched {
+    if wrong == 0 && found.searched && !found.submissions.is_empty() {
+        parts.push(format!(
+            "no failing input was found for the {} with full marks",
+            count(found.submissions.len(), "submission")
+        ));
+    } else if found.submitted > 0 && found.searched {
         parts.push(format!(
             "{} got full marks with a wrong program",
             count(wrong, "submission")
@@ -261,7 +280,7 @@ fn outcome(found: &Hardening) -> String {
         .map(|own| &own.status)
         .chain(found.submissions.iter().map(|own| &own.status));
     let unsearched = statuses
-        .filter(|status| **status == MutantStatus::Survived { tried: 0 })
+        .filter(|status| **status == MutantStatus::UNSEARCHED)
         .count();
     if found.searched && unsearched > 0 {
         parts.push(format!("{} not searched", count(unsearched, "program")));

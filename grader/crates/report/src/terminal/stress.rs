@@ -1,6 +1,6 @@
 //! What `stress` found, and a small failing input wherever one is shown.
 
-use salto_model::search::{Finding, Origin, StopReason, Stress};
+use salto_model::search::{Finding, Origin, Slowest, StopReason, Stress};
 use salto_model::{Counterexample, Detail, count};
 
 use super::{BOLD, DIM, GOOD, WARNING, case_detail, one_line, paint, quote, style_of};
@@ -21,6 +21,10 @@ pub fn stress(stress: &Stress) -> String {
         count(stress.runs, "run"),
         duration(stress.elapsed)
     );
+    let timing = stress
+        .slowest
+        .as_ref()
+        .map_or_else(String::new, |own| format!("  {}\n", slowest(own)));
     let Some(Finding {
         shown,
         origin,
@@ -28,7 +32,10 @@ pub fn stress(stress: &Stress) -> String {
         ..
     }) = &stress.finding
     else {
-        let legal = count(stress.made - stress.refused, "new input");
+        let mut legal = count(stress.made - stress.refused, "new input");
+        if stress.largest_bytes > 0 {
+            legal += &format!(" of up to {}", bytes(stress.largest_bytes));
+        }
         let refused = if stress.refused > 0 {
             format!(
                 " ({} more were illegal, or too much for the reference)",
@@ -46,6 +53,7 @@ pub fn stress(stress: &Stress) -> String {
             "  tried {} and {legal}{refused}: {effort}\n",
             count(stress.cases, "stored case")
         );
+        text += &timing;
         if !stress.validated {
             text += "  with no validator, new inputs stay within the sizes and values of the stored ones; --validator FILE lets them go further\n";
         }
@@ -56,11 +64,7 @@ pub fn stress(stress: &Stress) -> String {
             );
     };
     text += &counterexample(shown, "the program");
-    let origin = match origin {
-        Origin::Case(name) => one_line(name),
-        Origin::Generator(name) => format!("the recipe of {} with another seed", one_line(name)),
-        Origin::Mutation => "a mutated input".to_owned(),
-    };
+    let origin = origin_in_words(origin);
     text += &format!(
         "\n  {}\n",
         paint(
@@ -71,6 +75,7 @@ pub fn stress(stress: &Stress) -> String {
             )
         )
     );
+    text += &timing;
     match stress.ending {
         StopReason::Finished => {}
         StopReason::OutOfTime => {
@@ -88,6 +93,38 @@ pub fn stress(stress: &Stress) -> String {
         count(shown.input.len(), "byte")
     );
     text + &format!("\n{}\n", paint(style_of(verdict).bold(), outcome))
+}
+
+fn origin_in_words(origin: &Origin) -> String {
+    match origin {
+        Origin::Case(name) => one_line(name),
+        Origin::Generator(name) => format!("the recipe of {} with another seed", one_line(name)),
+        Origin::Family(name) => format!("an input of the family {}", one_line(name)),
+        Origin::Mutation => "a mutated input".to_owned(),
+    }
+}
+
+/// `96 bytes`, `3.2 MiB`.
+pub(super) fn bytes(bytes: usize) -> String {
+    match bytes {
+        ..10_000 => count(bytes, "byte"),
+        _ => salto_model::ByteSize(bytes as u64).to_string(),
+    }
+}
+
+/// The time on the slowest input, and how it grows.
+pub(super) fn slowest(slowest: &Slowest) -> String {
+    let growth = slowest
+        .growth
+        .map(|factor| format!("; {factor:.1} times the time for twice the input"));
+    format!(
+        "slowest: {} of {} on {} ({}){}",
+        duration(slowest.cpu),
+        duration(slowest.limit),
+        origin_in_words(&slowest.origin),
+        bytes(slowest.case.input.size() as usize),
+        growth.unwrap_or_default()
+    )
 }
 
 pub(super) fn unvalidated(what: &str) -> String {

@@ -14,19 +14,19 @@ const STRIDE: u16 = 64;
 
 /// A grammar for the start of every input.
 #[derive(Clone)]
-struct Attempt<'a> {
+struct Candidate<'a> {
     nodes: Vec<Node>,
     readers: Vec<Reader<'a>>,
     /// The length of the grammar itself.
     length: f64,
-    /// The sizes that the latest numbers could give. Only worked out for attempts in the beam.
+    /// The sizes that the latest numbers could give. Only worked out for candidates in the beam.
     sizes: Vec<Size>,
 }
 
 /// A grammar that reads all of `inputs`. At worst it says that they are lines of tokens.
-pub(crate) fn infer(inputs: &[Vec<Line>]) -> Vec<Node> {
+pub(super) fn shortest_grammar(inputs: &[Vec<Line>]) -> Vec<Node> {
     let readers = inputs.iter().map(|lines| Reader::new(lines)).collect();
-    let mut beam = vec![Attempt {
+    let mut beam = vec![Candidate {
         nodes: Vec::new(),
         readers,
         length: 0.0,
@@ -37,58 +37,58 @@ pub(crate) fn infer(inputs: &[Vec<Line>]) -> Vec<Node> {
     for step in 0..=MOST_NODES {
         let id = step * STRIDE;
         let mut next = Vec::new();
-        for (rank, attempt) in beam.iter().enumerate() {
-            next.extend(attempt.with_a_line_or_table(id));
-            next.extend(attempt.with_an_open_table(id));
-            if rank < 3 && step < 6 && attempt.length + LEAST_BLOCK < longest {
-                next.extend(attempt.with_cases(id));
+        for (rank, candidate) in beam.iter().enumerate() {
+            next.extend(candidate.with_a_line_or_table(id));
+            next.extend(candidate.with_an_open_table(id));
+            if rank < 3 && step < 6 && candidate.length + LEAST_BLOCK < longest {
+                next.extend(candidate.with_cases(id));
             }
         }
-        for attempt in next.iter().filter(|attempt| attempt.is_done()) {
-            if attempt.cost() < best.0 {
-                best = (attempt.cost(), attempt.nodes.clone());
+        for candidate in next.iter().filter(|candidate| candidate.is_done()) {
+            if candidate.cost() < best.0 {
+                best = (candidate.cost(), candidate.nodes.clone());
                 // A grammar that explains every line is only beaten by one of about its length.
-                if !attempt.nodes.iter().any(Node::is_loose) {
-                    longest = attempt.length + 4.0;
+                if !candidate.nodes.iter().any(Node::is_loose) {
+                    longest = candidate.length + 4.0;
                 }
             }
         }
-        next.retain(|attempt| {
-            !attempt.is_done() && attempt.cost() < best.0 && attempt.length < longest
+        next.retain(|candidate| {
+            !candidate.is_done() && candidate.cost() < best.0 && candidate.length < longest
         });
-        beam = most_promising(next);
+        beam = best_few(next);
     }
     best.1
 }
 
-fn most_promising(mut attempts: Vec<Attempt>) -> Vec<Attempt> {
-    attempts.sort_by(|a, b| a.promise().total_cmp(&b.promise()));
-    let mut kept: Vec<Attempt> = Vec::new();
-    for attempt in attempts {
-        let level = |other: &&Attempt| {
+fn best_few(mut candidates: Vec<Candidate>) -> Vec<Candidate> {
+    candidates.sort_by(|a, b| a.estimated_cost().total_cmp(&b.estimated_cost()));
+    let mut kept: Vec<Candidate> = Vec::new();
+    for candidate in candidates {
+        let is_at_same_place = |other: &&Candidate| {
             other
                 .readers
                 .iter()
-                .zip(&attempt.readers)
+                .zip(&candidate.readers)
                 .all(|(a, b)| a.at == b.at)
         };
-        if kept.len() < BEAM && kept.iter().filter(level).count() < 4 {
-            kept.push(Attempt {
-                sizes: attempt.possible_sizes(),
-                ..attempt
+        if kept.len() < BEAM && kept.iter().filter(is_at_same_place).count() < 4 {
+            kept.push(Candidate {
+                sizes: candidate.possible_sizes(),
+                ..candidate
             });
         }
     }
     kept
 }
 
-impl<'a> Attempt<'a> {
+impl<'a> Candidate<'a> {
     fn cost(&self) -> f64 {
         self.length + self.readers.iter().map(|reader| reader.cost).sum::<f64>()
     }
 
     /// Lines still to read count for less than loose ones, so skipping lines gains nothing.
-    fn promise(&self) -> f64 {
+    fn estimated_cost(&self) -> f64 {
         let left: usize = self.readers.iter().map(Reader::left).sum();
         self.cost() + (LOOSE_LINE - 1.0) * left as f64
     }
@@ -101,7 +101,7 @@ impl<'a> Attempt<'a> {
         let mut readers = Vec::new();
         for reader in &self.readers {
             let mut reader = reader.clone();
-            reader.read(&node, &mut ())?;
+            reader.read(&node, &mut |_, _| ())?;
             readers.push(reader);
         }
         let mut used = Vec::new();
@@ -117,7 +117,13 @@ impl<'a> Attempt<'a> {
 
     fn possible_sizes(&self) -> Vec<Size> {
         let scope = self.readers.first().map_or(&[][..], |reader| &reader.scope);
-        let rules = [Rule::Same, Rule::OneLess, Rule::OneMore, Rule::Twice];
+        let rules = [
+            Rule::Same,
+            Rule::OneLess,
+            Rule::OneMore,
+            Rule::Twice,
+            Rule::PowerOfTwo,
+        ];
         scope[scope.len().saturating_sub(12)..]
             .iter()
             .flat_map(|binding| {
@@ -210,9 +216,9 @@ impl<'a> Attempt<'a> {
             let longer = beam
                 .iter()
                 .flat_map(|body| body.with_a_line_or_table(id + 2 * step));
-            beam = most_promising(longer.collect());
-            for attempt in &beam {
-                let body = &attempt.nodes[self.nodes.len()..];
+            beam = best_few(longer.collect());
+            for candidate in &beam {
+                let body = &candidate.nodes[self.nodes.len()..];
                 let repeat = |times: &Times| Node::Repeat {
                     id,
                     times: times.clone(),
@@ -226,7 +232,7 @@ impl<'a> Attempt<'a> {
                     );
                 }
             }
-            beam.retain(|attempt| !attempt.is_done());
+            beam.retain(|candidate| !candidate.is_done());
         }
         found
     }
@@ -298,7 +304,7 @@ fn own_size(id: u16, index: usize) -> Size {
 }
 
 /// The few first tokens of `lines`, if each is always followed by the same number of others.
-fn tags<'a>(lines: impl Iterator<Item = &'a Line<'a>>) -> Option<Vec<(Vec<u8>, usize)>> {
+pub(super) fn tags<'a>(lines: impl Iterator<Item = &'a Line<'a>>) -> Option<Vec<(Vec<u8>, usize)>> {
     let (mut tags, mut total) = (Vec::<(Vec<u8>, usize)>::new(), 0);
     for line in lines {
         let (first, count) = (*line.tokens.first()?, line.tokens.len());
@@ -311,7 +317,7 @@ fn tags<'a>(lines: impl Iterator<Item = &'a Line<'a>>) -> Option<Vec<(Vec<u8>, u
         }
         total += 1;
     }
-    (tags.len() > 1 && total >= 2 * tags.len()).then_some(tags)
+    (tags.len() > 1 && total > tags.len()).then_some(tags)
 }
 
 /// What it costs to write `node` down. Unusual things cost more, so they need more evidence.
@@ -331,7 +337,7 @@ fn length(node: &Node, used: &mut Vec<Column>) -> f64 {
                 Rule::Same => 0.0,
                 Rule::OneLess => 2.0,
                 Rule::OneMore => one_more,
-                Rule::Twice => 8.0,
+                Rule::Twice | Rule::PowerOfTwo => 8.0,
             }
     };
     match node {

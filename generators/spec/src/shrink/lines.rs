@@ -2,33 +2,35 @@
 
 use std::ops::Range;
 
-use super::{Step, stretches};
-use crate::input::text::{integer, spell};
-use crate::input::{Document, Format};
+use super::stretches;
+
+use crate::infer::text::{Line, integer};
+
+type Step<'d> = super::Step<'d, Vec<u8>>;
 
 /// The line and token of a number that may count what is dropped.
 type Guess = Option<(usize, usize)>;
 
-pub(super) fn steps<'d>(_: &'d Format, document: &'d Document<'d>) -> Vec<Step<'d>> {
+pub(super) fn steps<'d>(text: &'d [Line<'d>]) -> Vec<Step<'d>> {
     let mut steps: Vec<Step> = Vec::new();
-    for lines in stretches(document.lines.len(), 16) {
-        for guess in guesses(document, lines.start) {
+    for lines in stretches(text.len(), 16) {
+        for guess in guesses(text, lines.start) {
             for by in if guess.is_some() && lines.len() > 1 {
                 vec![lines.len(), 1]
             } else {
                 vec![lines.len()]
             } {
                 let lines = lines.clone();
-                steps.push(Box::new(move || rewrite(document, &lines, None, guess, by)));
+                steps.push(Box::new(move || rewrite(text, &lines, None, guess, by)));
             }
         }
     }
-    for (at, line) in document.lines.iter().enumerate().take(30) {
+    for (at, line) in text.iter().enumerate().take(30) {
         for tokens in stretches(line.tokens.len(), 8) {
-            for guess in guesses(document, at + usize::from(tokens.start > 0)) {
+            for guess in guesses(text, at + usize::from(tokens.start > 0)) {
                 let tokens = tokens.clone();
                 steps.push(Box::new(move || {
-                    rewrite(document, &(at..at + 1), Some(&tokens), guess, tokens.len())
+                    rewrite(text, &(at..at + 1), Some(&tokens), guess, tokens.len())
                 }));
             }
         }
@@ -37,9 +39,9 @@ pub(super) fn steps<'d>(_: &'d Format, document: &'d Document<'d>) -> Vec<Step<'
 }
 
 /// The numbers that open the text and the nearest ones before line `end`; then none.
-fn guesses(document: &Document, end: usize) -> Vec<Guess> {
+fn guesses(text: &[Line], end: usize) -> Vec<Guess> {
     let numbers = |line: usize| {
-        let tokens = document.lines[line].tokens.iter().take(3).enumerate();
+        let tokens = text[line].tokens.iter().take(3).enumerate();
         tokens
             .filter(|(_, token)| integer(token) > Some(0))
             .map(move |(token, _)| Some((line, token)))
@@ -54,26 +56,28 @@ fn guesses(document: &Document, end: usize) -> Vec<Guess> {
 
 /// The text without `lines`, or without `tokens` of them, and with the guessed count less `by`.
 fn rewrite(
-    document: &Document,
+    text: &[Line],
     lines: &Range<usize>,
     tokens: Option<&Range<usize>>,
     guess: Guess,
     by: usize,
 ) -> Option<Vec<u8>> {
-    let mut text = Vec::new();
-    for (at, line) in document.lines.iter().enumerate() {
+    let mut shorter = Vec::new();
+    for (at, line) in text.iter().enumerate() {
         let mut kept: Vec<Vec<u8>> = line.tokens.iter().map(|token| token.to_vec()).collect();
         if let Some((_, token)) = guess.filter(|&(line, _)| line == at) {
-            kept[token] =
-                spell(Some(integer(&kept[token])? - by as i64).filter(|&count| count >= 0)?);
+            kept[token] = u64::try_from(integer(&kept[token])? - by as i128)
+                .ok()?
+                .to_string()
+                .into_bytes();
         }
         match tokens {
             _ if !lines.contains(&at) => {}
             Some(tokens) => drop(kept.drain(tokens.clone())),
             None => continue,
         }
-        text.extend(kept.join(&b' '));
-        text.push(b'\n');
+        shorter.extend(kept.join(&b' '));
+        shorter.push(b'\n');
     }
-    Some(text)
+    Some(shorter)
 }

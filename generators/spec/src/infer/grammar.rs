@@ -1,60 +1,42 @@
-//! The line-by-line grammar of a problem's inputs, and reading an input by it.
-
-use std::ops::Range;
+//! A candidate layout during inference, in a form that is cheap to extend and to try on an input.
 
 use super::text::{BLANK, Line, integer};
 
-/// A slot of the grammar. All tokens read by one slot mean the same kind of thing.
+/// One of the values on the lines that a node of the grammar reads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Column {
-    pub shape: u16,
-    /// Which kind of query, from 1; 0 on lines that have no kinds.
-    pub tag: u8,
+pub(super) struct Column {
+    /// The id of the node.
+    pub node: u16,
     pub index: u8,
 }
 
 impl Column {
-    /// The index of a list that ends a line.
-    pub const LIST: u8 = u8::MAX;
-    /// The index that stands for a repetition without a count.
-    pub const REPEAT: u8 = u8::MAX - 1;
-
-    pub fn new(shape: u16, index: u8) -> Self {
-        Self {
-            shape,
-            tag: 0,
-            index,
-        }
+    pub fn new(node: u16, index: u8) -> Self {
+        Self { node, index }
     }
-}
-
-/// Where a token is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Place {
-    pub line: usize,
-    pub token: usize,
 }
 
 /// An integer that has been read, and that later sizes may name.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Binding {
+pub(super) struct Binding {
     pub column: Column,
-    pub place: Place,
-    pub value: i64,
+
+    pub value: i128,
 }
 
 /// How a length follows from a count `n`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Rule {
+pub(super) enum Rule {
     Same,
     OneLess,
     OneMore,
     Twice,
+    PowerOfTwo,
 }
 
 /// A length that an earlier number gives.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Size {
+pub(super) struct Size {
     pub column: Column,
     pub rule: Rule,
 }
@@ -74,13 +56,14 @@ impl Size {
             Rule::OneLess => count.checked_sub(1),
             Rule::OneMore => count.checked_add(1),
             Rule::Twice => count.checked_mul(2),
+            Rule::PowerOfTwo => 1usize.checked_shl(count.try_into().ok()?),
         }
     }
 }
 
 /// What one line holds.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Shape {
+pub(super) enum Shape {
     /// So many tokens, of which one may be a word of a given length.
     Fields {
         count: usize,
@@ -106,7 +89,7 @@ impl Shape {
 
 /// How often a repetition runs.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Times {
+pub(super) enum Times {
     Counted(Size),
     /// Up to a line with these tokens, which is read too.
     Until(Vec<Vec<u8>>),
@@ -115,7 +98,7 @@ pub(crate) enum Times {
 
 /// A part of a grammar. Ids are unique within it.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Node {
+pub(super) enum Node {
     Line {
         id: u16,
         shape: Shape,
@@ -144,24 +127,17 @@ impl Node {
     }
 }
 
-/// Hears what a [`Reader`] finds.
-pub(crate) trait Listener {
-    /// `scope` includes the line's own numbers.
-    fn line(&mut self, _at: usize, _id: u16, _shape: &Shape, _scope: &[Binding]) {}
-    fn round(&mut self, _body: &[Node]) {}
-    fn repeated(&mut self, _node: &Node, _rounds: Vec<Range<usize>>, _scope: &[Binding]) {}
-}
-
-impl Listener for () {}
+/// Is told the id of the node that reads each line, and the line's index.
+pub(super) type Listener<'l> = &'l mut dyn FnMut(u16, usize);
 
 /// What an unexplained line costs, in the rough bits by which grammars are compared.
-pub(crate) const LOOSE_LINE: f64 = 7.0;
+pub(super) const LOOSE_LINE: f64 = 7.0;
 const LOOSE_WORD: f64 = 3.0;
 const LOOSE_END: f64 = 6.0;
 
 /// A position in one input.
 #[derive(Clone)]
-pub(crate) struct Reader<'a> {
+pub(super) struct Reader<'a> {
     pub lines: &'a [Line<'a>],
     pub at: usize,
     pub scope: Vec<Binding>,
@@ -195,7 +171,7 @@ impl<'a> Reader<'a> {
     }
 
     /// `None` if the input does not go on as `node` says.
-    pub fn read(&mut self, node: &Node, listener: &mut impl Listener) -> Option<()> {
+    pub fn read(&mut self, node: &Node, listener: Listener) -> Option<()> {
         let (times, body) = match node {
             Node::Line { id, shape } => return self.read_line(*id, shape, listener),
             Node::Repeat { times, body, .. } => (times, body),
@@ -204,41 +180,36 @@ impl<'a> Reader<'a> {
             Times::Counted(size) => size.value(&self.scope).filter(|&n| n <= self.left())?,
             Times::Until(_) | Times::ToTheEnd => 0,
         };
-        let mut rounds = Vec::new();
+        let mut rounds = 0;
         while match times {
-            Times::Counted(_) => rounds.len() < count,
+            Times::Counted(_) => rounds < count,
             Times::Until(last) => self.peek(0).tokens != *last,
             Times::ToTheEnd => !self.is_done(),
         } {
             let (start, known) = (self.at, self.scope.len());
             (self.left() > 0).then_some(())?;
-            listener.round(body);
+
             body.iter().try_for_each(|node| self.read(node, listener))?;
             (self.at > start).then_some(())?;
             self.scope.truncate(known);
-            rounds.push(start..self.at.min(self.lines.len()));
+            rounds += 1;
         }
         match times {
             Times::Counted(_) => {}
             Times::Until(_) => self.at += 1,
-            Times::ToTheEnd => self.cost += LOOSE_END + 0.5 * rounds.len() as f64,
+            Times::ToTheEnd => self.cost += LOOSE_END + 0.5 * rounds as f64,
         }
-        listener.repeated(node, rounds, &self.scope);
+
         Some(())
     }
 
-    fn read_line(&mut self, id: u16, shape: &Shape, listener: &mut impl Listener) -> Option<()> {
+    fn read_line(&mut self, id: u16, shape: &Shape, listener: Listener) -> Option<()> {
         let line = self.peek(0);
         let tokens = &line.tokens;
         for (index, token) in tokens.get(..shape.fields())?.iter().enumerate() {
             if let Some(value) = integer(token) {
-                let place = Place {
-                    line: self.at,
-                    token: index,
-                };
                 self.scope.push(Binding {
                     column: Column::new(id, index as u8),
-                    place,
                     value,
                 });
             }
@@ -272,7 +243,7 @@ impl<'a> Reader<'a> {
         };
         fits.then_some(())?;
         if self.left() > 0 {
-            listener.line(self.at, id, shape, &self.scope);
+            listener(id, self.at);
         }
         self.cost += cost;
         self.at += 1;

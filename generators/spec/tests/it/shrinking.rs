@@ -1,14 +1,25 @@
 //! Shrinking reaches the smallest input on formats that it was never told about.
 
-use salto_authoring::{Format, Oracle, Shrinker};
+use salto_spec::{Draft, Oracle, Shrinker, Spec, Trust};
 
-use crate::shapes::{SHAPES, Shape};
+use crate::layouts::{SHAPES, Shape};
 
-fn shrinker(format: &Format, validated: bool) -> Shrinker<'_> {
+/// The spec of `inputs`, and whether its layout is in doubt.
+pub fn inferred(inputs: &[impl AsRef<[u8]>]) -> (Spec, bool) {
+    let draft = Draft::infer(inputs);
+    (draft.spec().unwrap(), draft.is_doubtful)
+}
+
+pub fn shrinker((spec, is_doubtful): &(Spec, bool), validated: bool) -> Shrinker<'_> {
+    let trust = match (validated, is_doubtful) {
+        (false, _) => Trust::Constraints,
+        (true, false) => Trust::Layout,
+        (true, true) => Trust::Nothing,
+    };
     Shrinker {
-        format,
-        validated,
-        leaps: 100,
+        spec,
+        trust,
+        random_restarts: 100,
         seed: 0,
     }
 }
@@ -28,9 +39,9 @@ fn text(bytes: &[u8]) -> String {
 #[test]
 fn every_shape_shrinks_to_its_smallest_input_in_a_few_hundred_runs() {
     for shape in &SHAPES {
-        let (format, mut runs) = (Format::learn(&shape.inputs()), 0);
+        let (draft, mut runs) = (inferred(&shape.inputs()), 0);
         let mut oracle = |input: &[u8]| shape.fails(input).inspect(|_| runs += 1) == Some(true);
-        let small = shrinker(&format, true).shrink(largest_failing(shape).as_bytes(), &mut oracle);
+        let small = shrinker(&draft, true).shrink(largest_failing(shape).as_bytes(), &mut oracle);
         assert_eq!(shape.fails(&small), Some(true), "{}", shape.name);
         assert_eq!(
             small.len(),
@@ -46,13 +57,13 @@ fn every_shape_shrinks_to_its_smallest_input_in_a_few_hundred_runs() {
 #[test]
 fn with_no_validator_only_legal_inputs_are_tried() {
     for shape in &SHAPES {
-        let format = Format::learn(&shape.inputs());
+        let draft = inferred(&shape.inputs());
         let mut oracle = |input: &[u8]| {
             shape
                 .fails(input)
                 .unwrap_or_else(|| panic!("{}: illegal:\n{}", shape.name, text(input)))
         };
-        let small = shrinker(&format, false).shrink(largest_failing(shape).as_bytes(), &mut oracle);
+        let small = shrinker(&draft, false).shrink(largest_failing(shape).as_bytes(), &mut oracle);
         assert!(
             small.len() <= shape.smallest + 6,
             "{}:\n{}",
@@ -66,8 +77,8 @@ fn with_no_validator_only_legal_inputs_are_tried() {
 fn one_input_is_enough_to_infer_the_structure_from() {
     for shape in &SHAPES {
         let input = largest_failing(shape);
-        let format = Format::learn(&[&input]);
-        let small = shrinker(&format, true).shrink(input.as_bytes(), &mut |input: &[u8]| {
+        let draft = inferred(&[&input]);
+        let small = shrinker(&draft, true).shrink(input.as_bytes(), &mut |input: &[u8]| {
             shape.fails(input) == Some(true)
         });
         assert!(
@@ -81,7 +92,7 @@ fn one_input_is_enough_to_infer_the_structure_from() {
 
 #[test]
 fn numbers_are_lowered_and_letters_made_plain() {
-    let format = Format::learn(&["3\n512 77 9000\nxkcd\n", "2\n4 1\nab\n", "1\n8\nqcb\n"]);
+    let draft = inferred(&["3\n512 77 9000\nxkcd\n", "2\n4 1\nab\n", "1\n8\nqcb\n"]);
     let mut oracle = |input: &[u8]| {
         text(input)
             .split_whitespace()
@@ -89,7 +100,7 @@ fn numbers_are_lowered_and_letters_made_plain() {
             .any(|token| token.parse().is_ok_and(|n: u32| n > 20))
     };
     assert_eq!(
-        text(&shrinker(&format, false).shrink(b"3\n512 77 9000\nxkcd\n", &mut oracle)),
+        text(&shrinker(&draft, false).shrink(b"3\n512 77 9000\nxkcd\n", &mut oracle)),
         "1\n21\na\n"
     );
 }
@@ -108,7 +119,7 @@ fn a_count_that_no_grammar_explains_is_still_corrected() {
             .is_some_and(|&count| count + 1 == numbers.len())
             && numbers[1..].contains(&42)
     };
-    let small = shrinker(&Format::learn(&[input]), true).shrink(input, &mut oracle);
+    let small = shrinker(&inferred(&[input]), true).shrink(input, &mut oracle);
     assert_eq!(
         text(&small).split_whitespace().collect::<Vec<_>>(),
         ["1", "42"]
@@ -142,9 +153,9 @@ impl Oracle for Batched<'_> {
 #[test]
 fn the_result_does_not_depend_on_how_many_inputs_are_tried_at_once() {
     for shape in SHAPES.iter().step_by(3) {
-        let (format, input) = (Format::learn(&shape.inputs()), largest_failing(shape));
+        let (draft, input) = (inferred(&shape.inputs()), largest_failing(shape));
         let with = |width| {
-            shrinker(&format, true).shrink(
+            shrinker(&draft, true).shrink(
                 input.as_bytes(),
                 &mut Batched {
                     shape,
@@ -160,8 +171,8 @@ fn the_result_does_not_depend_on_how_many_inputs_are_tried_at_once() {
 #[test]
 fn when_time_is_up_the_best_so_far_comes_back() {
     let shape = &SHAPES[0];
-    let (format, input) = (Format::learn(&shape.inputs()), largest_failing(shape));
-    let partly = shrinker(&format, true).shrink(
+    let (draft, input) = (inferred(&shape.inputs()), largest_failing(shape));
+    let partly = shrinker(&draft, true).shrink(
         input.as_bytes(),
         &mut Batched {
             shape,

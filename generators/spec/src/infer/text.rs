@@ -1,5 +1,8 @@
 //! An input as lines of tokens, before anything is known of its meaning.
 
+/// A longer run of digits is taken for a string.
+const LONGEST_INTEGER: usize = 20;
+
 /// One line, without its line end.
 #[derive(Clone, Debug)]
 pub(crate) struct Line<'a> {
@@ -34,10 +37,12 @@ pub(crate) fn tokens(text: &[u8]) -> impl Iterator<Item = &[u8]> {
 }
 
 /// The value of a token that is an integer as a program would print it: `007` is a word.
-pub(crate) fn integer(token: &[u8]) -> Option<i64> {
+pub(crate) fn integer(token: &[u8]) -> Option<i128> {
     match token {
         [b'0'] => Some(0),
-        [b'1'..=b'9', ..] | [b'-', b'1'..=b'9', ..] => str::from_utf8(token).ok()?.parse().ok(),
+        [b'1'..=b'9', ..] | [b'-', b'1'..=b'9', ..] if token.len() <= LONGEST_INTEGER => {
+            str::from_utf8(token).ok()?.parse().ok()
+        }
         _ => None,
     }
 }
@@ -49,10 +54,6 @@ pub(crate) fn is_decimal(token: &[u8]) -> bool {
             .iter()
             .all(|byte| byte.is_ascii_digit() || *byte == b'.')
         && digits.iter().filter(|&&byte| byte == b'.').count() <= 1
-}
-
-pub(crate) fn spell(number: i64) -> Vec<u8> {
-    number.to_string().into_bytes()
 }
 
 /// Orders characters from plain to unusual: `.`, digits, lower case, upper case, the rest.

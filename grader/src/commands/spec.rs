@@ -1,0 +1,110 @@
+//! `salto spec`.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, bail};
+use salto_model::Progress;
+
+use crate::flags::{Overrides, Running};
+use crate::session::{Purpose, Session};
+use crate::status::Status;
+
+/// Draft a problem's input spec from its cases, with the bounds that its validator allows
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  salto spec tests/
+  salto spec tests/ --validator legal.py --write")]
+pub struct Args {
+    /// A package folder, a zip, a plain folder of tests, or a bundled problem's name
+    problem: PathBuf,
+    /// Add the draft to the problem's salto.yaml
+    #[arg(long)]
+    write: bool,
+    /// Print the draft as JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    overrides: Overrides,
+    #[command(flatten)]
+    running: Running,
+}
+
+pub fn run(args: Args) -> anyhow::Result<Status> {
+    let session = Session::new(&args.running, false)?;
+    let opened = session.open(&args.problem, &args.overrides, Purpose::Generate)?;
+    let (mut problem, path) = (opened.problem, args.problem.join("salto.yaml"));
+    if args.write && opened.is_copy {
+        bail!(
+            "{} cannot be changed where it is; leave out --write",
+            args.problem.display()
+        );
+    }
+    if args.write && problem.spec.is_some() {
+        bail!(
+            "{} has a spec already; leave out --write to see the draft",
+            path.display()
+        );
+    }
+    for warning in &problem.warnings {
+        session.bar.warn(&warning.to_string());
+    }
+    if problem.suite.cases.iter().any(|case| !case.input.exists()) {
+        salto_authoring::supply_data(&session.judge, &mut problem, &session.bar)?;
+    }
+    let draft = salto_authoring::draft_spec(&session.judge, &problem, &session.bar)?;
+    let validated = !problem.validators.is_empty();
+    let source = match validated {
+        true => "The bounds are those that the validator accepts.",
+        false => "The bounds are only those that the cases reach.",
+    };
+    let indented = |text: &str| {
+        text.lines()
+            .map(|line| format!("  {line}\n"))
+            .collect::<String>()
+    };
+    let yaml = format!(
+        "# Drafted from the cases; check it against the statement.\n# {source}\ninput: |\n{}constraints: |\n{}",
+        indented(&draft.input),
+        indented(&draft.constraints)
+    );
+    if draft.is_doubtful {
+        session
+            .bar
+            .warn("the layout is a guess: there are few cases, or lines that no count explains");
+    }
+    if args.write {
+        append(&path, &yaml)
+            .with_context(|| format!("cannot add the draft to {}", path.display()))?;
+        session
+            .bar
+            .say(&format!("added the draft to {}", path.display()));
+    }
+    if args.json {
+        session.print_json(serde_json::json!({"problem": problem.suite.name, "input": draft.input, "constraints": draft.constraints, "validated": validated, "written": args.write}))?;
+    } else {
+        session.print(&yaml)?;
+    }
+    Ok(Status::Fine)
+}
+
+/// Adds `yaml` to the end of the settings at `path`, in their own encoding.
+fn append(path: &std::path::Path, yaml: &str) -> anyhow::Result<()> {
+    let old = if path.exists() {
+        std::fs::read(path)?
+    } else {
+        Vec::new()
+    };
+    let decoded = salto_files::decode(&old, None);
+    if decoded.text.trim_start().starts_with('{') {
+        bail!("it is written in braces; paste the draft in yourself");
+    }
+    let gap = if decoded.text.is_empty() { "" } else { "\n" };
+    let update = salto_files::FolderUpdate::begin(path.parent().unwrap_or(path), || ())?;
+    update.copy(
+        "salto.yaml",
+        &decoded
+            .encode(&format!("{}{gap}{yaml}", decoded.text))
+            .into(),
+    )?;
+    Ok(update.commit()?)
+}
