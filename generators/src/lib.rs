@@ -37,6 +37,27 @@ pub struct Problem {
     check: fn(&[u8]) -> Result<(), Error>,
 }
 
+/// Lists its groups, and its families with their parameters.
+impl std::fmt::Display for Problem {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        writeln!(out, "{}", self.name)?;
+        for group in self.groups {
+            writeln!(out, "  group {}: {}", group.name, group.limits)?;
+        }
+        for family in self.families {
+            writeln!(out, "\n  {}: {}", family.name, family.about)?;
+            for parameter in family.parameters {
+                writeln!(
+                    out,
+                    "    {:<11} {} ({})",
+                    parameter.name, parameter.about, parameter.values
+                )?;
+            }
+        }
+        writeln!(out)
+    }
+}
+
 /// Why an input was not made, or is not legal.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Error {

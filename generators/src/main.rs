@@ -99,20 +99,5 @@ fn save(folder: &Path, name: &str, input: &str) -> Result<(), Failure> {
 }
 
 fn list(problem: &Problem) -> io::Result<()> {
-    let mut out = io::stdout().lock();
-    writeln!(out, "{}", problem.name)?;
-    for group in problem.groups {
-        writeln!(out, "  group {}: {}", group.name, group.limits)?;
-    }
-    for family in problem.families {
-        writeln!(out, "\n  {}: {}", family.name, family.about)?;
-        for parameter in family.parameters {
-            writeln!(
-                out,
-                "    {:<11} {} ({})",
-                parameter.name, parameter.about, parameter.values
-            )?;
-        }
-    }
-    writeln!(out)
+    write!(io::stdout(), "{problem}")
 }

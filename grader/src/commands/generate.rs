@@ -10,13 +10,13 @@ use salto_report::{json, terminal, visible};
 use signal_hook::consts::{SIGINT, SIGTERM};
 
 use crate::flags::{Overrides, Running};
-use crate::session::{Opened, Purpose, Session};
+use crate::session::{self, Opened, Purpose, Session};
 use crate::status::Status;
 
 const MOST_CASES: i64 = 100_000;
 
 /// Write a problem's tests and answers from its input spec or its plan
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 #[command(after_help = "Examples:
   salto gen my-problem
   salto gen knight --seed 7 --out knight7
@@ -25,7 +25,7 @@ const MOST_CASES: i64 = 100_000;
   salto gen my-problem --list
   salto gen my-problem --family path size=1000")]
 pub struct Args {
-    /// A package folder, a zip, a plain folder of tests, or a bundled problem's name
+    /// A package folder, a zip, a plain folder of tests, a bundled problem's name, or a folder of problems
     problem: PathBuf,
     /// Make another suite of the same shapes; the seed is recorded in salto.yaml
     #[arg(long, value_name = "N")]
@@ -74,6 +74,23 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
     let session = Session::new(&args.running, false)?;
+    session::for_each_problem(&args.problem, |path, within| {
+        let out = args
+            .out
+            .as_ref()
+            .map(|out| within.map_or(out.clone(), |within| out.join(within)));
+        generate(
+            &session,
+            Args {
+                problem: path.to_owned(),
+                out,
+                ..args.clone()
+            },
+        )
+    })
+}
+
+fn generate(session: &Session, args: Args) -> anyhow::Result<Status> {
     let Opened {
         problem, is_copy, ..
     } = session.open(&args.problem, &args.overrides, Purpose::Generate)?;
@@ -84,13 +101,13 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         seed: args.seed,
     };
     if args.list {
-        return list_families(&session, &problem, selection.group.as_deref());
+        return list_families(session, &problem, selection.group.as_deref());
     }
     if !selection.family.is_empty()
         || args.out.is_some() && (selection.group.is_some() || selection.count.is_some())
     {
         return write_apart(
-            &session,
+            session,
             &problem,
             &selection,
             args.out.as_deref(),
@@ -187,6 +204,10 @@ fn list_families(
     problem: &Problem,
     group: Option<&str>,
 ) -> anyhow::Result<Status> {
+    if let Some(name) = crate::bundled::name_of(problem).filter(|_| problem.spec.is_none()) {
+        session.print(&salto_generators::find_problem(name)?.to_string())?;
+        return Ok(Status::Fine);
+    }
     let families = salto_authoring::list_families(problem, group)?;
     let width = families
         .iter()

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
-use salto_authoring::RunPurpose;
+use salto_authoring::{GenerateOptions, RunPurpose, Selection};
 use salto_formats::{Judging, LoadOptions, Template};
 use salto_model::Change;
 use salto_report::visible;
@@ -80,14 +80,14 @@ fn write_data(session: &Session, folder: &Path) -> anyhow::Result<usize> {
             ..LoadOptions::default()
         },
     )?;
-    let generation = salto_authoring::generate(
-        &session.judge,
-        &problem,
-        None,
-        RunPurpose::Generate,
-        session.reuse,
-        &session.bar,
-    )?;
+    let options = GenerateOptions {
+        selection: Selection::default(),
+        replace: false,
+        purpose: RunPurpose::Generate,
+        reuse: session.reuse,
+    };
+    let generation =
+        salto_authoring::generate_with_spec(&session.judge, &problem, &options, &session.bar)?;
     for case in &generation.cases {
         if let Change::Rejected(why) = &case.change {
             bail!("{}: {why}", case.name);

@@ -35,6 +35,14 @@ fn a_new_package_passes_verify_as_it_is_and_with_each_option() {
             .says("100")
             .never_says("warning");
     }
+    place
+        .salto(&["new", "s", "--spec", "--groups", "--checker"])
+        .exits(0);
+    place
+        .salto(&["verify", "s"])
+        .exits(0)
+        .says("whole_list.py")
+        .never_says("warning");
 }
 
 #[test]

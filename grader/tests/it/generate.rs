@@ -244,3 +244,48 @@ fn an_earlier_copy_is_replaced_only_while_nobody_has_edited_it() {
         .exits(2)
         .says("small.in would be lost");
 }
+
+#[test]
+fn a_bundled_problem_gives_more_cases_of_a_group_or_of_one_family() {
+    let workspace = Workspace::new();
+    workspace
+        .salto(&["gen", "knight", "--list"])
+        .exits(0)
+        .says("corridor: one winding route");
+    let board = workspace
+        .salto(&[
+            "gen",
+            "knight",
+            "--family",
+            "corners",
+            "rows=2",
+            "columns=3",
+        ])
+        .exits(0);
+    assert_eq!(board.stdout, "2 3\nC..\n..X\n");
+    workspace
+        .salto(&[
+            "gen", "knight", "--group", "TestB", "--family", "corners", "rows=21",
+        ])
+        .exits(2)
+        .says("outside the limits of TestB");
+    workspace
+        .salto(&[
+            "gen", "knight", "--group", "TestB", "--count", "3", "--out", "more",
+        ])
+        .exits(0)
+        .says("wrote 3 cases");
+    assert!(workspace.read("more/01-one-row.in").starts_with("1 20\n"));
+    assert_eq!(workspace.read("more/01-one-row.ans"), "-1\n");
+}
+
+#[test]
+fn a_folder_of_problems_is_generated_and_a_broken_one_stops_no_other() {
+    let workspace = Workspace::new();
+    package(&workspace)
+        .write("a/salto.yaml", "no_such_key: 1")
+        .salto(&["gen", "."])
+        .exits(2)
+        .says("no_such_key");
+    assert_eq!(workspace.read("p/data/sample/one.ans"), "3\n");
+}

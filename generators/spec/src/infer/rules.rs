@@ -24,7 +24,7 @@ pub(super) enum Claim {
         strict: bool,
     },
     Distinct(VarId),
-Unequal([VarId; 2]),
+    Unequal([VarId; 2]),
     /// Two values of a table are the ends of edges, between as many vertices as a third says.
     Graph {
         kind: GraphKind,
@@ -104,7 +104,7 @@ impl Claim {
                 name(v)
             ),
             Self::Unequal([a, b]) => format!("{} != {}", name(a), name(b)),
-Self::Other(text) => text.clone(),
+            Self::Other(text) => text.clone(),
         }
     }
 }
@@ -318,10 +318,7 @@ impl<'f> Finder<'f> {
             .iter()
             .map(|input| input.values[ends[0]].len())
             .sum::<usize>();
-        self.consider(
-            Claim::Unequal(ends),
-            is_likely && pairs >= TELLING_RISES,
-        );
+        self.consider(Claim::Unequal(ends), is_likely && pairs >= TELLING_RISES);
         let Some(vertices) = vertices else {
             return;
         };

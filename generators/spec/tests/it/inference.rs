@@ -152,8 +152,9 @@ fn any_text_gets_a_draft_and_can_be_shrunk() {
                 .collect()
         };
         let inputs: Vec<Vec<u8>> = (0..1 + seed % 2).map(|_| text()).collect();
-        let t0=std::time::Instant::now(); eprintln!("TMP {seed} {:?}", Draft::infer(&inputs));
-let mut oracle = |input: &[u8]| blake3::hash(input).as_bytes()[0] < 40;
+        let t0 = std::time::Instant::now();
+        eprintln!("TMP {seed} {:?}", Draft::infer(&inputs));
+        let mut oracle = |input: &[u8]| blake3::hash(input).as_bytes()[0] < 40;
         let draft = inferred(&inputs);
         draft.0.describe(&inputs[0]);
         if seed % 10 == 0 {
@@ -163,7 +164,9 @@ let mut oracle = |input: &[u8]| blake3::hash(input).as_bytes()[0] < 40;
                 .spec()
                 .unwrap();
         }
-        eprintln!("TMP probe {:?}",t0.elapsed()); for validated in [false, true] { eprintln!("TMP v {:?}",t0.elapsed());
+        eprintln!("TMP probe {:?}", t0.elapsed());
+        for validated in [false, true] {
+            eprintln!("TMP v {:?}", t0.elapsed());
             let small = salto_spec::Shrinker {
                 random_restarts: 3,
                 ..shrinker(&draft, validated)

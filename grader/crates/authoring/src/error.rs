@@ -92,7 +92,7 @@ pub enum Error {
     #[error("cases cannot be added to a {0} in place; write them apart with --count 40 --out DIR")]
     NoPlaceForCases(String),
     /// Everything that was drawn from the spec was refused.
-    #[error("no input from the spec{} is usable: {}", if group.is_empty() { String::new() } else { format!(" for {group}") }, refusal.as_ref().map_or_else(|| "none was found that meets its constraints and its promises about `answer`".to_owned(), |first| format!("of the first, {first}")))]
+    #[error("no generated input{} is usable: {}", if group.is_empty() { String::new() } else { format!(" for {group}") }, refusal.as_ref().map_or_else(|| "none was found that meets its constraints and its promises about `answer`".to_owned(), |first| format!("of the first, {first}")))]
     NothingPasses {
         /// Empty for the whole problem.
         group: String,
@@ -155,7 +155,7 @@ pub enum Error {
     OutOfTime,
     /// salto cannot read a spec that it has inferred itself.
     #[error("the spec that was inferred from the cases is faulty, which is a bug in salto: {0}")]
-    BadDraft(salto_spec::SpecError),
+    BadDraft(Box<salto_spec::SpecError>),
     /// A run ended in a judge error, with this message.
     #[error("{0}")]
     JudgeError(String),

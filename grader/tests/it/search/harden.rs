@@ -113,6 +113,8 @@ fn a_wrong_submission_with_full_marks_is_named_and_caught_in_a_plain_folder() {
     let args = with_tools(&[
         "harden",
         "stretch",
+        "--seconds",
+        "60",
         "--against",
         "class",
         "--mutants",

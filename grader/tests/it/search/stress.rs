@@ -22,7 +22,7 @@ fn a_fault_that_no_case_shows_is_found_shrunk_and_written() {
         ]))
         .exits(1)
         .says("the program prints 0; the answer is -1")
-        .says("a mutated input")
+        .says("shrunk from")
         .never_says("may break");
     assert_eq!(
         [
@@ -194,4 +194,70 @@ fn what_is_missing_or_broken_is_named() {
         .exits(2)
         .says("own case 01-one")
         .says("legal.ctd");
+}
+
+/// Cases with trees of up to 5 vertices, and a validator of trees of up to 3000.
+fn small_trees() -> Workspace {
+    let workspace = Workspace::sharing_builds();
+    let legal = "#include <stdio.h>\nint up[3001];\nint top(int v) { while (up[v]) v = up[v]; return v; }\nint main(void) { int n, u, v; if (scanf(\"%d\", &n) != 1 || n < 1 || n > 3000) return 1;\nfor (int i = 1; i < n; i++) { if (scanf(\"%d %d\", &u, &v) != 2 || u < 1 || v < 1 || u > n || v > n || top(u) == top(v)) return 1; up[top(u)] = top(v); }\nreturn scanf(\"%d\", &u) != EOF; }\n";
+    workspace
+        .cases(
+            "t",
+            &[
+                ("1", "3\n1 2\n2 3\n", "ok\n"),
+                ("2", "5\n1 2\n1 3\n3 4\n3 5\n", "ok\n"),
+            ],
+        )
+        .write("t/salto.yaml", "reference: ok.c\nvalidators: [legal.c]\n")
+        .write("t/legal.c", legal)
+        .write(
+            "t/ok.c",
+            "#include <stdio.h>\nint main(void) { puts(\"ok\"); }\n",
+        );
+    workspace
+}
+
+#[test]
+fn trees_grow_to_the_size_that_the_validator_allows_and_shrink_back() {
+    if !have("gcc") {
+        return;
+    }
+    let workspace = small_trees();
+    workspace.write("small.c", "#include <stdio.h>\nint main(void) { int n; scanf(\"%d\", &n); puts(n > 60 ? \"bad\" : \"ok\"); }\n");
+    let found = workspace
+        .salto(&["stress", "t", "small.c", "--json", "--seconds", "100"])
+        .exits(1)
+        .json();
+    assert!(
+        found["counterexample"]["input"]
+            .as_str()
+            .unwrap()
+            .starts_with("61\n"),
+        "{found}"
+    );
+    workspace
+        .salto(&["spec", "t", "--write"])
+        .exits(0)
+        .says("1 <= n <= 3000")
+        .says("tree(n, x, y)");
+    workspace
+        .salto(&["spec", "t", "--write"])
+        .exits(2)
+        .says("has a spec already");
+    workspace.salto(&["verify", "t"]).exits(0);
+}
+
+#[test]
+fn a_declared_spec_is_searched_and_the_largest_and_slowest_inputs_are_told() {
+    let workspace = Workspace::new();
+    workspace
+.cases("t", &[("1", "1\n1\n", "1\n")])
+.write("t/salto.yaml", "reference: first\ninput: \"n\\na[n]\"\nconstraints: 1 <= n <= 4; 1 <= a <= 2; a[0] == 1\n")
+.write("t/first", "#!/bin/sh\necho 1\n");
+    workspace
+        .salto(&["stress", "t", "t/first"])
+        .exits(0)
+        .says("14 new inputs of up to 10 bytes")
+        .says("slowest: ")
+        .never_says("no validator");
 }

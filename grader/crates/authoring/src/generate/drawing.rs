@@ -407,6 +407,9 @@ pub fn loose_cases(
     selection: &Selection,
     progress: &dyn Progress,
 ) -> Result<Vec<Case>, Error> {
+    if let (None, Some(plan)) = (&problem.spec, &problem.plan) {
+        return super::from_plan::loose_cases(judge, problem, plan, selection, progress);
+    }
     let text = spec_text(problem)?;
     let mut targets = targets(problem, text, selection.group.as_deref())?;
     if !selection.family.is_empty() {

@@ -1,6 +1,7 @@
 //! Works out the data that a plan makes, and how it differs from what is stored.
 
 mod drawing;
+mod from_plan;
 mod from_spec;
 mod record;
 mod write;
@@ -11,14 +12,13 @@ pub use write::{write_copy, write_in_place, write_loose};
 use std::collections::HashSet;
 use std::path::Path;
 
+use from_spec::SpecCases;
+use record::Record;
 use salto_files::ReadText;
 use salto_judge::{Judge, ReadySuite, launch};
 use salto_model::{
     Case, Change, Content, GeneratedCase, Generation, PlannedCase, Problem, Progress, Recipe,
 };
-
-use from_spec::SpecCases;
-use record::Record;
 
 use crate::Error;
 use crate::tools::{Generators, Reference, RunPurpose, Validators};

@@ -85,14 +85,7 @@ impl<'a> Search<'a> {
             ))
         });
         let cases = cases.collect::<Result<Vec<_>, Error>>()?;
-        let spec = problem
-            .spec
-            .as_ref()
-            .map(|text| (&text.input, &text.constraints));
-        let key = store::key(
-            "search",
-            &(factory.key()?, cases, &suite.limits, spec, seed),
-        );
+        let key = store::key("search", &(factory.key()?, cases, &suite.limits, seed));
         let model = InputModel::new(problem, &stored)?;
         Ok(Self {
             judge,
@@ -108,7 +101,7 @@ impl<'a> Search<'a> {
 
     /// Whether a validator or a declared spec says which inputs are legal.
     pub(crate) fn is_validated(&self) -> bool {
-        !self.problem.validators.is_empty() || self.problem.spec.is_some()
+        !self.problem.validators.is_empty()
     }
 
     /// A warning, if only the stored cases can be tried.

@@ -5,13 +5,13 @@ use std::sync::{Arc, OnceLock};
 use blake3::Hash;
 use salto_files::store;
 use salto_judge::Judge;
-use salto_model::{Case, Content, Problem, Progress};
+use salto_model::{Case, Content, Problem, Progress, SpecText};
 use salto_spec::{Draft, Spec, Trust};
 
 use super::cases::{MOST_TEMPLATES, templates};
 use super::{Budget, Search, StoredInputs, with_input};
 use crate::Error;
-use crate::tools::Validators;
+use crate::tools::{Validators, parse_specs};
 
 /// The most of a search's time that goes to asking the validator for its bounds.
 const SHARE_FOR_BOUNDS: f64 = 0.5;
@@ -41,7 +41,12 @@ impl InputModel {
                     (false, false) => Trust::Layout,
                     (false, true) => Trust::Nothing,
                 };
-                (draft.spec().map_err(Error::BadDraft)?, trust)
+                (
+                    draft
+                        .spec()
+                        .map_err(|error| Error::BadDraft(error.into()))?,
+                    trust,
+                )
             }
         };
         let is_utf8 = stored
@@ -108,9 +113,21 @@ impl InputModel {
                 text
             }
         };
-        let spec = Spec::parse(&input, &[&constraints]).map_err(Error::BadDraft)?;
+        let spec =
+            Spec::parse(&input, &[&constraints]).map_err(|error| Error::BadDraft(error.into()))?;
         Ok(self.widened.get_or_init(|| spec))
     }
+}
+
+/// The problem's own spec, or its last group's if some value is bounded by the groups alone.
+fn declared(text: &SpecText) -> Result<Spec, Error> {
+    let specs = parse_specs(text)?;
+    specs.check_complete()?;
+    let last_group = specs
+        .innermost()
+        .last()
+        .filter(|_| specs.problem.check_complete().is_err());
+    Ok(last_group.map_or(&specs.problem, |(_, spec)| spec).clone())
 }
 
 /// Drafts a spec from the cases of `problem`, whose inputs must all exist. If it has validators,
