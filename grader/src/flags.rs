@@ -17,7 +17,7 @@ use salto_report::Reveal;
 const MOST_JOBS: usize = 1024;
 
 /// How this machine runs programs.
-#[derive(Clone, clap::Args, Clone, Default)]
+#[derive(clap::Args, Clone, Default)]
 #[command(next_help_heading = "Running")]
 pub struct Running {
     /// Programs to run at once [default: the number of cores]
@@ -41,7 +41,7 @@ pub struct Running {
 }
 
 /// What the command line says in place of the package.
-#[derive(Clone, clap::Args, Clone, Default)]
+#[derive(clap::Args, Clone, Default)]
 #[command(next_help_heading = "The problem")]
 pub struct Overrides {
     /// CPU time per case; the problem's factors for slower languages still apply

@@ -268,7 +268,7 @@ fn a_bundled_problem_gives_more_cases_of_a_group_or_of_one_family() {
             "gen", "knight", "--group", "TestB", "--family", "corners", "rows=21",
         ])
         .exits(2)
-        .says("outside the limits of TestB");
+        .says("no generated input for TestB is usable");
     workspace
         .salto(&[
             "gen", "knight", "--group", "TestB", "--count", "3", "--out", "more",

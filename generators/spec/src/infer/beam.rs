@@ -106,7 +106,11 @@ impl<'a> Candidate<'a> {
         }
         let mut used = Vec::new();
         let nodes: Vec<_> = self.nodes.iter().cloned().chain([node]).collect();
-        let length = nodes.iter().map(|node| length(node, &mut used)).sum();
+        let length = nodes
+            .iter()
+            .enumerate()
+            .map(|(place, node)| length(node, &mut used) + penalty(node, place, self.readers.len()))
+            .sum();
         Some(Self {
             nodes,
             readers,
@@ -361,5 +365,34 @@ fn length(node: &Node, used: &mut Vec<Column>) -> f64 {
             };
             own + body.iter().map(|node| length(node, used)).sum::<f64>()
         }
+    }
+}
+
+/// What `node`, at this `place` in a grammar for so many `inputs`, costs for being unlikely.
+fn penalty(node: &Node, place: usize, inputs: usize) -> f64 {
+    match node {
+        // Many numbers on a line outside a table are more often a list than so many single values.
+        Node::Line {
+            shape: Shape::Fields { count, .. },
+            ..
+        } => 1.5 * count.saturating_sub(3) as f64,
+        // A late table whose width equals some size in just one or two inputs is seldom a grid.
+        Node::Repeat { body, .. }
+            if place >= 2
+                && inputs <= 2
+                && matches!(
+                    body[..],
+                    [Node::Line {
+                        shape: Shape::List {
+                            after: 0,
+                            length: Some(_)
+                        },
+                        ..
+                    }]
+                ) =>
+        {
+            3.0
+        }
+        _ => 0.0,
     }
 }

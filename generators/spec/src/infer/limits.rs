@@ -17,19 +17,27 @@ const VALUE_IF_UNBOUNDED: i128 = 1_000_000_000;
 /// The same for sizes.
 const HUGE_SIZE: i128 = 2_000_001;
 const SIZE_IF_UNBOUNDED: i128 = 1_000_000;
-/// No input with more elements than this is made.
-const MOST_ELEMENTS: i128 = 4_200_000;
+
 /// A bound that is no round number is narrowed down by at most this many halvings.
 const HALVINGS_OF_A_VALUE: usize = 32;
 /// A greater size is only rounded down, since each question about it needs a large input.
 const LARGEST_EXACT_SIZE: i128 = 20_000;
 
+/// An input is long if a size is about half of this or more.
+const LONG_INPUT: i128 = 40;
+
 /// Widens the bounds and alphabets of `knowledge` as far as the validator accepts.
-pub(super) fn find(knowledge: &mut Knowledge, accepts: &mut dyn FnMut(&[u8]) -> bool) {
+pub(super) fn find(
+    knowledge: &mut Knowledge,
+    largest_size: usize,
+    accepts: &mut dyn FnMut(&[u8]) -> bool,
+) {
     let mut prober = Prober {
         knowledge,
         accepts,
+        largest_size: HUGE_SIZE.min(largest_size as i128),
         was_too_large: false,
+        takes_least_values: false,
     };
     let (sizes, values): (Vec<_>, Vec<_>) = prober
         .knowledge
@@ -48,11 +56,19 @@ pub(super) fn find(knowledge: &mut Knowledge, accepts: &mut dyn FnMut(&[u8]) -> 
 struct Prober<'p> {
     knowledge: &'p mut Knowledge,
     accepts: &'p mut dyn FnMut(&[u8]) -> bool,
+    largest_size: i128,
     /// Some input was not made because of its size, so a refusal may not be the validator's.
     was_too_large: bool,
+    /// The validator has accepted a long input of the least values, so no others need be tried.
+    takes_least_values: bool,
 }
 
 impl Prober<'_> {
+    /// No input with more elements than this is made.
+    fn most_elements(&self) -> i128 {
+        self.largest_size * 21 / 10
+    }
+
     /// Whether changing `var` takes more than changing one number.
     fn is_size(&self, var: VarId) -> bool {
         let counts_vertices =
@@ -174,7 +190,7 @@ impl Prober<'_> {
 
     fn raise_size(&mut self, var: VarId) {
         let (least, seen) = self.knowledge.bounds[&var];
-        let found = greatest(seen, HUGE_SIZE, LARGEST_EXACT_SIZE, |size| {
+        let found = greatest(seen, self.largest_size, LARGEST_EXACT_SIZE, |size| {
             self.accepts_sizes(&[(var, size)])
         });
         let most = if found == HUGE_SIZE {
@@ -213,7 +229,7 @@ impl Prober<'_> {
         let times = greatest(least.max(1), most, 0, |times| {
             self.accepts_sizes(&[(inner, each), (outer, times)])
         });
-        let ends_at_our_limit = self.was_too_large && 2 * times * each > MOST_ELEMENTS;
+        let ends_at_our_limit = self.was_too_large && 2 * times * each > self.most_elements();
         let limit = format!(
             "{total} <= {}",
             super::round_number(times * each, &Kind::Integer)
@@ -259,7 +275,7 @@ impl Prober<'_> {
                 .map(|scope| model.scopes[scope].count.eval(&Least(&bounds)).max(1))
                 .fold(1, i128::saturating_mul)
         };
-        if (0..model.scopes.len()).map(rows).max() > Some(MOST_ELEMENTS) {
+        if (0..model.scopes.len()).map(rows).max() > Some(self.most_elements()) {
             self.was_too_large = true;
             return false;
         }
@@ -270,7 +286,9 @@ impl Prober<'_> {
         {
             *least = self.knowledge.bounds[var].0;
         }
-        let mut attempts = vec![(&kept, 0), (&kept, 1)];
+        let is_long = room > LONG_INPUT;
+        let mut attempts = vec![(&kept, 0)];
+        attempts.extend((!is_long || !self.takes_least_values).then_some((&kept, 1)));
         attempts.extend((kept != bounds).then_some((&bounds, 0)));
         attempts.into_iter().any(|(bounds, attempt)| {
             let Ok(spec) = self
@@ -289,8 +307,11 @@ impl Prober<'_> {
                     ..Style::default()
                 }
             };
-            spec.generate_styled(style, None, attempt)
-                .is_some_and(|input| (self.accepts)(&spec.write(&input)))
+            let is_accepted = spec
+                .generate_styled(style, None, attempt)
+                .is_some_and(|input| (self.accepts)(&spec.write(&input)));
+            self.takes_least_values |= is_accepted && is_long && attempt == 0;
+            is_accepted
         })
     }
 }
@@ -354,17 +375,14 @@ fn greatest(
         } else {
             (passed + failed) / 2
         };
+        // Where questions are costly, it stays short.
+        let next_stride = match candidates[index] {
+            _ if exact_up_to >= limit => 4 * stride,
+            size if size < exact_up_to => (2 * stride + 2).min(12),
+            _ => 5,
+        };
         match test(candidates[index]) {
-            true => {
-                (passed, stride) = (
-                    index + 1,
-                    if exact_up_to < limit {
-                        (2 * stride + 2).min(12)
-                    } else {
-                        4 * stride
-                    },
-                )
-            }
+            true => (passed, stride) = (index + 1, next_stride),
             false => failed = index,
         }
     }

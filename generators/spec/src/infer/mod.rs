@@ -67,9 +67,10 @@ impl Draft {
     /// The spec of the inputs that `validator` accepts, starting from the legal `inputs`. Each rule
     /// and bound is tested with new inputs, most of them small, a few hundred in all.
     ///
-    /// Once `validator` gives `None` it is asked no more, and the draft holds what is known by then.
+    /// No size above `largest_size` is tried. Once `validator` gives `None` it is asked no more, and the draft holds what is known by then.
     pub fn infer_with_validator(
         inputs: &[impl AsRef<[u8]>],
+        largest_size: usize,
         validator: &mut dyn FnMut(&[u8]) -> Option<bool>,
     ) -> Self {
         let mut has_stopped = false;
@@ -87,7 +88,7 @@ impl Draft {
         };
         validator::test_rules(&mut knowledge, accepts);
         knowledge.bounds = knowledge.examples.bounds();
-        limits::find(&mut knowledge, accepts);
+        limits::find(&mut knowledge, largest_size, accepts);
         knowledge.draft()
     }
 

@@ -128,6 +128,9 @@ pub(super) fn find(examples: &Examples) -> Vec<Rule> {
     for pair in integers.windows(2) {
         finder.graph([pair[0], pair[1]]);
     }
+    for &[left, right, rank] in integers.array_windows() {
+        finder.rank_in_range(left, right, rank);
+    }
     for var in vars().filter(|&var| !model.is_count(var)) {
         match (&model.vars[var].kind, model.grid(var)) {
             (Kind::Length | Kind::Choice { .. }, _) => {}
@@ -352,6 +355,30 @@ impl<'f> Finder<'f> {
             self.consider_with(claim(kind), &base, is_likely && (!is_range || is_connected));
         }
         self.consider_with(claim(GraphKind::Dag), &base, false);
+    }
+
+    /// A value that follows a range may count within it.
+    fn rank_in_range(&mut self, left: VarId, right: VarId, rank: VarId) {
+        let is_range = self.rules.iter().any(|rule| {
+            rule.claim
+                == Claim::Order {
+                    lesser: left,
+                    greater: right,
+                    strict: false,
+                }
+        });
+        let [left, right, rank] = [left, right, rank].map(|var| &self.model.vars[var]);
+        if is_range && left.source.line == rank.source.line {
+            for (relation, extra) in [("<", ""), ("<=", " + 1")] {
+                self.consider(
+                    Claim::Other(format!(
+                        "{} {relation} {} - {}{extra}",
+                        rank.name, right.name, left.name
+                    )),
+                    false,
+                );
+            }
+        }
     }
 
     fn list(&mut self, var: VarId) {

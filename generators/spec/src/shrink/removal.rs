@@ -9,6 +9,8 @@ use crate::model::{FILE, Kind, Model, ScopeId, VarId};
 
 /// A greater size is only lowered as a number.
 const MOST_ELEMENTS: usize = 1 << 24;
+/// The same for a size that counts no list, and so may be huge in a short input.
+const MOST_UNLISTED: usize = 1 << 20;
 /// Of a size that is repeated, only so many values count as dimensions.
 const MOST_REPEATS: usize = 2000;
 
@@ -107,7 +109,9 @@ impl Dimension {
                 continue;
             }
             for (row, &len) in input.values[size].iter().enumerate().take(MOST_REPEATS) {
-                if let Ok(len @ 1..=MOST_ELEMENTS) = usize::try_from(len) {
+                if let Ok(len @ 1..=MOST_ELEMENTS) = usize::try_from(len)
+                    && (len <= MOST_UNLISTED || !scopes.is_empty())
+                {
                     all.push(Self {
                         size,
                         row,

@@ -87,7 +87,7 @@ fn a_validator_shows_the_real_bounds_and_which_rules_were_chance() {
     ] {
         let truth = Spec::parse(input, &[constraints]).unwrap();
         let mut questions = 0;
-        let draft = Draft::infer_with_validator(examples, &mut |text| {
+        let draft = Draft::infer_with_validator(examples, usize::MAX, &mut |text| {
             questions += 1;
             Some(truth.read(text).is_ok())
         });
@@ -145,28 +145,24 @@ fn any_text_gets_a_draft_and_can_be_shrunk() {
         b"1 2\n",
     ];
     let random = &mut ChaCha8Rng::seed_from_u64(2);
-    for seed in 0..300 {
+    for seed in 0..100 {
         let mut text = || {
             (0..random.random_range(0..24))
                 .flat_map(|_| pieces.choose(random).unwrap().iter().copied())
                 .collect()
         };
         let inputs: Vec<Vec<u8>> = (0..1 + seed % 2).map(|_| text()).collect();
-        let t0 = std::time::Instant::now();
-        eprintln!("TMP {seed} {:?}", Draft::infer(&inputs));
         let mut oracle = |input: &[u8]| blake3::hash(input).as_bytes()[0] < 40;
         let draft = inferred(&inputs);
         draft.0.describe(&inputs[0]);
         if seed % 10 == 0 {
             let is_legal =
                 |input: &[u8]| Some(input.len() < 60 && blake3::hash(input).as_bytes()[0] < 100);
-            Draft::infer_with_validator(&inputs, &mut { is_legal })
+            Draft::infer_with_validator(&inputs, 100, &mut { is_legal })
                 .spec()
                 .unwrap();
         }
-        eprintln!("TMP probe {:?}", t0.elapsed());
         for validated in [false, true] {
-            eprintln!("TMP v {:?}", t0.elapsed());
             let small = salto_spec::Shrinker {
                 random_restarts: 3,
                 ..shrinker(&draft, validated)

@@ -43,7 +43,7 @@ pub fn stress(
         found => found?,
     };
     let mut slowest = None;
-    if finder.supply.is_some()
+    if let Some(supply) = &finder.supply
         && found
             .as_ref()
             .is_none_or(|(failure, _)| failure.result.verdict == Verdict::Tle)
@@ -52,11 +52,12 @@ pub fn stress(
             .length()
             .mul_f64(SHARE_FOR_GROWTH)
             .min(Duration::from_secs(20));
-        let (spec, extra) = (
-            search.model.widest(search, budget, progress)?,
+        slowest = finder.timings.report(
+            search,
+            supply.spec,
+            &subject,
             budget.restarted().part(length),
-        );
-        slowest = finder.timings.report(search, spec, &subject, extra)?;
+        )?;
     }
     let mut finding = None;
     if let Some((failure, origin)) = found {
@@ -111,7 +112,7 @@ struct FailureFinder<'f> {
 
 impl<'f> FailureFinder<'f> {
     /// Tries the small stored cases, one round of new ones, the large stored cases, and then more rounds.
-    fn find(&mut self, progress: &dyn Progress) -> Result<Option<(Failure, Origin)>, Error> {
+    fn find(&mut self, progress: &'f dyn Progress) -> Result<Option<(Failure, Origin)>, Error> {
         let search = self.search;
         let by_size = &search.stored.by_size;
         let (small, large) =
@@ -122,9 +123,12 @@ impl<'f> FailureFinder<'f> {
         if let found @ Some(_) = self.try_stored(small)? {
             return Ok(found);
         }
-        let spec = search.model.widest(search, self.budget, progress)?;
-        self.supply = Some(InputSupply::new(search, spec, search.seed));
-        progress.start("searching for a failing input", 0);
+        self.supply = Some(InputSupply::new(
+            search,
+            search.seed,
+            self.budget,
+            progress,
+        )?);
         let mut found = self.try_round()?;
         if found.is_none() {
             found = self.try_stored(large)?;

@@ -176,10 +176,14 @@ impl KillerFinder<'_> {
         if open.is_empty() {
             return Ok(());
         }
-        let spec = search.model.widest(search, self.budget, progress)?;
         // A search that goes on from an earlier one needs other inputs.
         let earlier: usize = targets.iter().map(|target| target.record.tried).sum();
-        let mut supply = InputSupply::new(search, spec, search.seed.wrapping_add(earlier as u64));
+        let mut supply = InputSupply::new(
+            search,
+            search.seed.wrapping_add(earlier as u64),
+            self.budget,
+            progress,
+        )?;
         let timings: Vec<_> = targets.iter().map(|_| Timings::default()).collect();
         progress.start(
             "searching for inputs that catch the survivors",
@@ -224,7 +228,7 @@ impl KillerFinder<'_> {
             if let Some(slowest) = &mut target.slowest {
                 **slowest = timings.report(
                     search,
-                    spec,
+                    supply.spec,
                     &Subject::new(search, target.built, late),
                     late.part(TIME_FOR_GROWTH),
                 )?;

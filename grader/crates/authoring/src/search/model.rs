@@ -9,12 +9,21 @@ use salto_model::{Case, Content, Problem, Progress, SpecText};
 use salto_spec::{Draft, Spec, Trust};
 
 use super::cases::{MOST_TEMPLATES, templates};
+use super::supply::MEDIUM;
 use super::{Budget, Search, StoredInputs, with_input};
 use crate::Error;
 use crate::tools::{Validators, parse_specs};
 
 /// The most of a search's time that goes to asking the validator for its bounds.
 const SHARE_FOR_BOUNDS: f64 = 0.5;
+
+/// How large the inputs may be that the validator is asked about. Large ones are slow, and many
+/// searches end before they need any.
+#[derive(Clone, Copy)]
+pub(crate) enum Reach {
+    Medium,
+    Full,
+}
 
 /// What a problem's inputs look like.
 pub(crate) struct InputModel {
@@ -23,17 +32,14 @@ pub(crate) struct InputModel {
     pub trust: Trust,
     /// The stored inputs are all UTF-8, which an alphabet of bytes cannot say.
     is_utf8: bool,
-    /// `spec` with the validator's own bounds, once they have been asked for.
-    widened: OnceLock<Spec>,
+    /// `spec` with the validator's own bounds, for each [`Reach`] that they have been asked for.
+    widened: [OnceLock<Spec>; 2],
 }
 
 impl InputModel {
     pub fn new(problem: &Problem, stored: &StoredInputs) -> Result<Self, Error> {
         let (spec, trust) = match &problem.spec {
-            Some(text) => (
-                Spec::parse(&text.input, &[&text.constraints])?,
-                Trust::Constraints,
-            ),
+            Some(text) => (declared(text)?, Trust::Constraints),
             None => {
                 let draft = Draft::infer(&stored.inputs);
                 let trust = match (problem.validators.is_empty(), draft.is_doubtful) {
@@ -57,7 +63,7 @@ impl InputModel {
             spec,
             trust,
             is_utf8,
-            widened: OnceLock::new(),
+            widened: Default::default(),
         })
     }
 
@@ -71,13 +77,14 @@ impl InputModel {
     pub fn widest(
         &self,
         search: &Search,
+        reach: Reach,
         budget: Budget,
         progress: &dyn Progress,
     ) -> Result<&Spec, Error> {
         if self.trust == Trust::Constraints || !search.factory.takes_new_inputs() {
             return Ok(&self.spec);
         }
-        if let Some(spec) = self.widened.get() {
+        if let Some(spec) = self.widened[reach as usize].get() {
             return Ok(spec);
         }
         let store = search.judge.store();
@@ -92,16 +99,19 @@ impl InputModel {
             .iter()
             .map(|case| (&case.validator_args, &case.args))
             .collect();
-        let key = store::key("inferred spec", &(search.factory.key()?, inputs, arguments));
+        let key = store::key(
+            "inferred spec",
+            &(search.factory.key()?, inputs, arguments, reach as usize),
+        );
         let (input, constraints) = match store.get::<(String, String)>(key) {
             Some(text) => text,
             None => {
-                progress.start("asking the validator for its bounds", 0);
                 let budget = budget.part(budget.left().mul_f64(SHARE_FOR_BOUNDS));
                 let draft = ask(
                     &search.factory.validators,
                     templates,
                     &search.stored.inputs,
+                    reach,
                     &|| budget.is_spent(),
                 )?;
                 let text = (draft.input, draft.constraints);
@@ -115,7 +125,7 @@ impl InputModel {
         };
         let spec =
             Spec::parse(&input, &[&constraints]).map_err(|error| Error::BadDraft(error.into()))?;
-        Ok(self.widened.get_or_init(|| spec))
+        Ok(self.widened[reach as usize].get_or_init(|| spec))
     }
 }
 
@@ -159,6 +169,7 @@ pub fn draft_spec(
         &validators,
         &templates(&problem.suite, &validators, &stored)?,
         &stored.inputs,
+        Reach::Full,
         &|| false,
     )
 }
@@ -168,6 +179,7 @@ fn ask(
     validators: &Validators,
     templates: &[Case],
     inputs: &[Arc<[u8]>],
+    reach: Reach,
     is_late: &dyn Fn() -> bool,
 ) -> Result<Draft, Error> {
     let mut failure = None;
@@ -185,6 +197,10 @@ fn ask(
         }
         Some(false)
     };
-    let draft = Draft::infer_with_validator(inputs, &mut ask);
+    let largest_size = match reach {
+        Reach::Medium => MEDIUM,
+        Reach::Full => usize::MAX,
+    };
+    let draft = Draft::infer_with_validator(inputs, largest_size, &mut ask);
     failure.map_or(Ok(draft), Err)
 }

@@ -8,9 +8,10 @@ use blake3::Hash;
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 use salto_model::search::Origin;
-use salto_model::{Case, PlannedCase};
+use salto_model::{Case, PlannedCase, Progress};
 use salto_spec::{Family, Input, Spec};
 
+use super::model::Reach;
 use super::{Budget, LARGEST_INPUT, Search, size};
 use crate::tools::Generators;
 use crate::{Error, Random};
@@ -20,7 +21,7 @@ const MOST_PARENTS: usize = 600;
 const LARGEST_PARENT: usize = 64 << 10;
 /// The most elements of a small and of a medium input.
 const SMALL: usize = 30;
-const MEDIUM: usize = 3000;
+pub(super) const MEDIUM: usize = 3000;
 /// Inputs of at least this many bytes come only a few to a round.
 const COSTLY_BYTES: usize = 256 << 10;
 /// The supply has run dry after this many rounds in a row with nothing new.
@@ -64,7 +65,8 @@ enum Scale {
 
 pub(crate) struct InputSupply<'s> {
     search: &'s Search<'s>,
-    spec: &'s Spec,
+    pub spec: &'s Spec,
+    progress: &'s dyn Progress,
     generators: Generators<'s>,
     seed: u64,
     rounds: u64,
@@ -90,7 +92,15 @@ pub(crate) struct InputSupply<'s> {
 }
 
 impl<'s> InputSupply<'s> {
-    pub fn new(search: &'s Search<'s>, spec: &'s Spec, seed: u64) -> Self {
+    pub fn new(
+        search: &'s Search<'s>,
+        seed: u64,
+        budget: Budget,
+        progress: &'s dyn Progress,
+    ) -> Result<Self, Error> {
+        let spec = search
+            .model
+            .widest(search, Reach::Medium, budget, progress)?;
         let planned = search.problem.plan.iter().flat_map(|plan| &plan.cases);
         let mut recipes: Vec<_> = planned
             .filter(|planned| planned.recipe.is_seeded())
@@ -103,9 +113,10 @@ impl<'s> InputSupply<'s> {
             .take_while(|input| input.len() <= LARGEST_PARENT);
         let mut parents: Vec<_> = small.filter_map(|input| spec.read_loosely(input)).collect();
         parents.sort_by_key(Input::size);
-        Self {
+        Ok(Self {
             search,
             spec,
+            progress,
             generators: Generators::new(search.judge, search.problem),
             seed,
             rounds: 0,
@@ -121,7 +132,7 @@ impl<'s> InputSupply<'s> {
             refused: 0,
             largest_bytes: 0,
             rounds_with_nothing_new: 0,
-        }
+        })
     }
 
     /// Whether new inputs have stopped coming, as they do when there are only a few legal ones.
@@ -149,6 +160,13 @@ impl<'s> InputSupply<'s> {
                 [Scale::Largest, Scale::Small, Scale::Medium, Scale::Largest][later as usize % 4]
             }
         };
+        if scale == Scale::Largest && self.large_tried == 0 {
+            self.spec =
+                self.search
+                    .model
+                    .widest(self.search, Reach::Full, budget, self.progress)?;
+            self.large_families = self.spec.families_by_priority();
+        }
         let count = match scale {
             Scale::Tiny | Scale::Small => 64,
             Scale::Largest if self.large_tried == 0 || self.largest_bytes >= COSTLY_BYTES => 4,
