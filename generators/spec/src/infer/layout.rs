@@ -260,13 +260,21 @@ impl<'w> Writer<'w> {
             Times::ToTheEnd => format!("{} until end", self.fresh_name(pool)),
         };
         self.push_line(depth, &format!("repeat {header}:"));
+        // The first ends of the edges of a small tree can look like kinds of query.
+        let is_tree = matches!(
+            times,
+            Times::Counted(Size {
+                rule: Rule::OneLess,
+                ..
+            })
+        );
         match &body[..] {
             [
                 Node::Line {
                     id,
                     shape: Shape::Fields { word: None, .. },
                 },
-            ] if let Some(kinds) = self.query_kinds(*id) => {
+            ] if !is_tree && let Some(kinds) = self.query_kinds(*id) => {
                 self.line(*id, &Shape::Tagged(kinds), depth + 1);
             }
             _ => body.iter().for_each(|node| self.node(node, depth + 1)),
@@ -354,19 +362,7 @@ impl<'w> Writer<'w> {
                 }
             }
         }
-        // The first ends of the edges of a small tree can look like kinds.
-        let is_tree = |input: &[Line]| {
-            let rows = self.lines[&id]
-                .iter()
-                .filter(|(own, _)| std::ptr::eq(*own, input))
-                .count() as i128;
-            input[0].tokens.first().and_then(|token| integer(token)) == Some(rows + 1)
-        };
-        let inputs: BTreeMap<_, _> = self.lines[&id]
-            .iter()
-            .map(|&(input, _)| (input.as_ptr(), input))
-            .collect();
-        (!inputs.into_values().all(is_tree)).then_some(kinds)
+        Some(kinds)
     }
 
     fn line(&mut self, id: u16, shape: &Shape, depth: usize) {

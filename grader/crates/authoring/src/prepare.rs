@@ -5,9 +5,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use salto_judge::{Coverage, Executor, Job, Judge, ReadySuite};
-use salto_model::{Plan, 
-    Aggregation, Content, Expectation, Group, Inference, Member, Problem, Program, Progress, Suite,
-    TimeLimit, Verdict, Warning, WarningKind, count,
+use salto_model::{
+    Aggregation, Content, Expectation, Group, Inference, Member, Plan, Problem, Program, Progress,
+    Suite, TimeLimit, Verdict, Warning, WarningKind, count,
 };
 
 use crate::search::REFERENCE_TIME_FACTOR;

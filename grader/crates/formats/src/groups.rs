@@ -37,7 +37,12 @@ impl Entry {
     /// A case in the group that its name starts with.
     pub fn in_folder(case: Case) -> Self {
         let group = case.name.rsplit_once('/').unwrap_or_default().0.to_owned();
-        Self { case, group, points: None, is_extra: false }
+        Self {
+            case,
+            group,
+            points: None,
+            is_extra: false,
+        }
     }
 
     fn is_within(&self, group: &str) -> bool {
@@ -49,8 +54,13 @@ impl Entry {
 /// The suite of `entries`, which keep their order. It gives each case its points.
 pub(crate) fn suite(package: &Package, mut entries: Vec<Entry>) -> Result<Suite> {
     let refuse = |cause: &str| Error::invalid(&package.root.join(settings::FILE), cause);
-    if entries.iter().any(|entry| entry.group.matches('/').count() > MAX_DEPTH) {
-        return Err(refuse(&format!("groups are nested more than {MAX_DEPTH} deep")));
+    if entries
+        .iter()
+        .any(|entry| entry.group.matches('/').count() > MAX_DEPTH)
+    {
+        return Err(refuse(&format!(
+            "groups are nested more than {MAX_DEPTH} deep"
+        )));
     }
     if !entries.is_empty() && entries.iter().all(|entry| entry.is_extra) {
         return Err(refuse("every case is `extra`, so there is nothing to pass"));
@@ -62,7 +72,8 @@ pub(crate) fn suite(package: &Package, mut entries: Vec<Entry>) -> Result<Suite>
     };
     set_extras_apart(&mut entries);
     let mut root = group("", &entries, (0..entries.len()).collect());
-    let has_points = scoring.groups.values().any(|group| group.points.is_some()) || scoring.points.iter().any(Option::is_some);
+    let has_points = scoring.groups.values().any(|group| group.points.is_some())
+        || scoring.points.iter().any(Option::is_some);
     let maximum = match has_points {
         true => scoring.worth(&root),
         false => USUAL_MAXIMUM,
@@ -70,7 +81,9 @@ pub(crate) fn suite(package: &Package, mut entries: Vec<Entry>) -> Result<Suite>
     let mut cases: Vec<_> = entries.into_iter().map(|entry| entry.case).collect();
     scoring.share_out(&mut root, maximum, &mut cases);
     if loses_extra_points(&root) {
-        return Err(refuse("an `extra` case can earn nothing where `award` is all-or-nothing; give that `award` to the other cases' groups"));
+        return Err(refuse(
+            "an `extra` case can earn nothing where `award` is all-or-nothing; give that `award` to the other cases' groups",
+        ));
     }
     Ok(Suite::new(&package.name, cases, root))
 }
@@ -79,7 +92,11 @@ pub(crate) fn suite(package: &Package, mut entries: Vec<Entry>) -> Result<Suite>
 fn set_extras_apart(entries: &mut [Entry]) {
     for index in 0..entries.len() {
         let entry = &entries[index];
-        if entry.is_extra && entries.iter().any(|other| !other.is_extra && other.is_within(&entry.group)) {
+        if entry.is_extra
+            && entries
+                .iter()
+                .any(|other| !other.is_extra && other.is_within(&entry.group))
+        {
             entries[index].group = EXTRA_GROUP.into();
         }
     }
@@ -87,7 +104,9 @@ fn set_extras_apart(entries: &mut [Entry]) {
 
 fn loses_extra_points(group: &Group) -> bool {
     fn holds_extra(group: &Group) -> bool {
-        group.children().any(|inner| inner.is_extra || holds_extra(inner))
+        group
+            .children()
+            .any(|inner| inner.is_extra || holds_extra(inner))
     }
     match group.aggregation {
         Aggregation::AllOrNothing => holds_extra(group),
@@ -99,7 +118,10 @@ fn loses_extra_points(group: &Group) -> bool {
 fn stated(package: &Package, entries: &mut [Entry]) -> Result<BTreeMap<String, Stated>> {
     let mut folders = BTreeSet::new();
     for Entry { group, .. } in entries.iter().filter(|entry| !entry.group.is_empty()) {
-        let ends = group.match_indices('/').map(|(at, _)| at).chain([group.len()]);
+        let ends = group
+            .match_indices('/')
+            .map(|(at, _)| at)
+            .chain([group.len()]);
         folders.extend(ends.map(|end| group[..end].to_owned()));
     }
     let mut groups = BTreeMap::<String, Stated>::new();
@@ -109,7 +131,10 @@ fn stated(package: &Package, entries: &mut [Entry]) -> Result<BTreeMap<String, S
         package.warn_of_unknown_keys(&yaml, &GROUP_KEYS)?;
         let args = yaml.words_of("args")?;
         if !args.is_empty() {
-            for entry in entries.iter_mut().filter(|entry| entry.case.args.is_empty()) {
+            for entry in entries
+                .iter_mut()
+                .filter(|entry| entry.case.args.is_empty())
+            {
                 if entry.is_within(name) && !entry.case.has_public_name {
                     entry.case.args.clone_from(&args);
                 }
@@ -132,7 +157,9 @@ fn stated(package: &Package, entries: &mut [Entry]) -> Result<BTreeMap<String, S
         if !(folders.contains(name.as_str()) || has_spec && package.options.allow_missing_data) {
             let advice = match Vec::from_iter(folders.iter().map(String::as_str)) {
                 _ if has_spec => "`salto gen` writes them".into(),
-                known if known.is_empty() => "a group is a subfolder of that name, or the `group` of listed cases".into(),
+                known if known.is_empty() => {
+                    "a group is a subfolder of that name, or the `group` of listed cases".into()
+                }
                 known => suggest(name, &known),
             };
             let cause = format!("the group `{name}` has no tests; {advice}");
@@ -170,7 +197,10 @@ fn group(name: &str, entries: &[Entry], indices: Vec<usize>) -> Group {
     }
     members.sort_by_key(|(first, _)| *first);
     let members = members.into_iter().map(|(_, member)| member).collect();
-    Group { is_extra, ..Group::new(name, members, Aggregation::Sum, None) }
+    Group {
+        is_extra,
+        ..Group::new(name, members, Aggregation::Sum, None)
+    }
 }
 
 struct Scoring {
@@ -241,6 +271,10 @@ fn is_extra(member: &Member) -> bool {
 
 /// The sum of the `weights` of the group's members, without those of extra credit.
 fn required_total(group: &Group, weights: &[f64]) -> f64 {
-    let required = group.members.iter().zip(weights).filter(|(member, _)| !is_extra(member));
+    let required = group
+        .members
+        .iter()
+        .zip(weights)
+        .filter(|(member, _)| !is_extra(member));
     required.map(|(_, weight)| weight).sum::<f64>() + 0.0
 }

@@ -73,8 +73,16 @@ pub fn load(path: &Path, options: &LoadOptions) -> Result<Problem> {
     if format.is_package() {
         settings::refuse_scoring(&package)?;
     }
-    if let Some(cases) = package.settings.cases.as_ref().filter(|_| format.name != formats::plain::FORMAT.name) {
-        let cause = format!("`cases` is for plain folders, and this one has its own ({})", format.name);
+    if let Some(cases) = package
+        .settings
+        .cases
+        .as_ref()
+        .filter(|_| format.name != formats::plain::FORMAT.name)
+    {
+        let cause = format!(
+            "`cases` is for plain folders, and this one has its own ({})",
+            format.name
+        );
         return Err(settings::mistake(&package, cases, cause));
     }
     let mut problem = (format.load)(&package)?;

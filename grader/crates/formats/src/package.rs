@@ -290,10 +290,19 @@ impl<'a> Package<'a> {
         let path = self.root.join(within);
         if path.is_dir() {
             let below = self.files(&path)?.into_iter();
-            return Ok(below.map(|file| SourceFile { path: within.join(&file.path), ..file }).collect());
+            return Ok(below
+                .map(|file| SourceFile {
+                    path: within.join(&file.path),
+                    ..file
+                })
+                .collect());
         }
         self.file(&path)?;
-        Ok(vec![source_file(within.to_owned(), &path, &path.metadata().at(&path)?)])
+        Ok(vec![source_file(
+            within.to_owned(),
+            &path,
+            &path.metadata().at(&path)?,
+        )])
     }
 
     /// The program in a file or folder, named by its last component.

@@ -9,8 +9,16 @@ use crate::patterns;
 use crate::yaml::{Node, Value, scalars};
 
 /// `inherited` is the comparison that the case states.
-pub(super) fn read(package: &Package, node: &Node, inherited: Option<&Comparison>) -> Result<Matcher> {
-    let rules = Rules { package, comparison: inherited.cloned(), ignore_case: false };
+pub(super) fn read(
+    package: &Package,
+    node: &Node,
+    inherited: Option<&Comparison>,
+) -> Result<Matcher> {
+    let rules = Rules {
+        package,
+        comparison: inherited.cloned(),
+        ignore_case: false,
+    };
     rules.matcher(node)
 }
 
@@ -26,9 +34,10 @@ impl Rules<'_> {
         let all = match node.value() {
             Value::Scalar { text, .. } => return Ok(self.equals(text.as_str().into())),
             Value::Map(_) => self.all_in(node)?,
-            Value::List(items) if items.iter().all(Node::is_map) => {
-                items.iter().map(|item| self.matcher(item)).collect::<Result<_>>()?
-            }
+            Value::List(items) if items.iter().all(Node::is_map) => items
+                .iter()
+                .map(|item| self.matcher(item))
+                .collect::<Result<_>>()?,
             Value::List(_) => {
                 return Err(node.error("expected text, found a list; put the text in quotes, or list alternatives under `any_of`"));
             }
@@ -62,9 +71,21 @@ impl Rules<'_> {
             match key.as_str() {
                 "text" => all.push(rules.equals(value.text()?.into())),
                 "file" => all.push(rules.equals(files::problem_file(self.package, value)?)),
-                "contains" => all.extend(rules.patterns(value, patterns::text)?.map(Matcher::Contains)),
-                "not_contains" => all.extend(rules.patterns(value, patterns::text)?.map(Matcher::NotContains)),
-                "regex" => all.extend(rules.patterns(value, patterns::in_any_line)?.map(Matcher::Contains)),
+                "contains" => all.extend(
+                    rules
+                        .patterns(value, patterns::text)?
+                        .map(Matcher::Contains),
+                ),
+                "not_contains" => all.extend(
+                    rules
+                        .patterns(value, patterns::text)?
+                        .map(Matcher::NotContains),
+                ),
+                "regex" => all.extend(
+                    rules
+                        .patterns(value, patterns::in_any_line)?
+                        .map(Matcher::Contains),
+                ),
                 "numbers" => all.push(rules.numbers(value)?),
                 "any_of" if value.is_list() && !value.items().is_empty() => {
                     let alternatives = value.items().iter().map(|item| rules.matcher(item));
@@ -82,14 +103,23 @@ impl Rules<'_> {
         if self.ignore_case {
             let stated = self.package.settings.compare.as_ref();
             let of_problem = || stated?.value.items().join(" ").parse().ok();
-            let base = comparison.or_else(of_problem).filter(|base| *base != Comparison::Exact);
+            let base = comparison
+                .or_else(of_problem)
+                .filter(|base| *base != Comparison::Exact);
             let mut base = base.unwrap_or(Comparison::Tokens(Tokens::default()));
-            if let Comparison::Tokens(rules) | Comparison::Lines(rules) | Comparison::AnyOrder(rules) | Comparison::Prompts(rules) = &mut base {
+            if let Comparison::Tokens(rules)
+            | Comparison::Lines(rules)
+            | Comparison::AnyOrder(rules)
+            | Comparison::Prompts(rules) = &mut base
+            {
                 rules.ignore_case = true;
             }
             comparison = Some(base);
         }
-        Matcher::Equals { content, comparison }
+        Matcher::Equals {
+            content,
+            comparison,
+        }
     }
 
     fn patterns(
@@ -112,7 +142,10 @@ impl Rules<'_> {
         }
         Ok(Matcher::Numbers {
             numbers,
-            tolerance: self.comparison.as_ref().and_then(|own| own.rules().tolerance),
+            tolerance: self
+                .comparison
+                .as_ref()
+                .and_then(|own| own.rules().tolerance),
             at_end: false,
         })
     }

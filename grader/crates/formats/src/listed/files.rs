@@ -34,7 +34,10 @@ impl GivenFiles {
                     content: content(package, value)?,
                     executable: false,
                 };
-                given.0.push(GivenFile { file, named_at: Some(value.clone()) });
+                given.0.push(GivenFile {
+                    file,
+                    named_at: Some(value.clone()),
+                });
             }
         }
         Ok(given)
@@ -42,7 +45,9 @@ impl GivenFiles {
 
     fn add_path(&mut self, package: &Package, node: &Node) -> Result<()> {
         let within = relative_path(node, node.text()?)?;
-        let files = package.files_at(&within).map_err(|cause| node.error(cause))?;
+        let files = package
+            .files_at(&within)
+            .map_err(|cause| node.error(cause))?;
         self.0.extend(files.into_iter().map(|file| GivenFile {
             named_at: (file.path == within).then(|| node.clone()),
             file,
@@ -75,7 +80,8 @@ impl GivenFiles {
         }
         let expected = expected_files(&problem.suite.cases);
         let planned = problem.plan.iter_mut().flat_map(|plan| &mut plan.cases);
-        for case in (problem.suite.cases.iter_mut()).chain(planned.map(|planned| &mut planned.case)) {
+        for case in (problem.suite.cases.iter_mut()).chain(planned.map(|planned| &mut planned.case))
+        {
             for GivenFile { file, named_at } in &self.0 {
                 if !would_leak(file, case, &expected) {
                     add(file, case);
@@ -104,11 +110,17 @@ fn would_leak(file: &SourceFile, case: &Case, expected: &HashSet<PathBuf>) -> bo
             _ => "",
         };
         let words = command.split(|c: char| c.is_whitespace() || "<|;&()'\"".contains(c));
-        let is_output = |(output, _): &(salto_model::Output, _)| *output == salto_model::Output::File(file.path.clone());
+        let is_output = |(output, _): &(salto_model::Output, _)| {
+            *output == salto_model::Output::File(file.path.clone())
+        };
         let mut words = case.args.iter().map(String::as_str).chain(words);
-        words.any(|word| Path::new(word.trim_start_matches("./")) == file.path) && !case.expected.outputs.iter().any(is_output)
+        words.any(|word| Path::new(word.trim_start_matches("./")) == file.path)
+            && !case.expected.outputs.iter().any(is_output)
     };
-    file.content.path().is_some_and(|path| expected.contains(path)) && !is_argument()
+    file.content
+        .path()
+        .is_some_and(|path| expected.contains(path))
+        && !is_argument()
 }
 
 /// The files of the problem that `cases` are checked against.
@@ -117,7 +129,11 @@ pub(super) fn expected_files<'a>(cases: impl IntoIterator<Item = &'a Case>) -> H
     for case in cases {
         let mut expected = case.expected.clone();
         let contents = expected.contents_mut().into_iter().map(|content| &*content);
-        paths.extend(contents.chain([&case.answer]).filter_map(|content| content.path().map(Path::to_owned)));
+        paths.extend(
+            contents
+                .chain([&case.answer])
+                .filter_map(|content| content.path().map(Path::to_owned)),
+        );
     }
     paths
 }
@@ -130,7 +146,9 @@ pub(super) fn content(package: &Package, node: &Node) -> Result<Content> {
     if node.is_map() {
         node.refuse_unknown_keys(&["file"])?;
     }
-    let path = node.get("file").ok_or_else(|| node.expected("text or {file: PATH}"))?;
+    let path = node
+        .get("file")
+        .ok_or_else(|| node.expected("text or {file: PATH}"))?;
     problem_file(package, path)
 }
 
@@ -142,11 +160,18 @@ pub(super) fn problem_file(package: &Package, node: &Node) -> Result<Content> {
 
 /// `text` as a path that stays within a folder. A mistake is reported at `node`.
 pub(crate) fn relative_path(node: &Node, text: &str) -> Result<PathBuf> {
-    let parts = Path::new(text).components().filter(|part| *part != Component::CurDir);
+    let parts = Path::new(text)
+        .components()
+        .filter(|part| *part != Component::CurDir);
     let path: PathBuf = parts.collect();
-    let stays = path.components().all(|part| matches!(part, Component::Normal(_)));
+    let stays = path
+        .components()
+        .all(|part| matches!(part, Component::Normal(_)));
     match stays && !path.as_os_str().is_empty() && !text.contains('\0') {
         true => Ok(path),
-        false => Err(node.error(format!("`{}` is not a path within the folder", text.escape_debug()))),
+        false => Err(node.error(format!(
+            "`{}` is not a path within the folder",
+            text.escape_debug()
+        ))),
     }
 }

@@ -57,7 +57,8 @@ pub(crate) fn read(package: &Package) -> Result<Listed> {
     let reader = Reader {
         package,
         functions: settings::function::signatures(package)?,
-        has_build_command: (document.get("build")).is_some_and(|build| build.get("command").is_some()),
+        has_build_command: (document.get("build"))
+            .is_some_and(|build| build.get("command").is_some()),
     };
     let (mut entries, mut names) = (Vec::new(), HashSet::new());
     for (index, node) in nodes.iter().enumerate() {
@@ -89,7 +90,9 @@ impl Reader<'_> {
         node.refuse_unknown_keys(&keys::names(keys::CASE))?;
         for (key, value) in node.entries()? {
             if value.is_null() && NEVER_EMPTY.contains(&key.as_str()) {
-                return Err(value.error(format!("`{key}` has no value; empty text is written \"\"")));
+                return Err(
+                    value.error(format!("`{key}` has no value; empty text is written \"\""))
+                );
             }
         }
         let name = node.get("name").map(one_line).transpose()?;
@@ -100,28 +103,39 @@ impl Reader<'_> {
         case.hint = node.text_of("hint")?.map(Into::into);
         case.comparison = comparison(node)?;
         let time_limit = node.get("time_limit");
-        case.time_limit = (time_limit.map(|own| own.read(salto_model::parse_seconds))).transpose()?;
+        case.time_limit =
+            (time_limit.map(|own| own.read(salto_model::parse_seconds))).transpose()?;
         self.read_command(node, &mut case)?;
         self.read_expectations(node, &mut case)?;
         call::read(node, &self.functions, &mut case)?;
-        let group = node.get("group").map(one_line).transpose()?.unwrap_or_default();
+        let group = node
+            .get("group")
+            .map(one_line)
+            .transpose()?
+            .unwrap_or_default();
         let parts: Vec<_> = group.split('/').filter(|part| !part.is_empty()).collect();
         Ok(Entry {
             case,
             group: parts.join("/"),
-            points: node.get("points").map(|own| own.read(scalars::points)).transpose()?,
+            points: node
+                .get("points")
+                .map(|own| own.read(scalars::points))
+                .transpose()?,
             is_extra: node.flag_of("extra")? == Some(true),
         })
     }
 
     fn stdin(&self, node: &Node) -> Result<Content> {
-        node.get("stdin").map_or(Ok("".into()), |input| files::content(self.package, input))
+        node.get("stdin")
+            .map_or(Ok("".into()), |input| files::content(self.package, input))
     }
 
     fn read_command(&self, node: &Node, case: &mut Case) -> Result<()> {
         if let Some(args) = node.get("args") {
             case.args = match args.value() {
-                Value::Scalar { text, .. } => shlex::split(text).ok_or_else(|| args.error("a quote is not closed"))?,
+                Value::Scalar { text, .. } => {
+                    shlex::split(text).ok_or_else(|| args.error("a quote is not closed"))?
+                }
                 _ => args.words()?,
             };
             if case.args.iter().any(|arg| arg.contains('\0')) {
@@ -133,7 +147,9 @@ impl Reader<'_> {
                 return Err(run.error("put the command in quotes, since it starts with `{`"));
             }
             if !run.text()?.contains("{program}") && !self.has_build_command {
-                return Err(run.error("the command never starts the submission; write {program} where it should"));
+                return Err(run.error(
+                    "the command never starts the submission; write {program} where it should",
+                ));
             }
             case.invocation = Invocation::Shell(run.text()?.into());
         }
@@ -161,7 +177,10 @@ impl Reader<'_> {
         for (output, value) in outputs {
             match expectation::read(self.package, value, case.comparison.as_ref())? {
                 // As the answer, it is open to a checker program and to the hints on near misses.
-                Matcher::Equals { content, comparison: None } if output == Output::Stdout && !has_own_rules => {
+                Matcher::Equals {
+                    content,
+                    comparison: None,
+                } if output == Output::Stdout && !has_own_rules => {
                     (case.answer, case.expected.checks_answer) = (content, true);
                 }
                 matcher => case.expected.outputs.push((output, matcher)),
@@ -185,13 +204,22 @@ fn exit_status(node: &Node) -> Result<ExpectedStatus> {
         "nonzero" | "non-zero" => ExpectedStatus::NonZero,
         text => {
             let status = scalars::exit_status(text);
-            ExpectedStatus::Exactly(status.map_err(|_| node.expected("an exit status from 0 to 255, `nonzero` or `any`"))?)
+            ExpectedStatus::Exactly(
+                status.map_err(|_| {
+                    node.expected("an exit status from 0 to 255, `nonzero` or `any`")
+                })?,
+            )
         }
     })
 }
 
 /// The `compare` key of `map`.
 fn comparison(map: &Node) -> Result<Option<Comparison>> {
-    let read = |node: &Node| node.words()?.join(" ").parse().map_err(|cause| node.error(cause));
+    let read = |node: &Node| {
+        node.words()?
+            .join(" ")
+            .parse()
+            .map_err(|cause| node.error(cause))
+    };
     map.get("compare").map(read).transpose()
 }

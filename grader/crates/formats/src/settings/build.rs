@@ -125,10 +125,13 @@ fn files(package: &Package, paths: Option<&Spanned<Texts>>) -> Result<Vec<Source
                 format!("`{written}` is not a file or a folder within the problem"),
             ));
         }
-        files.extend(package.files_at(&within).map_err(|cause| mistake(package, paths, cause))?);
+        files.extend(
+            package
+                .files_at(&within)
+                .map_err(|cause| mistake(package, paths, cause))?,
+        );
     }
     files.sort_by(|a, b| a.path.cmp(&b.path));
     files.dedup_by(|a, b| a.path == b.path);
     Ok(files)
 }
-

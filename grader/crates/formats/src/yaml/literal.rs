@@ -29,7 +29,8 @@ pub(crate) fn literal(node: &Node, ty: Option<&Type>) -> Result<Literal> {
 }
 
 fn parse(node: &Node, text: &str) -> Result<Literal> {
-    text.parse().map_err(|cause| node.error(format!("not a Python literal: {cause}")))
+    text.parse()
+        .map_err(|cause| node.error(format!("not a Python literal: {cause}")))
 }
 
 fn nested(node: &Node, ty: Option<&Type>) -> Result<Literal> {
@@ -45,9 +46,13 @@ fn nested(node: &Node, ty: Option<&Type>) -> Result<Literal> {
                 Some(Type::Map(key, value)) => (Some(&**key), Some(&**value)),
                 _ => (None, None),
             };
-            let key = |(key, value): &(String, Node)| scalar(value, key, value.notation.has_quoted_key, key_type);
+            let key = |(key, value): &(String, Node)| {
+                scalar(value, key, value.notation.has_quoted_key, key_type)
+            };
             if is_set(entries) {
-                return Ok(Literal::Set(entries.iter().map(key).collect::<Result<_>>()?));
+                return Ok(Literal::Set(
+                    entries.iter().map(key).collect::<Result<_>>()?,
+                ));
             }
             let entry = |entry| Ok((key(entry)?, nested(&entry.1, value_type)?));
             Literal::Dict(entries.iter().map(entry).collect::<Result<_>>()?)
@@ -85,7 +90,8 @@ fn holds_tuple(node: &Node) -> bool {
         Value::Null => false,
         Value::Scalar { text, quoted } => !quoted && opens(text),
         Value::List(items) => items.iter().any(holds_tuple),
-        Value::Map(entries) => (entries.iter()).any(|(key, value)| !value.notation.has_quoted_key && opens(key) || holds_tuple(value)),
+        Value::Map(entries) => (entries.iter())
+            .any(|(key, value)| !value.notation.has_quoted_key && opens(key) || holds_tuple(value)),
     }
 }
 
@@ -99,13 +105,20 @@ fn as_written(node: &Node) -> String {
     match node.value() {
         Value::Null => "None".into(),
         Value::Scalar { text, quoted } => word(text, *quoted),
-        Value::List(items) => format!("[{}]", Vec::from_iter(items.iter().map(as_written)).join(", ")),
+        Value::List(items) => format!(
+            "[{}]",
+            Vec::from_iter(items.iter().map(as_written)).join(", ")
+        ),
         Value::Map(entries) => {
-            let entry = |(key, value): &(String, Node)| match word(key, value.notation.has_quoted_key) {
-                key if value.notation.is_omitted => key,
-                key => format!("{key}: {}", as_written(value)),
-            };
-            format!("{{{}}}", Vec::from_iter(entries.iter().map(entry)).join(", "))
+            let entry =
+                |(key, value): &(String, Node)| match word(key, value.notation.has_quoted_key) {
+                    key if value.notation.is_omitted => key,
+                    key => format!("{key}: {}", as_written(value)),
+                };
+            format!(
+                "{{{}}}",
+                Vec::from_iter(entries.iter().map(entry)).join(", ")
+            )
         }
     }
 }
@@ -113,14 +126,32 @@ fn as_written(node: &Node) -> String {
 /// `value` with its lists as tuples and its integers as reals, where `ty` has those.
 fn converted(value: Literal, ty: &Type) -> Literal {
     match (value, ty) {
-        (Literal::Int(digits), Type::Float) => digits.parse().map_or(Literal::Int(digits), Literal::Float),
-        (Literal::List(items), Type::List(item)) => Literal::List(items.into_iter().map(|value| converted(value, item)).collect()),
-        (Literal::List(items) | Literal::Tuple(items), Type::Tuple(types)) if items.len() == types.len() => {
-            Literal::Tuple(items.into_iter().zip(types).map(|(value, ty)| converted(value, ty)).collect())
+        (Literal::Int(digits), Type::Float) => {
+            digits.parse().map_or(Literal::Int(digits), Literal::Float)
         }
-        (Literal::Dict(entries), Type::Map(key, item)) => {
-            Literal::Dict(entries.into_iter().map(|entry| (converted(entry.0, key), converted(entry.1, item))).collect())
+        (Literal::List(items), Type::List(item)) => Literal::List(
+            items
+                .into_iter()
+                .map(|value| converted(value, item))
+                .collect(),
+        ),
+        (Literal::List(items) | Literal::Tuple(items), Type::Tuple(types))
+            if items.len() == types.len() =>
+        {
+            Literal::Tuple(
+                items
+                    .into_iter()
+                    .zip(types)
+                    .map(|(value, ty)| converted(value, ty))
+                    .collect(),
+            )
         }
+        (Literal::Dict(entries), Type::Map(key, item)) => Literal::Dict(
+            entries
+                .into_iter()
+                .map(|entry| (converted(entry.0, key), converted(entry.1, item)))
+                .collect(),
+        ),
         (value, _) => value,
     }
 }

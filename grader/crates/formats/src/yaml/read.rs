@@ -85,7 +85,8 @@ impl Node {
                     weight += NODE_WEIGHT + value.len();
                     let quoted = !matches!(style, ScalarStyle::Plain { .. });
                     // For a value that is left out, the parser gives a `~` of its own.
-                    let is_omitted = matches!(value, Cow::Borrowed("~")) && !text.as_bytes().as_ptr_range().contains(&value.as_ptr());
+                    let is_omitted = matches!(value, Cow::Borrowed("~"))
+                        && !text.as_bytes().as_ptr_range().contains(&value.as_ptr());
                     let value = match &*value {
                         "" | "~" | "null" | "Null" | "NULL" if !quoted => Value::Null,
                         _ => Value::Scalar {
@@ -160,8 +161,12 @@ fn pair_up(items: Vec<Node>) -> Result<Vec<(String, Node)>> {
             }
         } else if seen.insert(key) {
             // A block starts on the line after its key, which is the line that a reader looks for.
-            let mut value = Node { line: pair[0].line, ..pair[1].clone() };
-            value.notation.has_quoted_key = matches!(pair[0].value(), Value::Scalar { quoted: true, .. });
+            let mut value = Node {
+                line: pair[0].line,
+                ..pair[1].clone()
+            };
+            value.notation.has_quoted_key =
+                matches!(pair[0].value(), Value::Scalar { quoted: true, .. });
             entries.push((key.to_owned(), value));
         } else {
             return Err(pair[0].error(format!("the key `{key}` is given twice")));

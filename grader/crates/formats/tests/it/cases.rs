@@ -38,15 +38,25 @@ groups:
 "#;
     let fixture = listing(yaml).with("in.wav", "a").with("doubled.wav", "b");
     let problem = fixture.with("1.in", "\n").with("1.out", "1").load();
-    assert_eq!(names(&problem), ["shifts by one", "refuses", "doubles", "a/pipeline", "1"]);
-    assert_eq!(outline(&problem.suite.root), "=Sum/10[0 1 2 extras=AllOrNothing/5[3] 4]");
+    assert_eq!(
+        names(&problem),
+        ["shifts by one", "refuses", "doubles", "a/pipeline", "1"]
+    );
+    assert_eq!(
+        outline(&problem.suite.root),
+        "=Sum/10[0 1 2 extras=AllOrNothing/5[3] 4]"
+    );
     assert_eq!(problem.warnings, []);
-    let [shifts, refuses, doubles, pipeline, _] = &problem.suite.cases[..] else { panic!() };
+    let [shifts, refuses, doubles, pipeline, _] = &problem.suite.cases[..] else {
+        panic!()
+    };
     assert_eq!(shifts.args, ["007", "1.0", "no"]);
     assert_eq!(text(&shifts.answer), "1.50");
     assert!(shifts.sample && refuses.has_public_name && !refuses.expected.checks_answer);
     assert_eq!(refuses.expected.exit_status, ExpectedStatus::Exactly(1));
-    assert!(matches!(&refuses.expected.outputs[..], [(Output::Stderr, Matcher::Contains(usage))] if usage.regex == "(?i)usage"));
+    assert!(
+        matches!(&refuses.expected.outputs[..], [(Output::Stderr, Matcher::Contains(usage))] if usage.regex == "(?i)usage")
+    );
     assert_eq!(given(doubles), ["in.wav"]);
     assert!(matches!(pipeline.invocation, Invocation::Shell(_)));
 }
@@ -57,8 +67,15 @@ fn extra_cases_earn_points_beyond_the_maximum() {
     let suite = listing(cases).load().suite;
     assert_eq!(outline(&suite.root), "=Sum/100[0 1 extra credit=Sum/50[2]]");
     assert!(suite.root.children().all(|group| group.is_extra));
-    let suite = listing(&format!("{cases}- {{exit: 0, extra: true, points: 3, group: bonus}}")).load().suite;
-    assert_eq!(outline(&suite.root), "=Sum/2[0 1 extra credit=Sum/1[2] bonus=Sum/3[3]]");
+    let suite = listing(&format!(
+        "{cases}- {{exit: 0, extra: true, points: 3, group: bonus}}"
+    ))
+    .load()
+    .suite;
+    assert_eq!(
+        outline(&suite.root),
+        "=Sum/2[0 1 extra credit=Sum/1[2] bonus=Sum/3[3]]"
+    );
     assert_eq!(suite.cases[3].score, CaseScore::UpTo { max: 3.0 });
     listing(&format!("{cases}award: all-or-nothing")).is_refused(&["`extra`", "all-or-nothing"]);
 }
@@ -67,14 +84,18 @@ fn extra_cases_earn_points_beyond_the_maximum() {
 fn an_expected_file_is_not_given_to_the_run() {
     let yaml = "files: [data]\ncases:\n- {stdout: {file: data/output.txt}}\n\
                 - {args: [data/input.txt], stdout: {file: data/input.txt}}\n";
-    let fixture = listing(yaml).with("data/input.txt", "a\n").with("data/output.txt", "b\n");
+    let fixture = listing(yaml)
+        .with("data/input.txt", "a\n")
+        .with("data/output.txt", "b\n");
     let fixture = fixture.with("data/words", "");
     let cases = fixture.load().suite.cases;
     assert_eq!(cases.len(), 2);
     assert_eq!(given(&cases[0]), ["data/words"]);
     assert_eq!(given(&cases[1]), ["data/input.txt", "data/words"]);
     let own = "cases:\n- {files: [data/words], args: [data/words], output_files: {data/words: {file: data/words}}}";
-    fixture.with("salto.yaml", own).is_refused(&["line 2", "could copy it"]);
+    fixture
+        .with("salto.yaml", own)
+        .is_refused(&["line 2", "could copy it"]);
 }
 
 #[test]
@@ -106,13 +127,17 @@ fn a_mistake_in_a_case_gets_its_line_and_cause() {
         ("{returns: 1}", "needs `call`"),
         ("{call: f(), returns: 1, raises: E}", "not both"),
     ] {
-        listing(&format!("cases:\n- {{name: first, exit: 0}}\n- {case}\n")).is_refused(&["line 3", cause]);
+        listing(&format!("cases:\n- {{name: first, exit: 0}}\n- {case}\n"))
+            .is_refused(&["line 3", cause]);
     }
 }
 
 fn answer(result_type: Option<&str>, returns: &str) -> String {
     let function = result_type.map_or(String::new(), |ty| format!("function: 'f() -> {ty}'\n"));
-    let problem = listing(&format!("{function}cases:\n- call: f()\n  returns: {returns}\n")).load();
+    let problem = listing(&format!(
+        "{function}cases:\n- call: f()\n  returns: {returns}\n"
+    ))
+    .load();
     text(&problem.suite.cases[0].answer).trim_end().into()
 }
 
@@ -128,11 +153,19 @@ fn a_result_is_a_python_literal_or_the_same_in_yaml() {
         (None, "(1, 'a')", "(1, 'a')"),
         (None, "[('M', 23), ('F', 19)]", "[('M', 23), ('F', 19)]"),
         (None, "\"[(1, 'a')]\"", "[(1, 'a')]"),
-        (None, "{1: a, '2': [True], x: null}", "{1: 'a', '2': [True], 'x': None}"),
+        (
+            None,
+            "{1: a, '2': [True], x: null}",
+            "{1: 'a', '2': [True], 'x': None}",
+        ),
         (None, "{1, 2}", "{1, 2}"),
         (None, "{1: ~}", "{1: None}"),
         (None, "{a: (1, 2)}", "{'a': (1, 2)}"),
-        (None, "123456789012345678901234567890123456789012", "123456789012345678901234567890123456789012"),
+        (
+            None,
+            "123456789012345678901234567890123456789012",
+            "123456789012345678901234567890123456789012",
+        ),
         (Some("str"), "007", "'007'"),
         (Some("str"), "'[1]'", "'[1]'"),
         (Some("float"), "2", "2.0"),
@@ -145,8 +178,14 @@ fn a_result_is_a_python_literal_or_the_same_in_yaml() {
 
 #[test]
 fn a_call_must_fit_its_signature() {
-    let with = |case: &str| listing(&format!("function: 'median(values: list[int]) -> float'\ncases:\n- {case}\n"));
-    let suite = with("{call: 'median([ ])', raises: ValueError}").load().suite;
+    let with = |case: &str| {
+        listing(&format!(
+            "function: 'median(values: list[int]) -> float'\ncases:\n- {case}\n"
+        ))
+    };
+    let suite = with("{call: 'median([ ])', raises: ValueError}")
+        .load()
+        .suite;
     assert_eq!(text(&suite.cases[0].input), "median([])\n");
     assert_eq!(text(&suite.cases[0].answer), "raises ValueError\n");
     with("{call: median(1), returns: 1}").is_refused(&["line 3", "does not fit"]);

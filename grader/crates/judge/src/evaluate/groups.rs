@@ -88,7 +88,8 @@ impl<'a> Walk<'a> {
             .iter()
             .find_map(|name| Some((name, *self.failed.get(name.as_str())?)));
         early_stop.lost |= needed.is_some();
-        let stops = group.stop_at_failure || self.coverage == Coverage::FirstFailure && !group.is_extra;
+        let stops =
+            group.stop_at_failure || self.coverage == Coverage::FirstFailure && !group.is_extra;
         let mut grades = Vec::new();
         let mut stopped = false;
         for members in group

@@ -12,8 +12,8 @@ use crate::error::{Error, Result};
 use crate::groups;
 use crate::load::no_answer;
 use crate::package::{Entry, Package};
-use crate::{listed, settings};
 use crate::yaml::scalars;
+use crate::{listed, settings};
 pub use naming::answer_path;
 pub(crate) use naming::looks_like_a_test;
 use naming::{Naming, Role, classify, folder_role};
@@ -53,7 +53,10 @@ fn load(package: &Package) -> Result<Problem> {
         cases.extend(case(package, pair)?);
     }
     let has_spec = package.settings.input.is_some();
-    if cases.is_empty() && listed.entries.is_empty() && !(has_spec && package.options.allow_missing_data) {
+    if cases.is_empty()
+        && listed.entries.is_empty()
+        && !(has_spec && package.options.allow_missing_data)
+    {
         let cause = match has_spec {
             true => "no tests here yet; `salto gen` writes them",
             false => {
@@ -68,16 +71,24 @@ fn load(package: &Package) -> Result<Problem> {
         let [a, b] = [a, b].map(|case| case.input.path().unwrap_or(&package.root));
         return Err(same_case(a, b));
     }
-    let is_taken = |entry: &&groups::Entry| cases.binary_search_by(|case| case.name.cmp(&entry.case.name)).is_ok();
+    let is_taken = |entry: &&groups::Entry| {
+        cases
+            .binary_search_by(|case| case.name.cmp(&entry.case.name))
+            .is_ok()
+    };
     if let Some(entry) = listed.entries.iter().find(is_taken) {
-        let cause = format!("a listed case and a test file are both called `{}`; rename one", entry.case.name);
+        let cause = format!(
+            "a listed case and a test file are both called `{}`; rename one",
+            entry.case.name
+        );
         return Err(Error::invalid(&package.root.join(settings::FILE), cause));
     }
     let mut entries = listed.entries;
     entries.extend(cases.into_iter().map(groups::Entry::in_folder));
     let mut suite = groups::suite(package, entries)?;
 
-    let unanswered = (suite.cases.iter()).filter(|case| !case.answer.exists() && !case.has_public_name);
+    let unanswered =
+        (suite.cases.iter()).filter(|case| !case.answer.exists() && !case.has_public_name);
     let planned = |case: &Case| PlannedCase::new(case.clone(), Recipe::Given(case.input.clone()));
     let plan = Plan {
         cases: unanswered.map(planned).collect(),
@@ -93,7 +104,8 @@ fn load(package: &Package) -> Result<Problem> {
     let mut problem = Problem::new(package.root.clone(), FORMAT.name, suite);
     problem.plan = Some(plan).filter(|plan| !plan.cases.is_empty());
     icpc::add_examples_to_plain_folder(package, &mut problem)?;
-    let has_reference = package.settings.reference.is_some() || problem.examples.iter().any(|example| example.accepted);
+    let has_reference = package.settings.reference.is_some()
+        || problem.examples.iter().any(|example| example.accepted);
     if let Some(node) = listed.needs_reference.filter(|_| !has_reference) {
         return Err(node.error("this case checks nothing; state what it expects, or name a `reference` whose output it takes"));
     }
