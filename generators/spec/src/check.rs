@@ -134,7 +134,17 @@ impl<'a> Checker<'a> {
     fn describe(&self, constraint: &Constraint, at: &Cursor) -> Broken {
         let model = self.model;
         let (mut facts, mut place) = (Vec::new(), None);
-        for part in constraint.expr.parts() {
+        // What only selects the rows that a constraint is about explains nothing.
+        let is_selector = |expr: &Expr| {
+            expr.parts()
+                .iter()
+                .any(|part| matches!(part, Expr::Index(_)))
+        };
+        let stated = match constraint.expr.as_binary() {
+            Some((Op::Or, selector, stated)) if is_selector(selector) => stated,
+            _ => &constraint.expr,
+        };
+        for part in stated.parts() {
             let (name, kind, own) = match *part {
                 Expr::Var(var) => (
                     self.name(var, at),

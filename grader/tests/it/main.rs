@@ -17,6 +17,7 @@ mod queue;
 mod readme;
 mod release;
 mod search;
+mod spec;
 mod test_files;
 mod verify;
 mod workspace;

@@ -252,7 +252,7 @@ impl Layout<'_> {
         parent: ScopeId,
     ) -> Result<Node, Cause> {
         let count = self.size(rows, parent)?;
-        self.size(columns, parent)?;
+        self.at_least(0, &self.size(columns, parent)?, parent);
         let scope = self.scope(parent, count)?;
         let row = self.list(name, columns, scope, Some(scope), true)?;
         Ok(Node::Repeat {

@@ -116,10 +116,17 @@ impl<'a> Lowering<'a> {
             .filter_map(|name| self.var(name).ok())
             .map(|var| self.model.vars[var].scope)
             .max();
-        let elements = parts.iter().filter_map(|part| match part {
-            Term::Element(name, subscripts) => Some((*part, name, subscripts)),
-            _ => None,
-        });
+        let is_measured = |part: &Term| {
+            parts.iter().any(|call| matches!(call, Term::Call(name, inner) if name == "len" && inner.contains(part)))
+        };
+        let elements =
+            parts
+                .iter()
+                .filter(|part| !is_measured(part))
+                .filter_map(|part| match part {
+                    Term::Element(name, subscripts) => Some((*part, name, subscripts)),
+                    _ => None,
+                });
         let offsets = |subscripts: &[Term]| -> Vec<_> {
             subscripts
                 .iter()
@@ -345,8 +352,13 @@ impl<'a> Lowering<'a> {
 
     fn call(&mut self, name: &str, arguments: &[Term]) -> Result<(Expr, Type), Cause> {
         match (name, arguments) {
-            ("len", [Term::Name(name)]) => self.length(name),
-            ("|", [term @ Term::Name(name)]) if self.is_character(term) => self.length(name),
+            ("len", [Term::Element(name, row)])
+                if row.len() == 1 && self.model.grid(self.var(name)?).is_some() =>
+            {
+                self.length(name, true)
+            }
+            ("len", [Term::Name(name)]) => self.length(name, false),
+            ("|", [term @ Term::Name(name)]) if self.is_character(term) => self.length(name, false),
             ("abs" | "|", [term]) => {
                 let (value, decimals) = number(self.term(term)?)?;
                 Ok((Expr::Abs(Box::new(value)), Type::Number(decimals)))
@@ -388,9 +400,13 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    fn length(&self, name: &str) -> Result<(Expr, Type), Cause> {
+    /// A grid's length is its number of rows.
+    fn length(&self, name: &str, of_row: bool) -> Result<(Expr, Type), Cause> {
         let var = &self.model.vars[self.var(name)?];
         match var.collection {
+            Some(rows) if !of_row && self.model.grid(self.var(name)?).is_some() => {
+                Ok((self.model.scopes[rows].count.clone(), INTEGER))
+            }
             Some(_) => Ok((self.model.scopes[var.scope].count.clone(), INTEGER)),
             None => Err(Cause::Misuse(
                 "only a list or a string has a length; declare a string with a constraint such as `s in \"a-z\"`",

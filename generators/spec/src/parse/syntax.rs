@@ -216,7 +216,9 @@ impl<'a> Parser<'a> {
             }
             let right = self.operands()?;
             if right.len() > 1 && right.iter().all(|(term, _)| term.is_constant()) {
-                return Err(Cause::Misuse("write numbers without commas"));
+                return Err(Cause::Misuse(
+                    "separate constraints with `;`, and write numbers without commas",
+                ));
             }
             for (a, a_text) in &left {
                 for (b, b_text) in &right {

@@ -68,6 +68,7 @@ pub(crate) fn digit_pattern(range: Interval, random: &mut Random) -> i128 {
         digits[at] = match kind {
             0 => digits[at.min(length - 1 - at)],
             1 => digits[0],
+            2 if at == 1 && length > 2 => digits[at],
             2 => b'0',
             _ => random.pick(&[b'0', digits[at]]),
         };

@@ -191,6 +191,18 @@ pub(super) fn of_input(spec: &Spec, input: &Input) -> Vec<Feature> {
                             .map(|digits| digits.min(4))
                     ),
                 );
+                if model.scopes.len() == 1 && value != 0 {
+                    let zeros = (1..=3)
+                        .take_while(|&power| value % (unit * 10_i128.pow(power)) == 0)
+                        .count();
+                    add(
+                        8,
+                        format_args!(
+                            "is round {zeros} {}",
+                            (value / unit).trailing_zeros().min(2 + zeros as u32)
+                        ),
+                    );
+                }
                 if unit > 1 {
                     add(6, format_args!("is whole: {}", value % unit == 0));
                 }

@@ -1,7 +1,11 @@
 //! Tests of input specs.
 
+mod exporting;
 mod generating;
 mod inference;
 mod layouts;
+mod parsing;
 mod shrinking;
 mod specs;
+mod suites;
+mod validating;

@@ -180,3 +180,29 @@ pub fn all() -> impl Iterator<Item = (&'static str, Spec)> {
 pub fn text(bytes: &[u8]) -> String {
     String::from_utf8_lossy(bytes).into_owned()
 }
+
+pub fn source(name: &str) -> (&'static str, &'static str) {
+    let (_, input, constraints) = SPECS.iter().find(|(own, ..)| *own == name).expect(name);
+    (input, constraints)
+}
+
+pub fn named(name: &str) -> Spec {
+    let (input, constraints) = source(name);
+    Spec::parse(input, &[constraints]).unwrap()
+}
+
+/// The text of an input of the family with this name.
+pub fn generate(spec: &Spec, family: &str, size: Option<usize>) -> String {
+    let family = spec
+        .families()
+        .iter()
+        .find(|own| own.name == family)
+        .expect(family);
+    text(&spec.write(&spec.generate(family, size, 0).expect(&family.name)))
+}
+
+/// The integers on each line.
+pub fn numbers(text: &str) -> Vec<Vec<i64>> {
+    let line = |line: &str| line.split(' ').flat_map(str::parse).collect();
+    text.lines().map(line).collect()
+}
