@@ -45,6 +45,11 @@ impl Entry {
         }
     }
 
+    /// A case in no group.
+    pub fn ungrouped(case: Case) -> Self {
+        Self { case, group: String::new(), points: None, is_extra: false }
+    }
+
     fn is_within(&self, group: &str) -> bool {
         let rest = self.group.strip_prefix(group);
         group.is_empty() || rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))

@@ -10,7 +10,7 @@ use salto_model::{Checker, CheckerScale, Convention, Problem};
 use walkdir::WalkDir;
 
 use crate::error::{At, Error, Result};
-use crate::formats;
+use crate::formats::{self, Kind};
 use crate::package::{LinkScope, Package};
 use crate::{archive, settings, test_files, unused};
 
@@ -62,31 +62,28 @@ pub fn load(path: &Path, options: &LoadOptions) -> Result<Problem> {
     } else {
         archive::unpack(path, &options.unpack_dir)?
     };
-    let format = formats::of(&root);
-    let link_scope = match (is_folder, format.is_package()) {
+    let mut format = formats::of(&root);
+    let link_scope = match (is_folder, format.kind == Kind::Contest) {
         (false, _) => LinkScope::Package,
         (true, true) => LinkScope::Repository,
         (true, false) => LinkScope::Anywhere,
     };
     let mut package = Package::new(root, name, link_scope, options);
     package.settings = settings::read(&package)?;
-    if format.is_package() {
-        settings::refuse_scoring(&package)?;
-    }
-    if let Some(cases) = package
-        .settings
-        .cases
-        .as_ref()
-        .filter(|_| format.name != formats::plain::FORMAT.name)
-    {
-        let cause = format!(
-            "`cases` is for plain folders, and this one has its own ({})",
-            format.name
-        );
-        return Err(settings::mistake(&package, cases, cause));
+    match (format.kind, &package.settings.cases) {
+        (Kind::Contest, Some(cases)) => {
+            let cause = format!("`cases` is for plain folders, and this one has its own ({})", format.name);
+            return Err(settings::mistake(&package, cases, cause));
+        }
+        (Kind::Contest, None) => settings::refuse_scoring(&package)?,
+        _ if package.settings.states_tests() => format = &formats::plain::FORMAT,
+        _ => {}
     }
     let mut problem = (format.load)(&package)?;
+    let own_command = problem.suite.build.command.clone();
     settings::apply(&package, &mut problem)?;
+    // A `build` that only adds files leaves the format's command in force.
+    problem.suite.build.command = problem.suite.build.command.take().or(own_command);
     crate::listed::give_shared_files(&package, &mut problem)?;
     if let Some(checker) = &options.checker {
         settings::replace_checker(&mut problem, checker.clone());

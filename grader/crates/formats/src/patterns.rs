@@ -8,7 +8,7 @@ const QUOTED: usize = 200;
 /// Why a text is not a usable regular expression.
 #[derive(Debug, thiserror::Error)]
 #[error("bad regular expression: {0}")]
-pub(crate) struct BadPattern(String);
+pub(crate) struct BadPattern(pub String);
 
 /// `regex`, which messages call `description`.
 pub(crate) fn checked(regex: String, description: String) -> Result<Pattern, BadPattern> {

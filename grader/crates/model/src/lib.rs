@@ -20,6 +20,7 @@ mod tier;
 mod unmet;
 mod verdict;
 mod verification;
+mod vpl_number;
 mod words;
 
 pub use blame::Blame;
@@ -37,5 +38,6 @@ pub use size::ByteSize;
 pub use tier::{Tier, UnknownTier};
 pub use unmet::{CallEnd, Mismatch, Unmet};
 pub use verdict::Verdict;
+pub use vpl_number::VplNumber;
 pub use verification::{Check, CheckStatus, Part, Verification};
 pub use words::{count, suggest};

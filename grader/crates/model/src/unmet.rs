@@ -75,7 +75,7 @@ impl Unmet {
             Self::NoSuchFunction(_) => {
                 "the function is missing, or has other parameters than asked for"
             }
-            Self::Output(Output::Stdout, _) => "the output is not as expected",
+            Self::Output(Output::Stdout | Output::Terminal, _) => "the output is not as expected",
             Self::Output(Output::Stderr, _) => "standard error is not as expected",
             Self::Output(Output::File(_), Mismatch::NotWritten) => {
                 "an expected file was not written"

@@ -134,7 +134,8 @@ impl<'a> Parts<'a> {
             | Aggregation::Sum
             | Aggregation::Min
             | Aggregation::Max
-            | Aggregation::Average => {}
+            | Aggregation::Average
+            | Aggregation::Deductions { .. } => {}
         }
         for member in members {
             match member {

@@ -48,6 +48,8 @@ pub(crate) struct Failure<'a> {
 }
 
 pub(crate) struct Data<'a> {
+    /// Unless it is just the program.
+    pub command: Option<String>,
     pub input: String,
     pub difference: Option<&'a Difference>,
     pub stderr: &'a str,
@@ -118,10 +120,10 @@ impl<'a> Disclosure<'a> {
                 } else {
                     first_failure.map_or(Verdict::Ac, |case| case.verdict)
                 },
-                points: judgement
-                    .score
-                    .zip(judgement.max_score)
-                    .filter(|_| groups.is_empty()),
+                points: match groups.is_empty() {
+true => judgement.score.zip(judgement.max_score),
+false => loose_points(suite, judgement),
+},
                 skipped: false,
                 cases: loose.iter().map(summary).collect(),
             });
@@ -140,7 +142,8 @@ impl<'a> Disclosure<'a> {
         let mut said = HashSet::new();
         let says_more = |case: &&CaseResult| {
             is_open(case.index)
-                || said.insert((case.verdict, remarks(suite, judgement, case, reader)))
+                || suite.cases.get(case.index).is_some_and(|own| own.has_public_name)
+|| said.insert((case.verdict, remarks(suite, judgement, case, reader)))
         };
         let mut detailed: Vec<&CaseResult> = judgement.failures().filter(says_more).collect();
         detailed.sort_by_key(|case| !leading.contains(&case.index));
@@ -159,7 +162,8 @@ impl<'a> Disclosure<'a> {
                 .get(case.index)
                 .filter(|_| is_open(case.index))
                 .map(|own| Data {
-                    input: start_of(suite, &own.input),
+                    command: crate::invocation::command_line(own),
+input: start_of(suite, &own.input),
                     difference: case
                         .detail
                         .as_ref()
@@ -180,6 +184,15 @@ impl<'a> Disclosure<'a> {
     }
 }
 
+/// What the cases outside every group earned and could earn, where their points are simply added.
+pub(crate) fn loose_points(suite: &Suite, judgement: &Judgement) -> Option<(f64, f64)> {
+    let loose: Vec<_> = suite.root.own_cases().collect();
+    let maximum: Option<f64> = loose.iter().map(|&index| suite.cases[index].score.maximum()).sum();
+    let score = judgement.cases_among(&loose).fold(0.0, |sum, case| sum + case.score);
+    let is_sum = matches!(suite.root.aggregation, salto_model::Aggregation::Sum) && judgement.score.is_some();
+    Some((score, maximum.filter(|maximum| is_sum && *maximum > 0.0)?))
+}
+
 /// A counterexample is no case of the suite, so any reader may see all of it.
 fn explained(counterexample: &Counterexample) -> Failure<'_> {
     let detail = counterexample.result.detail.as_deref();
@@ -192,7 +205,8 @@ fn explained(counterexample: &Counterexample) -> Failure<'_> {
             .chain(cause)
             .collect(),
         data: Some(Data {
-            input: counterexample.input.clone(),
+            command: None,
+input: counterexample.input.clone(),
             difference: detail.and_then(|detail| detail.difference.as_ref()),
             stderr: detail.map_or("", |detail| &detail.stderr),
         }),
@@ -218,10 +232,10 @@ fn remarks(suite: &Suite, judgement: &Judgement, case: &CaseResult, reader: Read
     let advice = suite
         .cases
         .get(case.index)
-        .and_then(|case| case.hint.as_ref());
+        .filter(|case| open || case.has_public_name).and_then(|case| case.hint.as_ref());
     remarks.extend(
         advice
-            .filter(|_| open)
+            
             .map(|advice| format!("Hint: {}", advice.trim())),
     );
     remarks

@@ -112,6 +112,8 @@ struct Case<'a> {
 
 #[derive(Serialize)]
 struct Revealed<'a> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    command: Option<String>,
     input: Option<String>,
     expected: Option<&'a Excerpt>,
     actual: Option<&'a Excerpt>,
@@ -138,7 +140,8 @@ pub fn entry<'a>(suite: &Suite, judgement: &'a Judgement, reveal: Reveal) -> Ent
                 .and_then(|detail| detail.hint)
                 .map(|hint| hint.to_string()),
             revealed: detail.filter(|_| shown).map(|detail| Revealed {
-                input: input_preview(suite, case.index).unwrap_or_default(),
+                command: suite.cases.get(case.index).and_then(crate::invocation::command_line),
+input: input_preview(suite, case.index).unwrap_or_default(),
                 expected: detail
                     .difference
                     .as_ref()
@@ -265,7 +268,7 @@ pub fn generation<'a>(
 pub fn overview(overview: &crate::terminal::Overview) -> serde_json::Value {
     let (problem, suite) = (overview.problem, &overview.problem.suite);
     let group = |group: &salto_model::Group| serde_json::json!({"name": group.name, "cases": group.cases().len(), "max_score": group.max_score.map(Number)});
-    let samples: Vec<_> = overview.samples.iter().map(|(name, input, answer)| serde_json::json!({"name": name, "input": input, "answer": answer})).collect();
+    let samples: Vec<_> = overview.samples.iter().collect();
     serde_json::json!({
         "format": FORMAT,
         "problem": suite.name,

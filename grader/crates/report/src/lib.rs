@@ -9,6 +9,7 @@ pub mod drawing;
 pub mod folder;
 pub mod gradescope;
 pub mod html;
+mod invocation;
 pub mod json;
 pub mod junit;
 mod progress;

@@ -51,7 +51,7 @@ pub(super) fn check(verifier: &Verifier, problem: &Problem, suite: &ReadySuite) 
     let by_program = suite
         .cases
         .iter()
-        .filter(|case| suite.comparison(case).is_none());
+        .filter(|case| suite.comparison(case).is_none() && case.expected.checks_answer);
     let probes: Vec<_> = by_program
         .step_by(suite.cases.len().div_ceil(JUNK_CASES).max(1))
         .collect();

@@ -121,7 +121,8 @@ pub(super) fn check_duplicates(
         let compared = problem.suite.has_answers()
             && secret
                 .iter()
-                .all(|&index| suite.comparison(&suite.cases[index]).is_some());
+                .map(|&index| &suite.cases[index])
+.all(|case| suite.comparison(case).is_some() && case.expected.checks_answer);
         if compared && secret.len() > 1 && answers.len() == 1 {
             let message = format!(
                 "all {} answers are equal, so printing a constant passes",

@@ -79,6 +79,9 @@ pub fn export(problem: &Problem, format: ExportFormat, out: &Path) -> Result<Vec
     if problem.suite.build != salto_model::BuildSettings::default() {
         return Err(export.refuse("the `build` of salto.yaml"));
     }
+    if let Some(feature) = beyond_the_format(&problem.suite) {
+        return Err(export.refuse(feature));
+    }
     let layout = layout::arrange(&export)?;
     let checker = programs::add_checker(&mut export)?;
     let validators = programs::add_validators(&mut export)?;
@@ -117,6 +120,29 @@ pub fn export(problem: &Problem, format: ExportFormat, out: &Path) -> Result<Vec
     }
     export.bundle.write(out)?;
     Ok(export.notes)
+}
+
+/// The first thing that `suite` does with its cases, and no ICPC package can.
+fn beyond_the_format(suite: &salto_model::Suite) -> Option<String> {
+    use salto_model::{Aggregation, Case, Group, Invocation};
+    fn in_group(group: &Group) -> Option<String> {
+        match group.aggregation {
+            _ if group.is_extra => Some(format!("the extra credit of `{}`", group.name)),
+            Aggregation::Deductions { .. } => Some("grade reductions that do not add up to the maximum".into()),
+            _ => group.children().find_map(in_group),
+        }
+    }
+    let in_case = |case: &Case| {
+        let what = match (&case.invocation, case.expected.outputs.first()) {
+            (Invocation::Shell(_), _) => "the shell command".into(),
+            (Invocation::Call { .. }, _) => "the function call".into(),
+            (_, Some((output, _))) => format!("the expectation on {output}"),
+            _ if !case.expected.checks_answer => "the unchecked output".into(),
+            _ => return None,
+        };
+        Some(format!("{what} of the case `{}`", case.name))
+    };
+    suite.cases.iter().find_map(in_case).or_else(|| in_group(&suite.root))
 }
 
 struct Export<'a> {

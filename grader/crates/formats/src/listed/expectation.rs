@@ -142,11 +142,7 @@ impl Rules<'_> {
         }
         Ok(Matcher::Numbers {
             numbers,
-            tolerance: self
-                .comparison
-                .as_ref()
-                .and_then(|own| own.rules().tolerance),
-            at_end: false,
+            tolerance: self.comparison.as_ref().and_then(|own| own.rules().tolerance),
         })
     }
 }

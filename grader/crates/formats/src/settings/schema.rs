@@ -49,6 +49,24 @@ pub(crate) struct Settings {
     pub constraints: Key<Texts>,
     pub function: Key<Texts>,
     pub build: Option<BuildKeys>,
+    pub vpl: Option<VplSettings>,
+}
+
+impl Settings {
+    /// Whether the tests are stated here, in place of those of another course tool.
+    pub fn states_tests(&self) -> bool {
+        self.cases.is_some()
+    }
+}
+
+/// What Moodle knows of a VPL activity, and its files do not say.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct VplSettings {
+    /// The activity's maximum grade.
+    pub max_grade: Option<Scale>,
+    /// The variation whose cases count.
+    pub variation: Key<String>,
 }
 
 #[derive(Default, Deserialize)]

@@ -38,6 +38,8 @@ struct Notation {
     has_quoted_key: bool,
     /// Nothing at all was written, not even `null`.
     is_omitted: bool,
+    /// Its tag, without the `!`.
+    tag: Option<Rc<str>>,
 }
 
 #[derive(Debug)]
@@ -51,6 +53,14 @@ pub(crate) enum Value {
 impl Node {
     pub fn value(&self) -> &Value {
         &self.value
+    }
+
+    pub fn tag(&self) -> Option<&str> {
+        self.notation.tag.as_deref()
+    }
+
+    pub fn has_quoted_key(&self) -> bool {
+        self.notation.has_quoted_key
     }
 
     pub fn is_null(&self) -> bool {

@@ -19,6 +19,7 @@ const NODE_WEIGHT: usize = 32;
 struct Unfinished {
     line: usize,
     anchor: usize,
+    tag: Option<Rc<str>>,
     weight_before: usize,
     items: Vec<Node>,
     height: usize,
@@ -46,7 +47,11 @@ impl Node {
                 refuse(error.marker().line(), &cause)
             })?;
             let line = span.start.line();
-            let (node, anchor, weight_before, height) = match event {
+            let mut tag = match &event {
+                Event::Scalar { tag, .. } | Event::SequenceStart { tag, .. } | Event::MappingStart { tag, .. } => tag.as_ref().map(|tag| Rc::from(tag.suffix())),
+                _ => None,
+            };
+            let (mut node, anchor, weight_before, height) = match event {
                 Event::SequenceStart { anchor_id, .. } | Event::MappingStart { anchor_id, .. } => {
                     if open.len() == MAX_DEPTH {
                         return Err(refuse(line, &format!("nested more than {MAX_DEPTH} deep")));
@@ -55,6 +60,7 @@ impl Node {
                     open.push(Unfinished {
                         line,
                         anchor: anchor_id,
+                        tag,
                         weight_before: weight,
                         items,
                         height: 0,
@@ -64,6 +70,7 @@ impl Node {
                 }
                 Event::SequenceEnd { .. } | Event::MappingEnd { .. } => {
                     let Some(done) = open.pop() else { continue };
+                    tag = done.tag;
                     let value = match event {
                         Event::SequenceEnd { .. } => Value::List(done.items),
                         _ => Value::Map(pair_up(done.items)?),
@@ -107,6 +114,7 @@ impl Node {
                 }
                 _ => continue,
             };
+            node.notation.tag = tag.or(node.notation.tag);
             if weight > MAX_WEIGHT {
                 let cause = format!(
                     "too large: over {} MiB with its aliases written out",

@@ -205,7 +205,6 @@ fn the_files_beside_a_case_or_a_group_are_read() {
         .with("easy/1.yaml", "args: [007, 1.0, no]")
         .with("easy/1.files/3.in", "")
         .with("easy/1.rc", "2\r\n")
-        .with("easy/1.run", "./tool\n")
         .with("include/c/course.h", "");
     let problem = fixture.load();
     let (suite, first) = (&problem.suite, &problem.suite.cases[0]);
@@ -224,5 +223,5 @@ fn the_files_beside_a_case_or_a_group_are_read() {
     assert_eq!(problem.warnings, []);
     fixture
         .with("easy/2.run", "./tool | sort")
-        .warns(&["2.run", "not run"]);
+        .warns(&["2.run", "every test has one"]);
 }

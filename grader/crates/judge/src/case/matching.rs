@@ -4,7 +4,7 @@ use std::io::{self, Read};
 use std::sync::LazyLock;
 
 use regex::Regex;
-use salto_model::{
+use salto_model::{VplNumber, 
     Case, Comparison, Content, Difference, Matcher, Mismatch, Output, Pattern, Suite, Tokens,
     Tolerance, Unmet, Verdict,
 };
@@ -47,19 +47,16 @@ pub(super) fn first_failure(
     let comparison = suite.comparison(case).unwrap_or(&default);
     for (output, matcher) in &case.expected.outputs {
         let actual = match output {
-            Output::Stdout => Some(&outcome.stdout),
+            Output::Stdout | Output::Terminal => Some(&outcome.stdout),
             Output::Stderr => Some(&outcome.stderr),
             Output::File(path) => launch::collected(outcome, path),
         };
-        let failure = match actual {
-            Some(actual) => Subject {
-                suite,
-                comparison,
-                actual,
-            }
-            .test(matcher)?,
-            None => Some(Mismatch::NotWritten.into()),
-        };
+        let test = |actual: &Blob| Subject { suite, comparison, actual }.test(matcher);
+        let mut failure = actual.map_or(Ok(Some(Mismatch::NotWritten.into())), test)?;
+        if *output == Output::Terminal && failure.is_some() && !outcome.stderr.is_empty() {
+            let both = outcome.stdout.reader_at(0).chain(outcome.stderr.reader_at(0));
+            failure = test(&Blob::from_reader(both)?)?.and(failure);
+        }
         if let Some(failure) = failure {
             let mut checked = CheckerResult::unmet(
                 failure.verdict,
@@ -97,11 +94,12 @@ impl Subject<'_> {
                 !self.contains(pattern)?,
                 Mismatch::Holds(pattern.description.clone()),
             ),
-            Matcher::Numbers {
-                numbers,
-                tolerance,
-                at_end,
-            } => self.has_numbers(numbers, *tolerance, *at_end)?,
+            Matcher::Numbers { numbers, tolerance } => self.has_numbers(numbers, *tolerance)?,
+            Matcher::VplNumbers { numbers, at_end } => {
+                let found = VplNumber::all_in(&self.text()?);
+                let skipped = if *at_end { found.len().saturating_sub(numbers.len()) } else { 0 };
+                wrong_numbers(numbers, &found[skipped..], |expected, actual| expected.accepts(*actual))
+            }
             Matcher::AllOf(all) => all
                 .iter()
                 .find_map(|matcher| self.test(matcher).transpose())
@@ -166,7 +164,6 @@ impl Subject<'_> {
         &self,
         expected: &[String],
         tolerance: Option<Tolerance>,
-        at_end: bool,
     ) -> io::Result<Option<Failure>> {
         let tolerance = tolerance.or(self.comparison.rules().tolerance);
         // Even with no tolerance, 55 and 55.0 are one number.
@@ -179,19 +176,14 @@ impl Subject<'_> {
             .find_iter(&text)
             .map(|number| number.as_str())
             .collect();
-        let skipped = if at_end {
-            found.len().saturating_sub(expected.len())
-        } else {
-            0
-        };
-        let is_same =
-            |(expected, actual): (&String, &&str)| compare::is_same_token(&rules, expected, actual);
-        let holds = found.len() - skipped == expected.len()
-            && expected.iter().zip(&found[skipped..]).all(is_same);
-        let mismatch = || Mismatch::Numbers {
-            actual: launch::shortened(&found.join(", ")),
-            expected: launch::shortened(&expected.join(", ")),
-        };
-        Ok((!holds).then(|| mismatch().into()))
+        Ok(wrong_numbers(expected, &found, |expected, actual| compare::is_same_token(&rules, expected, actual)))
     }
+}
+
+fn wrong_numbers<E: ToString, A: ToString>(expected: &[E], actual: &[A], is_same: impl Fn(&E, &A) -> bool) -> Option<Failure> {
+    fn listed(numbers: &[impl ToString]) -> String {
+        launch::shortened(&Vec::from_iter(numbers.iter().take(100).map(ToString::to_string)).join(", "))
+    }
+    let holds = expected.len() == actual.len() && expected.iter().zip(actual).all(|(a, b)| is_same(a, b));
+    (!holds).then(|| Mismatch::Numbers { actual: listed(actual), expected: listed(expected) }.into())
 }

@@ -10,7 +10,7 @@ mod points;
 use std::time::Duration;
 
 use salto_languages::Executable;
-use salto_model::{
+use salto_model::{ExpectedStatus, 
     ByteSize, Case, CaseResult, Cause, Convention, Detail, Hint, Invocation, SourceFile, Suite,
     Verdict,
 };
@@ -170,6 +170,9 @@ impl CaseRun<'_> {
         checker_input: &CheckerInput,
         outcome: &Outcome,
     ) -> Result<CheckerResult, Error> {
+        if launch::status(outcome).map(ExpectedStatus::Suffices) == Some(self.case.expected.exit_status) {
+            return Ok(CheckerResult::new(Verdict::Ac));
+        }
         let checked = match self.case.invocation {
             Invocation::Call { .. } => self.check_call(permit, checker_input, outcome)?,
             _ if self.case.expected.checks_answer => {

@@ -69,6 +69,9 @@ pub enum ExpectedStatus {
     /// Any.
     #[display("any")]
     Any,
+    /// Any, and this one passes the case whatever the output is.
+    #[display("{_0}, unless the output is right")]
+    Suffices(i32),
 }
 
 impl ExpectedStatus {
@@ -78,7 +81,7 @@ impl ExpectedStatus {
             Self::Unstated => status == 0,
             Self::Exactly(expected) => status == expected,
             Self::NonZero => status != 0,
-            Self::Any => true,
+            Self::Any | Self::Suffices(_) => true,
         }
     }
 }
@@ -89,6 +92,9 @@ pub enum Output {
     /// Standard output.
     #[display("the output")]
     Stdout,
+    /// Standard output, with or without standard error after it, for tests written for a terminal.
+    #[display("the output")]
+    Terminal,
     /// Standard error.
     #[display("standard error")]
     Stderr,
@@ -117,6 +123,11 @@ pub enum Matcher {
         numbers: Vec<String>,
         /// Replaces the tolerance of the case's comparison.
         tolerance: Option<Tolerance>,
+    },
+    /// Its numbers are these, by the rules of Moodle's VPL.
+    VplNumbers {
+        /// In order.
+        numbers: Vec<crate::VplNumber>,
         /// Other numbers may come before them.
         at_end: bool,
     },
@@ -133,7 +144,7 @@ impl Matcher {
             Self::AnyOf(all) | Self::AllOf(all) => {
                 all.iter_mut().flat_map(Self::contents_mut).collect()
             }
-            Self::Contains(_) | Self::NotContains(_) | Self::Numbers { .. } => Vec::new(),
+            Self::Contains(_) | Self::NotContains(_) | Self::Numbers { .. } | Self::VplNumbers { .. } => Vec::new(),
         }
     }
 }

@@ -55,6 +55,11 @@ pub enum Aggregation {
     Max,
     /// Their mean.
     Average,
+    /// The group's maximum less what its members lost, and at least 0.
+    Deductions {
+        /// What the members are worth together.
+        total: f64,
+    },
     /// A legacy ICPC grader, which decides the verdict too.
     Grader {
         /// Reads a `VERDICT score` line per member and prints one.

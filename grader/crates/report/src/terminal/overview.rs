@@ -18,10 +18,22 @@ pub struct Overview<'a> {
     pub(crate) problem: &'a Problem,
     /// Unless there is none, or it is a PDF.
     pub(crate) statement: Option<String>,
-    /// Name, input and answer.
-    pub(crate) samples: Vec<(&'a str, String, String)>,
+    pub(crate) samples: Vec<Sample<'a>>,
     /// The name and the text of a starter file in each language, for a problem that has functions.
     pub starters: Vec<(String, String)>,
+}
+
+/// A sample, as `show --json` prints it.
+#[derive(serde::Serialize)]
+pub(crate) struct Sample<'a> {
+    name: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    command: Option<String>,
+    input: String,
+    answer: String,
+    /// What is expected besides the answer, and of what.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    expectations: Vec<(String, String)>,
 }
 
 impl<'a> Overview<'a> {
@@ -51,7 +63,13 @@ impl<'a> Overview<'a> {
                 .map(|path| text(&Content::File(path)))
                 .transpose()?,
             samples: samples
-                .map(|case| Ok((case.name.as_str(), text(&case.input)?, text(&case.answer)?)))
+                .map(|case| Ok(Sample {
+ name: &case.name,
+ command: crate::invocation::command_line(case),
+ input: text(&case.input)?,
+ answer: text(&case.answer)?,
+ expectations: crate::invocation::expectations(case, &|content| text(content).unwrap_or_else(|error| error.to_string())),
+ }))
                 .collect::<io::Result<_>>()?,
         })
     }
@@ -162,14 +180,21 @@ impl fmt::Display for Overview<'_> {
                 )
             )?;
         }
-        for (name, input, answer) in &self.samples {
-            write!(
-                f,
-                "\n{}\n{}{}",
-                paint(BOLD, one_line(name)),
-                quote("input:", input),
-                quote("answer:", answer)
-            )?;
+        for sample in &self.samples {
+            writeln!(f, "
+{}", paint(BOLD, one_line(sample.name)))?;
+            if let Some(command) = &sample.command {
+                f.write_str(&quote("command:", command))?;
+            }
+            if !sample.input.is_empty() || sample.command.is_none() {
+                f.write_str(&quote("input:", &sample.input))?;
+            }
+            if !sample.answer.is_empty() || sample.expectations.is_empty() {
+                f.write_str(&quote("answer:", &sample.answer))?;
+            }
+            for (subject, text) in &sample.expectations {
+                f.write_str(&quote(&format!("{}:", one_line(subject)), text))?;
+            }
         }
         Ok(())
     }

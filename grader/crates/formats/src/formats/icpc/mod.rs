@@ -31,6 +31,7 @@ use salto_model::{Checker, CheckerProgram, Problem, Program, SourceFile, Suite, 
 
 pub(crate) const FORMAT: Format = Format {
     name: "ICPC",
+    kind: super::Kind::Contest,
     recognises,
     load,
     documentation: &[

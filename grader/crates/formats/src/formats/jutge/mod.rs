@@ -20,6 +20,7 @@ use salto_model::{
 
 pub(super) const FORMAT: Format = Format {
     name: "Jutge",
+    kind: super::Kind::Contest,
     recognises: |folder| tests_folder(folder).is_some(),
     load,
     documentation: &[

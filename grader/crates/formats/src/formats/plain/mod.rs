@@ -5,7 +5,7 @@ mod naming;
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use salto_model::{Case, Content, Plan, PlannedCase, Problem, Recipe, WarningKind};
+use salto_model::{Matcher, Output, Case, Content, Plan, PlannedCase, Problem, Recipe, WarningKind};
 
 use super::{Format, icpc};
 use crate::error::{Error, Result};
@@ -20,6 +20,7 @@ use naming::{Naming, Role, classify, folder_role};
 
 pub(crate) const FORMAT: Format = Format {
     name: "plain folder",
+    kind: super::Kind::Plain,
     recognises: |_| true,
     load,
     documentation: &[],
@@ -28,6 +29,21 @@ pub(crate) const FORMAT: Format = Format {
 /// Folders that are not searched for tests.
 const OTHER_FOLDERS: [&str; 3] = ["submissions", "node_modules", "target"];
 const CASE_KEYS: [&str; 4] = ["args", "hint", "description", "full_feedback"];
+
+const CHECK50_ADVICE: &str = "these are checks for check50, which are Python programs that salto does not run. \
+Say the same in a salto.yaml here, with one case for each check:
+  cases:
+    - name: shifts by one        # check50.run(\"./caesar 1\")
+      args: [1]
+      stdin: \"a\\n\"               # .stdin(\"a\")
+      stdout: {regex: 'text: b'} # .stdout(\"text: b\")
+      exit: 0                    # .exit(0)
+Programs that use the CS50 library also need `build: {files: [cs50.h, cs50.c]}`";
+
+fn holds_check50(package: &Package) -> bool {
+    let checks = package.text(&package.root.join("__init__.py"));
+    package.root.join(".cs50.yml").is_file() || checks.is_ok_and(|text| text.is_some_and(|text| text.contains("check50")))
+}
 
 /// The files of one case.
 #[derive(Default)]
@@ -59,6 +75,7 @@ fn load(package: &Package) -> Result<Problem> {
     {
         let cause = match has_spec {
             true => "no tests here yet; `salto gen` writes them",
+            false if holds_check50(package) => CHECK50_ADVICE,
             false => {
                 "no tests here: expected pairs such as 1.in with 1.out or 1.ans, \
                       `cases` in salto.yaml, or a package's problem.yaml, problem.xml or handler.yml"
@@ -159,24 +176,12 @@ fn add_companions(package: &Package, stem: &Path, case: &mut Case) -> Result<()>
             package.yaml(&beside("rc"))?.read(scalars::exit_status)?,
         );
     }
-    // `./tool` alone is how salto runs a submission anyway.
-    let is_bare = |command: &str| {
-        let name = command.trim().strip_prefix("./");
-        name.is_some_and(|name| {
-            name.chars()
-                .all(|c| c.is_alphanumeric() || "_-.".contains(c))
-        })
-    };
-    if package
-        .text(&beside("run"))?
-        .is_some_and(|command| !is_bare(&command))
-    {
-        let consequence = "the command is not run; the submission gets the .in file as its input, \
-                           and the `args` of the .yaml file";
-        package.unsupported(beside("run"), consequence);
-    }
     if beside("err").is_file() {
-        package.unsupported(beside("err"), "standard error is not compared");
+        let content = package.file(&beside("err"))?;
+        case.expected.outputs.push((Output::Stderr, Matcher::Equals { content, comparison: None }));
+    }
+    if beside("run").is_file() {
+        package.skip(beside("run"), "commands are run only where every test has one; list this case in salto.yaml, with `run`");
     }
     Ok(())
 }
@@ -195,7 +200,10 @@ fn gather(
         (entries.iter()).any(|entry| entry.is_dir && folder_role(&entry.name) == Some(Role::Input));
     for entry in entries {
         if entry.is_dir {
-            if super::of(&entry.path).is_package() {
+            let kind = super::of(&entry.path).kind;
+            if kind == super::Kind::Course && package.settings.states_tests() {
+                continue;
+            } else if kind != super::Kind::Plain {
                 let cause = format!(
                     "not a problem, but holds one; name {}",
                     entry.path.display()

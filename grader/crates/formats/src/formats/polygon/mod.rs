@@ -21,6 +21,7 @@ use xml::Element;
 
 pub(super) const FORMAT: Format = Format {
     name: "Polygon",
+    kind: super::Kind::Contest,
     recognises: |folder| folder.join(FILE).is_file(),
     load,
     // Polygon also ships its build scripts, its binaries, and the programs that made the tests.
