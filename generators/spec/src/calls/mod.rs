@@ -11,7 +11,7 @@ use salto_model::{Call, Signature, Type};
 
 pub use self::infer::infer_call_constraints;
 use self::shape::{Names, Part, Shape, repeated};
-use crate::error::{Cause, Fault, SpecError, Violation};
+use crate::error::{Fault, SpecError, Violation};
 use crate::model::Model;
 use crate::Spec;
 
@@ -41,7 +41,10 @@ impl Spec {
         }
         match Self::parse(&calls.layout(), &texts.iter().map(String::as_str).collect::<Vec<_>>()) {
             Ok(spec) => Ok(Self { calls: Some(calls), ..spec }),
-            Err(error) => Err(calls.reword_error(error)),
+            Err(mut error) => {
+ error.at.text = calls.reword(&error.at.text);
+ Err(error)
+ }
         }
     }
 }
@@ -157,16 +160,8 @@ impl Calls {
     }
 
     /// `text`, with the layout's names as a teacher writes them.
-    fn reword(&self, text: &str) -> String {
+    pub fn reword(&self, text: &str) -> String {
         replace(text, self.functions.iter().flat_map(|function| &function.names).map(|(from, to)| (&**to, &**from)))
-    }
-
-    pub fn reword_error(&self, mut error: SpecError) -> SpecError {
-        error.at.text = self.reword(&error.at.text);
-        if let Cause::Unbounded { name, .. } = &mut error.cause {
-            *name = self.reword(name);
-        }
-        error
     }
 
     pub fn reword_violation(&self, Violation { fault, .. }: Violation) -> Violation {
