@@ -4,6 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use salto_model::{Call, Signature, Value};
 
+use crate::{Spec, SpecError};
+
 /// With fewer items in all, a list may well be sorted or distinct by chance.
 const LEAST_EVIDENCE: usize = 3;
 
@@ -124,13 +126,22 @@ impl Observations {
     }
 }
 
-/// Constraints that all of `calls` meet, for [`Spec::of_calls`](crate::Spec::of_calls). Ranges reach
-/// down to the simplest values, so that a failing call can be shrunk, and never beyond what was seen.
-pub fn infer_call_constraints<'a>(functions: &[Signature], calls: impl IntoIterator<Item = &'a [u8]>) -> String {
-    let mut seen = Observations::default();
-    for call in calls.into_iter().filter_map(|text| Call::parse(&String::from_utf8_lossy(text), functions).ok()) {
-        seen.add_call(&call);
+impl Spec {
+    /// The spec of calls that look like the `listed` ones. Ranges reach down to the simplest values,
+    /// so that a failing call can be shrunk, and otherwise never beyond what was seen.
+    pub fn of_listed_calls<'a>(functions: &[Signature], listed: impl IntoIterator<Item = &'a [u8]>) -> Result<Self, SpecError> {
+        let calls: Vec<Call> = listed.into_iter().filter_map(|text| Call::parse(&String::from_utf8_lossy(text), functions).ok()).collect();
+        // Nothing is known of a function that is never called.
+        let called: Vec<Signature> = functions.iter().filter(|function| calls.is_empty() || calls.iter().any(|call| call.signature == *function)).cloned().collect();
+        let own = |function: &Signature| constraints(calls.iter().filter(|call| call.signature == function));
+        Self::with_constraints(&called, &called.iter().map(own).collect::<Vec<_>>())
     }
+}
+
+/// Constraints that all of `calls`, which are of one function, meet.
+fn constraints<'a>(calls: impl Iterator<Item = &'a Call<'a>>) -> String {
+    let mut seen = Observations::default();
+    calls.for_each(|call| seen.add_call(call));
     let mut lines = Vec::new();
     for (path, (least, greatest)) in &seen.lengths {
         lines.push(format!("{} <= len({path}) <= {greatest}", least.min(&1)));

@@ -9,9 +9,8 @@ mod shape;
 
 use salto_model::{Call, Signature, Type};
 
-pub use self::infer::infer_call_constraints;
 use self::shape::{Names, Part, Shape, repeated};
-use crate::error::{Fault, SpecError, Violation};
+use crate::error::{self, Cause, Source, Fault, SpecError, Violation};
 use crate::model::Model;
 use crate::Spec;
 
@@ -19,6 +18,8 @@ use crate::Spec;
 pub(crate) struct Calls {
     signatures: Vec<Signature>,
     functions: Vec<Function>,
+    /// With several functions, the same layout once for each, allowing calls of it alone.
+    one_each: Vec<Spec>,
 }
 
 #[derive(Clone, Debug)]
@@ -31,21 +32,36 @@ struct Function {
 
 impl Spec {
     /// The spec whose inputs are calls of `functions`. The `constraints` are about their parameters.
-    pub fn of_calls(functions: &[Signature], constraints: &[&str]) -> Result<Self, SpecError> {
-        let calls = Calls::new(functions, constraints);
-        let mut texts: Vec<String> = constraints.iter().map(|text| calls.translate(text)).collect();
+    pub(crate) fn of_calls(functions: &[Signature], constraints: &[&str]) -> Result<Self, SpecError> {
+        let calls = Calls::new(functions, &|_, path| constraints.iter().any(|text| declares_grid(text, path)));
+        let texts = constraints.iter().map(|text| calls.translate(text)).collect();
+        Self::from_translated(calls, texts)
+    }
+
+    /// The same, where each function has `constraints` of its own.
+    fn with_constraints(functions: &[Signature], constraints: &[String]) -> Result<Self, SpecError> {
+        let calls = Calls::new(functions, &|index, path| declares_grid(&constraints[index], path));
+        let texts: Vec<String> = calls.functions.iter().zip(constraints).map(|(function, text)| function.translate(text)).collect();
+        Self::from_translated(calls, vec![texts.join("\n") + "\n"])
+    }
+
+    fn from_translated(calls: Calls, mut texts: Vec<String>) -> Result<Self, SpecError> {
         let implied = calls.implied(texts.first().map_or("", String::as_str));
         match texts.first_mut() {
             Some(first) => *first += &implied,
             None => texts.push(implied),
         }
-        match Self::parse(&calls.layout(), &texts.iter().map(String::as_str).collect::<Vec<_>>()) {
-            Ok(spec) => Ok(Self { calls: Some(calls), ..spec }),
-            Err(mut error) => {
- error.at.text = calls.reword(&error.at.text);
- Err(error)
- }
-        }
+        let parse = |extra: &str| {
+            let texts: Vec<&str> = texts.iter().map(String::as_str).chain([extra]).collect();
+            Self::parse(&calls.layout(), &texts)
+        };
+        let spec = parse("").map_err(|mut error| {
+            error.at.text = calls.reword(&error.at.text);
+            error
+        })?;
+        let selectors = calls.functions.iter().filter_map(|function| function.selector.as_ref());
+        let one_each = selectors.filter_map(|selector| parse(&format!("{selector} == 1")).ok()).collect();
+        Ok(Self { calls: Some(Calls { one_each, ..calls }), ..spec })
     }
 }
 
@@ -96,20 +112,32 @@ fn mentions(text: &str, name: &str) -> bool {
     replace(text, [(name, "")].into_iter()).len() < text.len()
 }
 
+fn declares_grid(constraints: &str, path: &str) -> bool {
+    constraints.contains(&format!("len({path}[0])"))
+}
+
+impl Function {
+    /// `text` in the layout's names.
+    fn translate(&self, text: &str) -> String {
+        replace(text, self.names.iter().map(|(from, to)| (&**from, &**to)))
+    }
+}
+
 impl Calls {
-    fn new(signatures: &[Signature], constraints: &[&str]) -> Self {
-        let is_grid = |path: &str| constraints.iter().any(|text| text.contains(&format!("len({path}[0])")));
-        let function = |signature: &Signature| {
+    /// `is_grid` gets the index of a function and the path of a list.
+    fn new(signatures: &[Signature], is_grid: &dyn Fn(usize, &str) -> bool) -> Self {
+        let function = |(index, signature): (usize, &Signature)| {
             let is_alone = signatures.len() == 1 && !signature.parameters.is_empty();
             let mut names = Names::new();
             let parameters = signature.parameters.iter().map(|parameter| {
                 let name = if is_alone { parameter.name.clone() } else { format!("{}_{}", signature.name, parameter.name) };
                 let part = Part { bare: parameter.name.clone(), path: parameter.name.clone(), name, depth: 0 };
-                Shape::new(&parameter.ty, part, &is_grid, &mut names)
+                Shape::new(&parameter.ty, part, &|path| is_grid(index, path), &mut names)
             });
             Function { selector: (!is_alone).then(|| format!("calls_{}", signature.name)), parameters: parameters.collect(), names }
         };
-        Self { signatures: signatures.to_vec(), functions: signatures.iter().map(function).collect() }
+        Self { signatures: signatures.to_vec(),
+ one_each: Vec::new(), functions: signatures.iter().enumerate().map(function).collect() }
     }
 
     fn layout(&self) -> String {
@@ -131,7 +159,7 @@ impl Calls {
             let named: Vec<&str> = all.map(|parameter| parameter.name.as_str()).filter(|name| mentions(statement, name)).collect();
             let has_all = |signature: &Signature| !named.is_empty() && named.iter().all(|name| signature.parameters.iter().any(|own| own.name == *name));
             let functions = self.signatures.iter().zip(&self.functions).filter(|(signature, _)| has_all(signature));
-            let mut versions: Vec<String> = functions.map(|(_, function)| replace(statement, function.names.iter().map(|(from, to)| (&**from, &**to)))).collect();
+            let mut versions: Vec<String> = functions.map(|(_, function)| function.translate(statement)).collect();
             if versions.is_empty() {
                 versions.push(statement.to_owned());
             }
@@ -160,8 +188,20 @@ impl Calls {
     }
 
     /// `text`, with the layout's names as a teacher writes them.
-    pub fn reword(&self, text: &str) -> String {
+    fn reword(&self, text: &str) -> String {
         replace(text, self.functions.iter().flat_map(|function| &function.names).map(|(from, to)| (&**to, &**from)))
+    }
+
+    /// A value of the layout is declared by no line that the teacher wrote.
+    pub fn unbounded(&self, name: &str, side: &'static str) -> SpecError {
+        let name = self.reword(name);
+        let source = Source { part: error::Part::Constraints(0), line: 1, text: name.clone() };
+        Cause::Unbounded { name, side }.at(&source)
+    }
+
+    /// The spec to generate from, so that every function gets its share of the calls.
+    pub fn spec_of_one(&self, seed: u64) -> Option<&Spec> {
+        self.one_each.get(seed.checked_rem(self.one_each.len() as u64)? as usize)
     }
 
     pub fn reword_violation(&self, Violation { fault, .. }: Violation) -> Violation {
