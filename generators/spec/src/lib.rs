@@ -3,6 +3,7 @@
 //! This crate starts no process. What needs a program's output takes a closure.
 #![allow(dead_code)]
 
+mod calls;
 mod check;
 mod components;
 mod coverage;
@@ -28,6 +29,7 @@ mod shrink;
 mod suite;
 mod write;
 
+use calls::Calls;
 use check::Checker;
 pub use coverage::Bound;
 use domains::{Domains, Rules, Solver};
@@ -57,6 +59,8 @@ pub struct Spec {
     /// For each scope, what to propagate while one of its rows is generated.
     rules: Vec<Rules>,
     families: Vec<Family>,
+    /// Set if the inputs are calls of functions.
+    calls: Option<Calls>,
 }
 
 /// Generation gives a `repeat until` without a named count at most this many repetitions.
@@ -66,7 +70,16 @@ const UNBOUNDED_REACH: i128 = 1_000_000_000;
 
 impl Spec {
     /// The spec with the layout `input`. `constraints` holds the problem's text, and then a group's.
+    /// If each line of `input` is a function's signature, the inputs are calls.
     pub fn parse(input: &str, constraints: &[&str]) -> Result<Self, SpecError> {
+        if let Ok(functions @ [_, ..]) = input
+            .lines()
+            .map(str::parse)
+            .collect::<Result<Vec<_>, _>>()
+            .as_deref()
+        {
+            return Self::of_calls(functions, constraints);
+        }
         let text = parse::Text::new(input, constraints)?;
         Self::from_model(text.clone(), text.model()?).ok_or_else(|| {
             Cause::Impossible.at(&text.first_to_blame(|model| Domains::of(&model).is_some()))
@@ -108,6 +121,7 @@ impl Spec {
             finite,
             rules,
             families: Vec::new(),
+            calls: None,
         };
         spec.families = spec.find_families();
         Some(spec)
@@ -128,6 +142,9 @@ impl Spec {
                 (true, false) => "upper",
                 (false, false) => "lower or upper",
             };
+            if let Some(calls) = &self.calls {
+                return Err(calls.unbounded(&var.name, side));
+            }
             return Err(Cause::Unbounded {
                 name: var.name.clone(),
                 side,
@@ -200,6 +217,23 @@ impl Spec {
 
     /// Reads a legal input.
     pub fn read(&self, text: &[u8]) -> Result<Input, Violation> {
+        self.read_with(text, |lines| self.read_lines(lines))
+    }
+
+    /// Has `read` read the lines of the layout that `text` stands for.
+    fn read_with(
+        &self,
+        text: &[u8],
+        read: impl Fn(&[u8]) -> Result<Input, Violation>,
+    ) -> Result<Input, Violation> {
+        match &self.calls {
+            Some(calls) => read(&calls.to_lines(text, &self.model)?)
+                .map_err(|violation| calls.reword_violation(violation)),
+            None => read(text),
+        }
+    }
+
+    fn read_lines(&self, text: &[u8]) -> Result<Input, Violation> {
         let (input, stopped) = read::read(&self.model, text);
         let checker = Checker::new(&self.model, &input);
         let broken = match stopped {
@@ -217,13 +251,19 @@ impl Spec {
 
     /// Reads an input that follows the layout, whether or not it meets the constraints.
     pub fn read_layout(&self, text: &[u8]) -> Result<Input, Violation> {
-        let (input, stopped) = read::read(&self.model, text);
-        stopped.map_or(Ok(input), Err)
+        self.read_with(text, |lines| {
+            let (input, stopped) = read::read(&self.model, lines);
+            stopped.map_or(Ok(input), Err)
+        })
     }
 
     /// The text of an input.
     pub fn write(&self, input: &Input) -> Vec<u8> {
-        Writer::run(&self.model, input, None).text
+        let lines = Writer::run(&self.model, input, None).text;
+        match &self.calls {
+            Some(calls) => calls.to_call(&lines),
+            None => lines,
+        }
     }
 
     /// Whether an input that has been edited is legal, and its counts agree with its lists.

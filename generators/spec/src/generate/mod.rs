@@ -63,6 +63,13 @@ impl Spec {
     }
 
     fn build(&self, mut style: Style, mut size: Option<usize>, seed: u64) -> Option<Input> {
+        if let Some(spec) = self
+            .calls
+            .as_ref()
+            .and_then(|calls| calls.spec_of_one(seed))
+        {
+            return spec.build(style, size, seed);
+        }
         for attempt in 0..ATTEMPTS {
             let input = Builder::run(self, style, size, seed.wrapping_add(attempt as u64));
             if let Some(input) = input.filter(|input| self.holds(input)) {

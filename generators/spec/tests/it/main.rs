@@ -1,5 +1,6 @@
 //! Tests of input specs.
 
+mod calls;
 mod exporting;
 mod generating;
 mod inference;

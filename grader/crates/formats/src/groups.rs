@@ -47,7 +47,12 @@ impl Entry {
 
     /// A case in no group.
     pub fn ungrouped(case: Case) -> Self {
-        Self { case, group: String::new(), points: None, is_extra: false }
+        Self {
+            case,
+            group: String::new(),
+            points: None,
+            is_extra: false,
+        }
     }
 
     fn is_within(&self, group: &str) -> bool {
@@ -156,7 +161,7 @@ fn stated(package: &Package, entries: &mut [Entry]) -> Result<BTreeMap<String, S
             groups.insert(name.into(), Stated { points, award });
         }
     }
-    let has_spec = package.settings.input.is_some();
+    let has_spec = package.settings.has_spec();
     for (name, group) in package.settings.groups.iter().flatten() {
         // Leaving it out would lower the maximum unseen.
         if !(folders.contains(name.as_str()) || has_spec && package.options.allow_missing_data) {

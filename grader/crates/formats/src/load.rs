@@ -72,7 +72,10 @@ pub fn load(path: &Path, options: &LoadOptions) -> Result<Problem> {
     package.settings = settings::read(&package)?;
     match (format.kind, &package.settings.cases) {
         (Kind::Contest, Some(cases)) => {
-            let cause = format!("`cases` is for plain folders, and this one has its own ({})", format.name);
+            let cause = format!(
+                "`cases` is for plain folders, and this one has its own ({})",
+                format.name
+            );
             return Err(settings::mistake(&package, cases, cause));
         }
         (Kind::Contest, None) => settings::refuse_scoring(&package)?,

@@ -38,6 +38,6 @@ pub use size::ByteSize;
 pub use tier::{Tier, UnknownTier};
 pub use unmet::{CallEnd, Mismatch, Unmet};
 pub use verdict::Verdict;
-pub use vpl_number::VplNumber;
 pub use verification::{Check, CheckStatus, Part, Verification};
+pub use vpl_number::VplNumber;
 pub use words::{count, suggest};

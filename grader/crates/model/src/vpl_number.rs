@@ -24,7 +24,10 @@ impl VplNumber {
         if ["+", "-"].contains(&word) {
             return Some(Self::Integer(0));
         }
-        let real = word.parse().ok().map(|real: f64| real.clamp(f64::MIN, f64::MAX));
+        let real = word
+            .parse()
+            .ok()
+            .map(|real: f64| real.clamp(f64::MIN, f64::MAX));
         let broken_off = || format!("{word}0").parse::<f64>().ok().map(|_| 0.0);
         (word.parse().ok().map(Self::Integer)).or(real.or_else(broken_off).map(Self::Real))
     }
@@ -32,7 +35,8 @@ impl VplNumber {
     /// The numbers in `text`.
     pub fn all_in(text: &str) -> Vec<Self> {
         let runs = text.split(|c| !continues_number(c));
-        runs.filter_map(|run| Self::parse(run.trim_start_matches(['e', 'E']))).collect()
+        runs.filter_map(|run| Self::parse(run.trim_start_matches(['e', 'E'])))
+            .collect()
     }
 
     /// Whether `actual` passes where this is expected.
@@ -41,7 +45,9 @@ impl VplNumber {
             (Self::Integer(_), _) => self == actual,
             (Self::Real(_), Self::Integer(actual)) => self.accepts(Self::Real(actual as f64)),
             (Self::Real(0.0), Self::Real(actual)) => actual.abs() < TOLERANCE,
-            (Self::Real(expected), Self::Real(actual)) => ((expected - actual) / expected).abs() < TOLERANCE,
+            (Self::Real(expected), Self::Real(actual)) => {
+                ((expected - actual) / expected).abs() < TOLERANCE
+            }
         }
     }
 }

@@ -121,9 +121,9 @@ impl<'a> Disclosure<'a> {
                     first_failure.map_or(Verdict::Ac, |case| case.verdict)
                 },
                 points: match groups.is_empty() {
-true => judgement.score.zip(judgement.max_score),
-false => loose_points(suite, judgement),
-},
+                    true => judgement.score.zip(judgement.max_score),
+                    false => loose_points(suite, judgement),
+                },
                 skipped: false,
                 cases: loose.iter().map(summary).collect(),
             });
@@ -142,8 +142,11 @@ false => loose_points(suite, judgement),
         let mut said = HashSet::new();
         let says_more = |case: &&CaseResult| {
             is_open(case.index)
-                || suite.cases.get(case.index).is_some_and(|own| own.has_public_name)
-|| said.insert((case.verdict, remarks(suite, judgement, case, reader)))
+                || suite
+                    .cases
+                    .get(case.index)
+                    .is_some_and(|own| own.has_public_name)
+                || said.insert((case.verdict, remarks(suite, judgement, case, reader)))
         };
         let mut detailed: Vec<&CaseResult> = judgement.failures().filter(says_more).collect();
         detailed.sort_by_key(|case| !leading.contains(&case.index));
@@ -163,7 +166,7 @@ false => loose_points(suite, judgement),
                 .filter(|_| is_open(case.index))
                 .map(|own| Data {
                     command: crate::invocation::command_line(own),
-input: start_of(suite, &own.input),
+                    input: start_of(suite, &own.input),
                     difference: case
                         .detail
                         .as_ref()
@@ -187,9 +190,15 @@ input: start_of(suite, &own.input),
 /// What the cases outside every group earned and could earn, where their points are simply added.
 pub(crate) fn loose_points(suite: &Suite, judgement: &Judgement) -> Option<(f64, f64)> {
     let loose: Vec<_> = suite.root.own_cases().collect();
-    let maximum: Option<f64> = loose.iter().map(|&index| suite.cases[index].score.maximum()).sum();
-    let score = judgement.cases_among(&loose).fold(0.0, |sum, case| sum + case.score);
-    let is_sum = matches!(suite.root.aggregation, salto_model::Aggregation::Sum) && judgement.score.is_some();
+    let maximum: Option<f64> = loose
+        .iter()
+        .map(|&index| suite.cases[index].score.maximum())
+        .sum();
+    let score = judgement
+        .cases_among(&loose)
+        .fold(0.0, |sum, case| sum + case.score);
+    let is_sum = matches!(suite.root.aggregation, salto_model::Aggregation::Sum)
+        && judgement.score.is_some();
     Some((score, maximum.filter(|maximum| is_sum && *maximum > 0.0)?))
 }
 
@@ -206,7 +215,7 @@ fn explained(counterexample: &Counterexample) -> Failure<'_> {
             .collect(),
         data: Some(Data {
             command: None,
-input: counterexample.input.clone(),
+            input: counterexample.input.clone(),
             difference: detail.and_then(|detail| detail.difference.as_ref()),
             stderr: detail.map_or("", |detail| &detail.stderr),
         }),
@@ -232,12 +241,9 @@ fn remarks(suite: &Suite, judgement: &Judgement, case: &CaseResult, reader: Read
     let advice = suite
         .cases
         .get(case.index)
-        .filter(|case| open || case.has_public_name).and_then(|case| case.hint.as_ref());
-    remarks.extend(
-        advice
-            
-            .map(|advice| format!("Hint: {}", advice.trim())),
-    );
+        .filter(|case| open || case.has_public_name)
+        .and_then(|case| case.hint.as_ref());
+    remarks.extend(advice.map(|advice| format!("Hint: {}", advice.trim())));
     remarks
 }
 

@@ -125,7 +125,11 @@ fn failure(failure: &Failure) -> String {
                 excerpt.lines.concat().trim_end()
             )
         };
-        lines.extend(data.command.iter().map(|command| format!("Command:\n{command}")));
+        lines.extend(
+            data.command
+                .iter()
+                .map(|command| format!("Command:\n{command}")),
+        );
         lines.push(format!("Input:\n{}", data.input.trim_end()));
         if let Some(difference) = data.difference {
             lines.extend([

@@ -5,7 +5,9 @@ use salto_model::{Case, Content, ExpectedStatus, Invocation, Matcher};
 /// The command line of `case`, unless it is just the program.
 pub(crate) fn command_line(case: &Case) -> Option<String> {
     let quoter = shlex::Quoter::new().allow_nul(true);
-    let words = ["program"].into_iter().chain(case.args.iter().map(String::as_str));
+    let words = ["program"]
+        .into_iter()
+        .chain(case.args.iter().map(String::as_str));
     let program = quoter.join(words).ok()?;
     match &case.invocation {
         Invocation::Shell(script) => Some(script.replace("{program}", &program)),
@@ -14,10 +16,18 @@ pub(crate) fn command_line(case: &Case) -> Option<String> {
 }
 
 /// What `case` expects besides its answer, each as a heading and a text. `read` gives a file's text.
-pub(crate) fn expectations(case: &Case, read: &dyn Fn(&Content) -> String) -> Vec<(String, String)> {
+pub(crate) fn expectations(
+    case: &Case,
+    read: &dyn Fn(&Content) -> String,
+) -> Vec<(String, String)> {
     let outputs = case.expected.outputs.iter();
-    let mut all: Vec<_> = outputs.map(|(output, matcher)| (output.to_string(), in_words(matcher, read))).collect();
-    if !matches!(case.expected.exit_status, ExpectedStatus::Unstated | ExpectedStatus::Any) {
+    let mut all: Vec<_> = outputs
+        .map(|(output, matcher)| (output.to_string(), in_words(matcher, read)))
+        .collect();
+    if !matches!(
+        case.expected.exit_status,
+        ExpectedStatus::Unstated | ExpectedStatus::Any
+    ) {
         all.push(("exit status".into(), case.expected.exit_status.to_string()));
     }
     all
@@ -25,11 +35,20 @@ pub(crate) fn expectations(case: &Case, read: &dyn Fn(&Content) -> String) -> Ve
 
 fn in_words(matcher: &Matcher, read: &dyn Fn(&Content) -> String) -> String {
     let joined = |all: &[Matcher], word: &str| {
-        let mut parts: Vec<_> = all.iter().map(|own| in_words(own, read).trim_end().to_owned()).collect();
+        let mut parts: Vec<_> = all
+            .iter()
+            .map(|own| in_words(own, read).trim_end().to_owned())
+            .collect();
         parts.dedup();
         parts.join(word)
     };
-    let numbers = |numbers: &[String], at_end: bool| format!("{} the numbers {}", if at_end { "ends with" } else { "has" }, numbers.join(", "));
+    let numbers = |numbers: &[String], at_end: bool| {
+        format!(
+            "{} the numbers {}",
+            if at_end { "ends with" } else { "has" },
+            numbers.join(", ")
+        )
+    };
     match matcher {
         Matcher::Equals { content, .. } => match read(content) {
             text if text.contains('\0') => format!("{} bytes of binary data", content.size()),
@@ -38,7 +57,13 @@ fn in_words(matcher: &Matcher, read: &dyn Fn(&Content) -> String) -> String {
         Matcher::Contains(pattern) => format!("contains {}", pattern.description),
         Matcher::NotContains(pattern) => format!("does not contain {}", pattern.description),
         Matcher::Numbers { numbers: own, .. } => numbers(own, false),
-        Matcher::VplNumbers { numbers: own, at_end } => numbers(&Vec::from_iter(own.iter().map(ToString::to_string)), *at_end),
+        Matcher::VplNumbers {
+            numbers: own,
+            at_end,
+        } => numbers(
+            &Vec::from_iter(own.iter().map(ToString::to_string)),
+            *at_end,
+        ),
         Matcher::AnyOf(all) => joined(all, "\nor\n"),
         Matcher::AllOf(all) => joined(all, "\nand\n"),
     }

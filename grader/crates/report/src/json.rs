@@ -140,8 +140,11 @@ pub fn entry<'a>(suite: &Suite, judgement: &'a Judgement, reveal: Reveal) -> Ent
                 .and_then(|detail| detail.hint)
                 .map(|hint| hint.to_string()),
             revealed: detail.filter(|_| shown).map(|detail| Revealed {
-                command: suite.cases.get(case.index).and_then(crate::invocation::command_line),
-input: input_preview(suite, case.index).unwrap_or_default(),
+                command: suite
+                    .cases
+                    .get(case.index)
+                    .and_then(crate::invocation::command_line),
+                input: input_preview(suite, case.index).unwrap_or_default(),
                 expected: detail
                     .difference
                     .as_ref()

@@ -106,6 +106,11 @@ fn target(problem: &Problem, text: &SpecText, specs: &Specs, prefix: String) -> 
             .is_some_and(|rest| !rest.contains('/'))
     };
     let mut template = Case::new(format!("{prefix}a generated case"), "".into(), "".into());
+    if text.describes_calls {
+        template.invocation = salto_model::Invocation::Call {
+            stdin: String::new(),
+        };
+    }
     if let Some(sibling) = problem.suite.cases.iter().rfind(is_sibling) {
         template.validator_args.clone_from(&sibling.validator_args);
         template.checker_args.clone_from(&sibling.checker_args);

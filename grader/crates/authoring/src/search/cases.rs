@@ -10,7 +10,7 @@ use salto_judge::{Built, Judge, ReadySuite};
 use salto_model::{Case, CaseScore, Content, Problem, Suite, Verdict};
 
 use super::{StoredInputs, size};
-use crate::tools::{Reference, Validators};
+use crate::tools::{Reference, Validators, calls};
 use crate::{Error, Rejection};
 
 /// An answer is remembered only if it and its input together are at most this large.
@@ -218,9 +218,18 @@ pub(crate) fn templates(
     let cases = &suite.cases;
     let is_alike =
         |a: &Case, b: &Case| is_judged_alike(a, b) && a.validator_args == b.validator_args;
+    // New inputs are calls wherever the spec says so, or there is none and some case is a call.
+    let wants_calls = validators.spec().map_or_else(
+        || cases.iter().any(calls::is_call),
+        |spec| spec.describes_calls,
+    );
+    let is_wanted = |case: &&Case| calls::is_call(case) == wants_calls;
     let secret = cases.iter().rev().filter(|case| !case.sample);
     let mut distinct: Vec<&Case> = Vec::new();
-    for case in secret.chain(cases.iter().filter(|case| case.sample)) {
+    for case in secret
+        .chain(cases.iter().filter(|case| case.sample))
+        .filter(is_wanted)
+    {
         if !distinct.iter().any(|other| is_alike(other, case)) {
             distinct.push(case);
         }

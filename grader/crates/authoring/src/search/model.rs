@@ -12,7 +12,7 @@ use super::cases::{MOST_TEMPLATES, templates};
 use super::supply::MEDIUM;
 use super::{Budget, Search, StoredInputs, with_input};
 use crate::Error;
-use crate::tools::{Validators, parse_specs};
+use crate::tools::{Validators, calls, parse_specs};
 
 /// The most of a search's time that goes to asking the validator for its bounds.
 const SHARE_FOR_BOUNDS: f64 = 0.5;
@@ -40,6 +40,17 @@ impl InputModel {
     pub fn new(problem: &Problem, stored: &StoredInputs) -> Result<Self, Error> {
         let (spec, trust) = match &problem.spec {
             Some(text) => (declared(text)?, Trust::Constraints),
+            None if problem.suite.cases.iter().any(calls::is_call)
+                && !problem.suite.functions.is_empty() =>
+            {
+                let functions = &problem.suite.functions;
+                let spec =
+                    Spec::of_listed_calls(functions, stored.inputs.iter().map(|input| &input[..]));
+                (
+                    spec.map_err(|error| Error::BadDraft(error.into()))?,
+                    Trust::Constraints,
+                )
+            }
             None => {
                 let draft = Draft::infer(&stored.inputs);
                 let trust = match (problem.validators.is_empty(), draft.is_doubtful) {

@@ -20,7 +20,9 @@ fn start_of(result: impl Read) -> io::Result<String> {
 
 /// The names of the exception that `case` expects, if it has such an answer already.
 pub(super) fn expected_exception(case: &Case) -> Option<String> {
-    let answer = is_call(case).then(|| case.answer.open().and_then(start_of))?.ok()?;
+    let answer = is_call(case)
+        .then(|| case.answer.open().and_then(start_of))?
+        .ok()?;
     match CallResult::parse(&answer) {
         CallResult::Raises { names, .. } => Some(names.to_owned()),
         _ => None,
@@ -37,9 +39,15 @@ pub(super) fn failure(suite: &Suite, case: &Case, report: &Blob) -> io::Result<O
     Ok(match CallResult::parse(&start_of(report.reader_at(0))?) {
         CallResult::NoSuchFunction => Some("has no function that fits the signature".into()),
         CallResult::Raises { names, message } if !is_teachers => {
-            let is_expected = suite.cases.iter().filter_map(expected_exception).any(|expected| is_same_exception(&expected, names));
+            let is_expected = suite
+                .cases
+                .iter()
+                .filter_map(expected_exception)
+                .any(|expected| is_same_exception(&expected, names));
             let class = names.split(' ').next().unwrap_or_default();
-            (!is_expected).then(|| format!("raised {class} ({message}); if that is meant, list a case with `raises`"))
+            (!is_expected).then(|| {
+                format!("raised {class} ({message}); if that is meant, list a case with `raises`")
+            })
         }
         _ => None,
     })

@@ -1,5 +1,6 @@
 //! Runs a problem's own programs: its validators, its generators and its reference.
 
+pub(crate) mod calls;
 mod generators;
 mod prompts;
 mod reference;

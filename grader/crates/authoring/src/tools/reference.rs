@@ -9,8 +9,8 @@ use salto_languages::Role;
 use salto_model::{Case, Comparison, Content, Problem, Program};
 use salto_sandbox::{Blob, Limit};
 
-use super::ToolCache;
 use super::prompts::Prompts;
+use super::{ToolCache, calls};
 use crate::{Error, Rejection};
 
 /// How many of the reference's outputs its prompts are learnt from.
@@ -165,7 +165,10 @@ impl<'a> Reference<'a> {
         let ended_well =
             launch::status(&outcome).is_some_and(|status| case.expected.exit_status.allows(status));
         if let Some(answer) = launch::result_of(case, &outcome).filter(|_| ended_well) {
-            return Ok(Ok(answer.clone()));
+            return Ok(match calls::failure(suite, case, answer)? {
+                Some(failure) => Err(Rejection::ReferenceFailed { reference, failure }),
+                None => Ok(answer.clone()),
+            });
         }
         let failure = launch::misfortune(&outcome);
         Ok(Err(match outcome.exceeded {

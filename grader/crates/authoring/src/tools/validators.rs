@@ -9,7 +9,7 @@ use salto_languages::Role;
 use salto_model::{ByteSize, Case, Content, Problem, Program, SPEC_VALIDATOR, SpecText, Validator};
 use salto_spec::{Specs, SpecsError};
 
-use super::ToolCache;
+use super::{ToolCache, calls};
 use crate::{Error, Rejection};
 
 const LARGEST_SCRIPT: ByteSize = ByteSize::mib(16);
@@ -97,7 +97,17 @@ impl<'a> Validators<'a> {
         }
     }
 
+    /// The problem's declared spec.
+    pub fn spec(&self) -> Option<&SpecText> {
+        self.problem.spec.as_ref()
+    }
+
     fn run_spec(&self, text: &SpecText, case: &Case) -> Result<Result<(), Rejection>, Error> {
+        // A spec is about calls or about programs. A call that must raise breaks it on purpose.
+        if text.describes_calls != calls::is_call(case) || calls::expected_exception(case).is_some()
+        {
+            return Ok(Ok(()));
+        }
         let specs = self
             .specs
             .get_or_init(|| parse_specs(text))

@@ -122,7 +122,7 @@ pub(super) fn check_duplicates(
             && secret
                 .iter()
                 .map(|&index| &suite.cases[index])
-.all(|case| suite.comparison(case).is_some() && case.expected.checks_answer);
+                .all(|case| suite.comparison(case).is_some() && case.expected.checks_answer);
         if compared && secret.len() > 1 && answers.len() == 1 {
             let message = format!(
                 "all {} answers are equal, so printing a constant passes",

@@ -128,7 +128,9 @@ fn beyond_the_format(suite: &salto_model::Suite) -> Option<String> {
     fn in_group(group: &Group) -> Option<String> {
         match group.aggregation {
             _ if group.is_extra => Some(format!("the extra credit of `{}`", group.name)),
-            Aggregation::Deductions { .. } => Some("grade reductions that do not add up to the maximum".into()),
+            Aggregation::Deductions { .. } => {
+                Some("grade reductions that do not add up to the maximum".into())
+            }
             _ => group.children().find_map(in_group),
         }
     }
@@ -142,7 +144,11 @@ fn beyond_the_format(suite: &salto_model::Suite) -> Option<String> {
         };
         Some(format!("{what} of the case `{}`", case.name))
     };
-    suite.cases.iter().find_map(in_case).or_else(|| in_group(&suite.root))
+    suite
+        .cases
+        .iter()
+        .find_map(in_case)
+        .or_else(|| in_group(&suite.root))
 }
 
 struct Export<'a> {

@@ -9,7 +9,9 @@ use std::sync::LazyLock;
 use std::time::Duration;
 
 use regex::Regex;
-use salto_model::{BuildCommand, ByteSize, Case, ExpectedStatus, Invocation, Matcher, Output, Problem, TimeLimit};
+use salto_model::{
+    BuildCommand, ByteSize, Case, ExpectedStatus, Invocation, Matcher, Output, Problem, TimeLimit,
+};
 
 use super::{Format, Kind, course_problem};
 use crate::error::Result;
@@ -27,7 +29,16 @@ pub(super) const FORMAT: Format = Format {
     documentation: &["**"],
 };
 
-const KEYS: [&str; 8] = ["name", "setup", "run", "input", "output", "comparison", "timeout", "points"];
+const KEYS: [&str; 8] = [
+    "name",
+    "setup",
+    "run",
+    "input",
+    "output",
+    "comparison",
+    "timeout",
+    "points",
+];
 /// The usual `timeout` is 10 minutes, which every endless loop would use up.
 const MAX_TIME: Duration = Duration::from_secs(30);
 /// A case may run a compiler.
@@ -35,21 +46,35 @@ const MEMORY: ByteSize = ByteSize::mib(2048);
 const DISK: ByteSize = ByteSize::mib(256);
 
 static INSTALLS: LazyLock<Regex> = LazyLock::new(|| {
-    command_pattern(r"(?:sudo|apt|apt-get|curl|wget|conda|brew|npx|git (?:clone|submodule)|(?:python[\d.]* -m )?(?:pip[\d.]*|pipenv|poetry|gem|bundle|composer|cargo|go) install|(?:npm|pnpm|yarn) (?:install|ci|i|add))")
+    command_pattern(
+        r"(?:sudo|apt|apt-get|curl|wget|conda|brew|npx|git (?:clone|submodule)|(?:python[\d.]* -m )?(?:pip[\d.]*|pipenv|poetry|gem|bundle|composer|cargo|go) install|(?:npm|pnpm|yarn) (?:install|ci|i|add))",
+    )
 });
 static FRAMEWORKS: LazyLock<Regex> = LazyLock::new(|| {
-    command_pattern(r"(?:pytest|py\.test|python[\d.]* -m (?:pytest|unittest)|(?:\./)?(?:gradlew?|mvnw?)|(?:npm|pnpm|yarn) (?:run )?test|jest|mocha|node --test|(?:cargo|go|dotnet|stack|sbt) test|rspec|phpunit|java [^;&|]*junit\S*)")
+    command_pattern(
+        r"(?:pytest|py\.test|python[\d.]* -m (?:pytest|unittest)|(?:\./)?(?:gradlew?|mvnw?)|(?:npm|pnpm|yarn) (?:run )?test|jest|mocha|node --test|(?:cargo|go|dotnet|stack|sbt) test|rspec|phpunit|java [^;&|]*junit\S*)",
+    )
 });
-static COMPILERS: LazyLock<Regex> = LazyLock::new(|| command_pattern(r"(?:make|cmake|cc|gcc|g\+\+|c\+\+|clang|clang\+\+|javac|rustc|chmod|(?:cargo|go) build)"));
+static COMPILERS: LazyLock<Regex> = LazyLock::new(|| {
+    command_pattern(
+        r"(?:make|cmake|cc|gcc|g\+\+|c\+\+|clang|clang\+\+|javac|rustc|chmod|(?:cargo|go) build)",
+    )
+});
 
 /// Finds one of `commands` at the start of a command, as its first group.
 fn command_pattern(commands: &str) -> Regex {
-    Regex::new(&format!(r"(?m)(?:^|[;&|(])\s*(?:\w+=\S*\s+)*({commands})(?:$|[\s;&|):])")).expect("a valid pattern")
+    Regex::new(&format!(
+        r"(?m)(?:^|[;&|(])\s*(?:\w+=\S*\s+)*({commands})(?:$|[\s;&|):])"
+    ))
+    .expect("a valid pattern")
 }
 
 fn tests_file(root: &Path) -> Option<PathBuf> {
     let places = [".github/classroom/autograding.json", "autograding.json"];
-    places.iter().map(|place| root.join(place)).find(|path| path.is_file())
+    places
+        .iter()
+        .map(|place| root.join(place))
+        .find(|path| path.is_file())
 }
 
 struct Test<'a> {
@@ -62,19 +87,38 @@ struct Test<'a> {
 impl<'a> Test<'a> {
     fn read(package: &Package, node: &'a Node) -> Result<Self> {
         package.warn_of_unknown_keys(node, &KEYS)?;
-        let text = |key| node.text_of(key).map(|text| text.unwrap_or_default().trim());
-        let test = Self { node, name: text("name")?, setup: text("setup")?, run: text("run")? };
+        let text = |key| {
+            node.text_of(key)
+                .map(|text| text.unwrap_or_default().trim())
+        };
+        let test = Self {
+            node,
+            name: text("name")?,
+            setup: text("setup")?,
+            run: text("run")?,
+        };
         if test.run.is_empty() {
             return Err(node.error("this test has no `run` command"));
         }
         let commands = format!("{}\n{}", test.setup, test.run);
         let lacking = [
-            (&FRAMEWORKS, "runs unit tests", "describe them with `unit_tests` in salto.yaml"),
-            (&INSTALLS, "needs the network or root", "install what it needs on this machine, and remove the command"),
+            (
+                &FRAMEWORKS,
+                "runs unit tests",
+                "describe them with `unit_tests` in salto.yaml",
+            ),
+            (
+                &INSTALLS,
+                "needs the network or root",
+                "install what it needs on this machine, and remove the command",
+            ),
         ];
         for (pattern, what, advice) in lacking {
             if let Some(found) = pattern.captures(&commands) {
-                return Err(node.unsupported(format!("the test `{}`, which {what} (`{}`); {advice}", test.name, &found[1])));
+                return Err(node.unsupported(format!(
+                    "the test `{}`, which {what} (`{}`); {advice}",
+                    test.name, &found[1]
+                )));
             }
         }
         Ok(test)
@@ -83,7 +127,9 @@ impl<'a> Test<'a> {
     /// Those of its commands that a later test may depend on.
     fn preparations(&self) -> impl Iterator<Item = &'a str> + use<'a> {
         let builds = COMPILERS.is_match(self.run) && !self.run.contains("./");
-        [self.setup, if builds { self.run } else { "" }].into_iter().filter(|step| !step.is_empty())
+        [self.setup, if builds { self.run } else { "" }]
+            .into_iter()
+            .filter(|step| !step.is_empty())
     }
 
     fn matcher(&self) -> Result<Option<Matcher>> {
@@ -93,28 +139,52 @@ impl<'a> Test<'a> {
         }
         let expected = written.replace("\r\n", "\n");
         let expected = expected.trim();
-        let comparison = self.node.choices_of("comparison", &["included", "exact", "regex"])?;
+        let comparison = self
+            .node
+            .choices_of("comparison", &["included", "exact", "regex"])?;
         let pattern = match comparison.first().map(String::as_str) {
-            Some("exact") => patterns::checked(format!(r"\A\s*{}\s*\z", regex::escape(expected)), format!("{} and nothing else", patterns::quoted(expected))),
+            Some("exact") => patterns::checked(
+                format!(r"\A\s*{}\s*\z", regex::escape(expected)),
+                format!("{} and nothing else", patterns::quoted(expected)),
+            ),
             _ if expected.is_empty() => return Ok(None),
             Some("regex") => patterns::checked(translated(written), patterns::match_of(written)),
             _ => patterns::text(expected, false),
         };
-        Ok(Some(Matcher::Contains(pattern.map_err(|cause| self.node.error(cause))?)))
+        Ok(Some(Matcher::Contains(
+            pattern.map_err(|cause| self.node.error(cause))?,
+        )))
     }
 
     /// `preparation` is the shell text that comes before its `run`.
     fn case(&self, number: usize, preparation: &str) -> Result<Case> {
-        let name = if self.name.is_empty() { format!("test {number}") } else { self.name.into() };
-        let mut case = Case::new(name, self.node.text_of("input")?.unwrap_or_default().into(), "".into());
+        let name = if self.name.is_empty() {
+            format!("test {number}")
+        } else {
+            self.name.into()
+        };
+        let mut case = Case::new(
+            name,
+            self.node.text_of("input")?.unwrap_or_default().into(),
+            "".into(),
+        );
         // The file is in every student's repository.
         case.sample = true;
-        case.invocation = Invocation::Shell(format!("{{program}} || exit\n{preparation}{}", self.run));
+        case.invocation =
+            Invocation::Shell(format!("{{program}} || exit\n{preparation}{}", self.run));
         case.expected.checks_answer = false;
         case.expected.exit_status = ExpectedStatus::Exactly(0);
-        case.expected.outputs.extend(self.matcher()?.map(|matcher| (Output::Stdout, matcher)));
-        let minutes = self.node.get("timeout").map(|own| own.read(scalars::number)).transpose()?;
-        let limit = minutes.filter(|minutes| *minutes > 0.0).and_then(|minutes| Duration::try_from_secs_f64(minutes * 60.0).ok());
+        case.expected
+            .outputs
+            .extend(self.matcher()?.map(|matcher| (Output::Stdout, matcher)));
+        let minutes = self
+            .node
+            .get("timeout")
+            .map(|own| own.read(scalars::number))
+            .transpose()?;
+        let limit = minutes
+            .filter(|minutes| *minutes > 0.0)
+            .and_then(|minutes| Duration::try_from_secs_f64(minutes * 60.0).ok());
         case.time_limit = limit.filter(|limit| *limit < MAX_TIME);
         Ok(case)
     }
@@ -123,9 +193,18 @@ impl<'a> Test<'a> {
 fn load(package: &Package) -> Result<Problem> {
     let document = package.yaml(&tests_file(&package.root).unwrap_or_default())?;
     let list = document.get("tests").filter(|list| list.is_list());
-    let nodes = list.ok_or_else(|| document.error("expected a list of `tests`"))?.items();
-    let tests: Vec<_> = nodes.iter().map(|node| Test::read(package, node)).collect::<Result<_>>()?;
-    let points = |test: &Test| test.node.get("points").map_or(Ok(0.0), |own| own.read(scalars::points));
+    let nodes = list
+        .ok_or_else(|| document.error("expected a list of `tests`"))?
+        .items();
+    let tests: Vec<_> = nodes
+        .iter()
+        .map(|node| Test::read(package, node))
+        .collect::<Result<_>>()?;
+    let points = |test: &Test| {
+        test.node
+            .get("points")
+            .map_or(Ok(0.0), |own| own.read(scalars::points))
+    };
     let points: Vec<f64> = tests.iter().map(points).collect::<Result<_>>()?;
     let has_points = points.iter().any(|points| *points > 0.0);
 
@@ -135,32 +214,53 @@ fn load(package: &Package) -> Result<Problem> {
             steps.push(step);
         }
     }
-    let shared_setup = (steps.len() == 1 && tests.iter().all(|test| test.setup == steps[0])).then(|| steps[0]);
+    let shared_setup =
+        (steps.len() == 1 && tests.iter().all(|test| test.setup == steps[0])).then(|| steps[0]);
     let (mut entries, mut latest) = (Vec::new(), None);
     for (index, test) in tests.iter().enumerate() {
         let preparation = match (test.setup, latest) {
             _ if shared_setup.is_some() => String::new(),
             // A later step may have overwritten what this one built.
-            ("", Some(step)) if steps.last() != Some(&step) => format!("({step}\n) </dev/null >/dev/null 2>&1\n"),
+            ("", Some(step)) if steps.last() != Some(&step) => {
+                format!("({step}\n) </dev/null >/dev/null 2>&1\n")
+            }
             ("", _) => String::new(),
             (setup, _) => format!("({setup}\n) </dev/null >&2 || exit\n"),
         };
         latest = test.preparations().last().or(latest);
-        entries.push(Entry { points: has_points.then_some(points[index]), ..Entry::ungrouped(test.case(index + 1, &preparation)?) });
+        entries.push(Entry {
+            points: has_points.then_some(points[index]),
+            ..Entry::ungrouped(test.case(index + 1, &preparation)?)
+        });
     }
     let mut problem = course_problem(package, &FORMAT, entries)?;
     let limits = &mut problem.suite.limits;
     (limits.time, limits.memory, limits.output) = (TimeLimit::Fixed(MAX_TIME), MEMORY, DISK);
-    let every_step = || steps.iter().map(|step| format!("({step}\n)\n")).chain(["true".into()]).collect();
-    problem.suite.build.command = Some(BuildCommand { command: shared_setup.map_or_else(every_step, Into::into), program: copy_command(&tests) });
+    let every_step = || {
+        steps
+            .iter()
+            .map(|step| format!("({step}\n)\n"))
+            .chain(["true".into()])
+            .collect()
+    };
+    problem.suite.build.command = Some(BuildCommand {
+        command: shared_setup.map_or_else(every_step, Into::into),
+        program: copy_command(&tests),
+    });
     Ok(problem)
 }
 
 /// The "program" of the build, which copies the built tree into the working folder. Its further
 /// arguments do nothing but name the tests' tools, so that the sandbox makes those available.
 fn copy_command(tests: &[Test]) -> Vec<String> {
-    let words = tests.iter().flat_map(|test| test.run.split(|c: char| c.is_whitespace() || ";&|()".contains(c)));
-    let is_name = |word: &&str| word.starts_with(char::is_alphabetic) && word.chars().all(|c| c.is_alphanumeric() || c == '+');
+    let words = tests.iter().flat_map(|test| {
+        test.run
+            .split(|c: char| c.is_whitespace() || ";&|()".contains(c))
+    });
+    let is_name = |word: &&str| {
+        word.starts_with(char::is_alphabetic)
+            && word.chars().all(|c| c.is_alphanumeric() || c == '+')
+    };
     let tools: std::collections::BTreeSet<_> = words.filter(is_name).collect();
     let copy = ["/bin/sh", "-c", r#"cp -Rf "$0" ./ && chmod -R u+w ./"#, "."];
     copy.into_iter().chain(tools).map(Into::into).collect()
@@ -171,7 +271,12 @@ fn translated(javascript: &str) -> String {
     let (mut regex, mut is_in_class) = (String::new(), false);
     let mut chars = javascript.chars();
     while let Some(c) = chars.next() {
-        let is_count = || chars.as_str().split_once('}').is_some_and(|(count, _)| count.starts_with(|c: char| c.is_ascii_digit()) && count.chars().all(|c| c.is_ascii_digit() || c == ','));
+        let is_count = || {
+            chars.as_str().split_once('}').is_some_and(|(count, _)| {
+                count.starts_with(|c: char| c.is_ascii_digit())
+                    && count.chars().all(|c| c.is_ascii_digit() || c == ',')
+            })
+        };
         match c {
             '\\' => match chars.next() {
                 Some(angle @ ('<' | '>')) => regex.push(angle),

@@ -64,7 +64,11 @@ pub(crate) fn of(folder: &Path) -> &'static Format {
 /// The problem of a course tool's cases. Their names are for students to read, and may repeat.
 fn course_problem(package: &Package, format: &Format, mut entries: Vec<Entry>) -> Result<Problem> {
     if !(1..=MAX_CASES).contains(&entries.len()) {
-        let cause = format!("{} tests ({}); salto takes 1 to {MAX_CASES}", entries.len(), format.name);
+        let cause = format!(
+            "{} tests ({}); salto takes 1 to {MAX_CASES}",
+            entries.len(),
+            format.name
+        );
         return Err(Error::invalid(&package.root, cause));
     }
     let mut names = HashSet::new();
@@ -74,7 +78,11 @@ fn course_problem(package: &Package, format: &Format, mut entries: Vec<Entry>) -
         }
         case.has_public_name = true;
     }
-    let mut problem = Problem::new(package.root.clone(), format.name, groups::suite(package, entries)?);
+    let mut problem = Problem::new(
+        package.root.clone(),
+        format.name,
+        groups::suite(package, entries)?,
+    );
     icpc::add_examples_to_plain_folder(package, &mut problem)?;
     Ok(problem)
 }

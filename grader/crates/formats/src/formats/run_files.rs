@@ -7,7 +7,10 @@ use std::sync::LazyLock;
 use std::time::Duration;
 
 use regex::{Captures, Regex};
-use salto_model::{Case, Checker, Comparison, ExpectedStatus, Invocation, Matcher, Output, Problem, SourceFile, TimeLimit};
+use salto_model::{
+    Case, Checker, Comparison, ExpectedStatus, Invocation, Matcher, Output, Problem, SourceFile,
+    TimeLimit,
+};
 
 use super::{Format, Kind, course_problem};
 use crate::error::{Error, Result};
@@ -33,21 +36,37 @@ const EXPECTED: [&str; 4] = ["out", "err", "rc", "other"];
 const SCRIPTS: [&str; 4] = ["run", "pre", "post", "desc"];
 
 /// `./name` as a word of a command.
-static LOCAL_PROGRAM: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(^|[\s;|&(`])\./([\w.+-]+)($|[\s;|&)<>`])").expect("a valid pattern"));
+static LOCAL_PROGRAM: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(^|[\s;|&(`])\./([\w.+-]+)($|[\s;|&)<>`])").expect("a valid pattern")
+});
 
 /// The folder in which every expected output has its command.
 fn tests_folder(root: &Path) -> Option<PathBuf> {
     let holds_tests = |folder: &PathBuf| {
-        let paths = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
-        let is_output = |path: &PathBuf| has_extension(path, &["out", "ans"]) && !path.ends_with("a.out");
-        let mut outputs = paths.filter(is_output).filter(|path| !salto_files::is_junk(&file_name(path))).peekable();
+        let paths = folder
+            .read_dir()
+            .into_iter()
+            .flatten()
+            .flatten()
+            .map(|entry| entry.path());
+        let is_output =
+            |path: &PathBuf| has_extension(path, &["out", "ans"]) && !path.ends_with("a.out");
+        let mut outputs = paths
+            .filter(is_output)
+            .filter(|path| !salto_files::is_junk(&file_name(path)))
+            .peekable();
         outputs.peek().is_some() && outputs.all(|path| path.with_extension("run").is_file())
     };
-    [root.join(TESTS), root.to_owned()].into_iter().find(holds_tests)
+    [root.join(TESTS), root.to_owned()]
+        .into_iter()
+        .find(holds_tests)
 }
 
 fn file_name(path: &Path) -> String {
-    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+    path.file_name()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .into_owned()
 }
 
 struct Tests<'a> {
@@ -64,13 +83,24 @@ fn load(package: &Package) -> Result<Problem> {
     let mut commands = Vec::new();
     for entry in package.list(&folder)? {
         if let Some(stem) = entry.name.strip_suffix(".run") {
-            commands.push((stem.to_owned(), one_line(&package.text(&entry.path)?.unwrap_or_default())));
+            commands.push((
+                stem.to_owned(),
+                one_line(&package.text(&entry.path)?.unwrap_or_default()),
+            ));
         }
     }
     commands.sort_by_key(|(stem, _)| (stem.parse::<u64>().unwrap_or(u64::MAX), stem.clone()));
-    let tests = Tests { package, files: package.files(&folder)?, folder, commands };
+    let tests = Tests {
+        package,
+        files: package.files(&folder)?,
+        folder,
+        commands,
+    };
     let program = tests.program_name()?;
-    let cases = tests.commands.iter().map(|(stem, command)| tests.case(stem, command, &program).map(Entry::ungrouped));
+    let cases = tests
+        .commands
+        .iter()
+        .map(|(stem, command)| tests.case(stem, command, &program).map(Entry::ungrouped));
     let mut problem = course_problem(package, &FORMAT, cases.collect::<Result<_>>()?)?;
     problem.suite.checker = Some(Checker::Compare(Comparison::Exact));
     problem.suite.limits.time = TimeLimit::Fixed(TIME_LIMIT);
@@ -85,7 +115,10 @@ fn one_line(text: &str) -> String {
 impl Tests<'_> {
     /// What the commands call the submission: the one `./name` that they all agree on.
     fn program_name(&self) -> Result<String> {
-        let words = self.commands.iter().flat_map(|(_, command)| LOCAL_PROGRAM.captures_iter(command));
+        let words = self
+            .commands
+            .iter()
+            .flat_map(|(_, command)| LOCAL_PROGRAM.captures_iter(command));
         let mut names: BTreeSet<_> = words.map(|parts| parts[2].to_owned()).collect();
         if names.len() > 1 {
             names.retain(|name| !self.folder.join(name).exists());
@@ -97,7 +130,9 @@ impl Tests<'_> {
         };
         Err(Error::Unsupported {
             path: self.folder.clone(),
-            feature: format!("these .run files: they must start the submission as one ./NAME, and start {found}"),
+            feature: format!(
+                "these .run files: they must start the submission as one ./NAME, and start {found}"
+            ),
         })
     }
 
@@ -112,10 +147,20 @@ impl Tests<'_> {
         let mut case = Case::new(name, "".into(), "".into());
         case.expected.checks_answer = false;
         let other = Output::File(Path::new(SCRATCH).join(format!("{stem}.other")));
-        for (extension, output) in [("out", Output::Stdout), ("err", Output::Stderr), ("other", other)] {
+        for (extension, output) in [
+            ("out", Output::Stdout),
+            ("err", Output::Stderr),
+            ("other", other),
+        ] {
             if extension == "out" || beside(extension).exists() {
                 let content = package.file(&beside(extension))?;
-                case.expected.outputs.push((output, Matcher::Equals { content, comparison: None }));
+                case.expected.outputs.push((
+                    output,
+                    Matcher::Equals {
+                        content,
+                        comparison: None,
+                    },
+                ));
             }
         }
         if beside("rc").exists() {
@@ -123,14 +168,29 @@ impl Tests<'_> {
             case.expected.exit_status = ExpectedStatus::Exactly(status);
         }
 
-        let names_own_result = |script: &str| EXPECTED.iter().any(|extension| mentions(&script.replace(&format!("{SCRATCH}/{stem}."), ""), &format!("{stem}.{extension}")));
+        let names_own_result = |script: &str| {
+            EXPECTED.iter().any(|extension| {
+                mentions(
+                    &script.replace(&format!("{SCRATCH}/{stem}."), ""),
+                    &format!("{stem}.{extension}"),
+                )
+            })
+        };
         if names_own_result(command) {
-            return Err(Error::Unsupported { path: beside("run"), feature: "a command that reads its own expected output".into() });
+            return Err(Error::Unsupported {
+                path: beside("run"),
+                feature: "a command that reads its own expected output".into(),
+            });
         }
         let mut script = command.to_owned();
         match package.text(&beside("pre"))?.map(|text| one_line(&text)) {
-            Some(pre) if names_own_result(&pre) => package.unsupported(beside("pre"), "it is not run, since it uses the expected output; the stored one counts"),
-            Some(pre) if !pre.is_empty() => script = format!("{{ {pre}\n}} >/dev/null 2>&1\n{script}"),
+            Some(pre) if names_own_result(&pre) => package.unsupported(
+                beside("pre"),
+                "it is not run, since it uses the expected output; the stored one counts",
+            ),
+            Some(pre) if !pre.is_empty() => {
+                script = format!("{{ {pre}\n}} >/dev/null 2>&1\n{script}")
+            }
             _ => {}
         }
         if script.contains(SCRATCH) {
@@ -152,21 +212,47 @@ impl Tests<'_> {
     fn files_for(&self, stem: &str, script: &str, program: &str) -> Vec<SourceFile> {
         let is_in_tests = self.folder.ends_with(TESTS);
         let is_given = |file: &&SourceFile| {
-            let top = file.path.iter().next().unwrap_or_default().to_string_lossy();
-            let owns = |test: &str| top.strip_prefix(test).is_some_and(|rest| !rest.starts_with(|c: char| c.is_ascii_digit()));
-            let is_input = !has_extension(&file.path, &EXPECTED) && !has_extension(&file.path, &SCRIPTS);
-            let may_be_a_solution = self.package.language_of(&file.path).is_some() && !has_extension(&file.path, &["sh"]);
-            let is_shared = || is_in_tests && !may_be_a_solution && top != crate::settings::FILE && !self.commands.iter().any(|(test, _)| owns(test));
+            let top = file
+                .path
+                .iter()
+                .next()
+                .unwrap_or_default()
+                .to_string_lossy();
+            let owns = |test: &str| {
+                top.strip_prefix(test)
+                    .is_some_and(|rest| !rest.starts_with(|c: char| c.is_ascii_digit()))
+            };
+            let is_input =
+                !has_extension(&file.path, &EXPECTED) && !has_extension(&file.path, &SCRIPTS);
+            let may_be_a_solution = self.package.language_of(&file.path).is_some()
+                && !has_extension(&file.path, &["sh"]);
+            let is_shared = || {
+                is_in_tests
+                    && !may_be_a_solution
+                    && top != crate::settings::FILE
+                    && !self.commands.iter().any(|(test, _)| owns(test))
+            };
             let is_own_result = owns(stem) && !is_input;
-            top != program && !is_own_result && (mentions(script, &top) || is_input && (owns(stem) || is_shared()))
+            top != program
+                && !is_own_result
+                && (mentions(script, &top) || is_input && (owns(stem) || is_shared()))
         };
-        let under = if self.folder != self.package.root || script.contains("tests/") { TESTS } else { "" };
-        let placed = |file: &SourceFile| SourceFile { path: Path::new(under).join(&file.path), ..file.clone() };
+        let under = if self.folder != self.package.root || script.contains("tests/") {
+            TESTS
+        } else {
+            ""
+        };
+        let placed = |file: &SourceFile| SourceFile {
+            path: Path::new(under).join(&file.path),
+            ..file.clone()
+        };
         self.files.iter().filter(is_given).map(placed).collect()
     }
 }
 
 /// Whether `name` is a word of `script`, or a part of a path in it.
 fn mentions(script: &str, name: &str) -> bool {
-    script.split(|c: char| c.is_whitespace() || "/<>|;&()'\"`=".contains(c)).any(|word| word == name)
+    script
+        .split(|c: char| c.is_whitespace() || "/<>|;&()'\"`=".contains(c))
+        .any(|word| word == name)
 }

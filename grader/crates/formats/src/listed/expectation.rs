@@ -142,7 +142,10 @@ impl Rules<'_> {
         }
         Ok(Matcher::Numbers {
             numbers,
-            tolerance: self.comparison.as_ref().and_then(|own| own.rules().tolerance),
+            tolerance: self
+                .comparison
+                .as_ref()
+                .and_then(|own| own.rules().tolerance),
         })
     }
 }

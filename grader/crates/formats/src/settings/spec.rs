@@ -5,10 +5,24 @@ use std::path::PathBuf;
 use salto_model::{Group, Plan, Problem, SPEC_VALIDATOR, SpecText, Validator};
 use salto_spec::{Part, Specs, SpecsError};
 
-use super::schema::Texts;
+use super::schema::{Settings, Texts};
 use super::{FILE, mistake};
 use crate::error::{Error, Result};
 use crate::package::Package;
+
+impl Settings {
+    /// Whether it has an `input`, or constraints on the parameters of a `function`.
+    pub(crate) fn has_spec(&self) -> bool {
+        let mut groups = self
+            .groups
+            .iter()
+            .flatten()
+            .filter_map(|(_, group)| group.value.as_ref());
+        let has_constraints =
+            self.constraints.is_some() || groups.any(|group| group.constraints.is_some());
+        self.input.is_some() || self.function.is_some() && has_constraints
+    }
+}
 
 /// Checks the spec, and makes it one of the problem's validators.
 pub(super) fn apply(package: &Package, problem: &mut Problem) -> Result<()> {
@@ -59,10 +73,14 @@ fn text(package: &Package, problem: &Problem) -> Result<Option<SpecText>> {
     let mut groups = Vec::new();
     for (name, group) in settings.groups.iter().flatten() {
         let constraints = (group.value.as_ref()).and_then(|own| own.constraints.as_ref());
-        if constraints.is_some() && settings.input.is_none() {
-            return Err(mistake(package, group, "`constraints` needs `input`"));
+        if constraints.is_some() && !settings.has_spec() {
+            return Err(mistake(
+                package,
+                group,
+                "`constraints` needs `input` or `function`",
+            ));
         }
-        if settings.input.is_some()
+        if settings.has_spec()
             && name
                 .split('/')
                 .any(|part| part.is_empty() || salto_files::is_junk(part))
@@ -80,10 +98,24 @@ fn text(package: &Package, problem: &Problem) -> Result<Option<SpecText>> {
         true if problem.root.join("problem.yaml").exists() => ("secret/", Some("data".into())),
         true => ("", None),
     };
-    match (&settings.input, &settings.constraints) {
-        (None, Some(value)) => Err(mistake(package, value, "`constraints` needs `input`")),
-        (input, constraints) => Ok(input.as_ref().map(|input| SpecText {
-            input: input.value.clone(),
+    let signatures = problem
+        .suite
+        .functions
+        .iter()
+        .map(|function| format!("{function}\n"));
+    let input = match &settings.input {
+        Some(input) => Some(input.value.clone()),
+        None => settings.has_spec().then(|| signatures.collect()),
+    };
+    match (input, &settings.constraints) {
+        (None, Some(value)) => Err(mistake(
+            package,
+            value,
+            "`constraints` needs `input` or `function`",
+        )),
+        (input, constraints) => Ok(input.map(|input| SpecText {
+            input,
+            describes_calls: settings.input.is_none(),
             constraints: lines(constraints.as_ref().map(|own| &own.value)),
             groups,
             name_prefix: name_prefix.into(),
@@ -96,7 +128,10 @@ fn text(package: &Package, problem: &Problem) -> Result<Option<SpecText>> {
 fn line_in_file(package: &Package, error: &SpecsError) -> Option<usize> {
     let (settings, at) = (&package.settings, &error.error.at);
     let start = match at.part {
-        Part::Input => settings.input.as_ref()?.referenced,
+        Part::Input => match &settings.input {
+            Some(input) => input.referenced,
+            None => return Some(settings.function.as_ref()?.referenced.line() as usize),
+        },
         Part::Constraints(0) => settings.constraints.as_ref()?.referenced,
         Part::Constraints(_) => {
             settings

@@ -48,7 +48,9 @@ impl Node {
             })?;
             let line = span.start.line();
             let mut tag = match &event {
-                Event::Scalar { tag, .. } | Event::SequenceStart { tag, .. } | Event::MappingStart { tag, .. } => tag.as_ref().map(|tag| Rc::from(tag.suffix())),
+                Event::Scalar { tag, .. }
+                | Event::SequenceStart { tag, .. }
+                | Event::MappingStart { tag, .. } => tag.as_ref().map(|tag| Rc::from(tag.suffix())),
                 _ => None,
             };
             let (mut node, anchor, weight_before, height) = match event {

@@ -4,9 +4,9 @@ use std::io::{self, Read};
 use std::sync::LazyLock;
 
 use regex::Regex;
-use salto_model::{VplNumber, 
+use salto_model::{
     Case, Comparison, Content, Difference, Matcher, Mismatch, Output, Pattern, Suite, Tokens,
-    Tolerance, Unmet, Verdict,
+    Tolerance, Unmet, Verdict, VplNumber,
 };
 use salto_sandbox::{Blob, Outcome};
 
@@ -51,10 +51,20 @@ pub(super) fn first_failure(
             Output::Stderr => Some(&outcome.stderr),
             Output::File(path) => launch::collected(outcome, path),
         };
-        let test = |actual: &Blob| Subject { suite, comparison, actual }.test(matcher);
+        let test = |actual: &Blob| {
+            Subject {
+                suite,
+                comparison,
+                actual,
+            }
+            .test(matcher)
+        };
         let mut failure = actual.map_or(Ok(Some(Mismatch::NotWritten.into())), test)?;
         if *output == Output::Terminal && failure.is_some() && !outcome.stderr.is_empty() {
-            let both = outcome.stdout.reader_at(0).chain(outcome.stderr.reader_at(0));
+            let both = outcome
+                .stdout
+                .reader_at(0)
+                .chain(outcome.stderr.reader_at(0));
             failure = test(&Blob::from_reader(both)?)?.and(failure);
         }
         if let Some(failure) = failure {
@@ -97,8 +107,14 @@ impl Subject<'_> {
             Matcher::Numbers { numbers, tolerance } => self.has_numbers(numbers, *tolerance)?,
             Matcher::VplNumbers { numbers, at_end } => {
                 let found = VplNumber::all_in(&self.text()?);
-                let skipped = if *at_end { found.len().saturating_sub(numbers.len()) } else { 0 };
-                wrong_numbers(numbers, &found[skipped..], |expected, actual| expected.accepts(*actual))
+                let skipped = if *at_end {
+                    found.len().saturating_sub(numbers.len())
+                } else {
+                    0
+                };
+                wrong_numbers(numbers, &found[skipped..], |expected, actual| {
+                    expected.accepts(*actual)
+                })
             }
             Matcher::AllOf(all) => all
                 .iter()
@@ -176,14 +192,29 @@ impl Subject<'_> {
             .find_iter(&text)
             .map(|number| number.as_str())
             .collect();
-        Ok(wrong_numbers(expected, &found, |expected, actual| compare::is_same_token(&rules, expected, actual)))
+        Ok(wrong_numbers(expected, &found, |expected, actual| {
+            compare::is_same_token(&rules, expected, actual)
+        }))
     }
 }
 
-fn wrong_numbers<E: ToString, A: ToString>(expected: &[E], actual: &[A], is_same: impl Fn(&E, &A) -> bool) -> Option<Failure> {
+fn wrong_numbers<E: ToString, A: ToString>(
+    expected: &[E],
+    actual: &[A],
+    is_same: impl Fn(&E, &A) -> bool,
+) -> Option<Failure> {
     fn listed(numbers: &[impl ToString]) -> String {
-        launch::shortened(&Vec::from_iter(numbers.iter().take(100).map(ToString::to_string)).join(", "))
+        launch::shortened(
+            &Vec::from_iter(numbers.iter().take(100).map(ToString::to_string)).join(", "),
+        )
     }
-    let holds = expected.len() == actual.len() && expected.iter().zip(actual).all(|(a, b)| is_same(a, b));
-    (!holds).then(|| Mismatch::Numbers { actual: listed(actual), expected: listed(expected) }.into())
+    let holds =
+        expected.len() == actual.len() && expected.iter().zip(actual).all(|(a, b)| is_same(a, b));
+    (!holds).then(|| {
+        Mismatch::Numbers {
+            actual: listed(actual),
+            expected: listed(expected),
+        }
+        .into()
+    })
 }

@@ -10,9 +10,9 @@ mod points;
 use std::time::Duration;
 
 use salto_languages::Executable;
-use salto_model::{ExpectedStatus, 
-    ByteSize, Case, CaseResult, Cause, Convention, Detail, Hint, Invocation, SourceFile, Suite,
-    Verdict,
+use salto_model::{
+    ByteSize, Case, CaseResult, Cause, Convention, Detail, ExpectedStatus, Hint, Invocation,
+    SourceFile, Suite, Verdict,
 };
 use salto_sandbox::{Blob, Command, Limit, Limits, Outcome, ScratchFile};
 
@@ -170,7 +170,9 @@ impl CaseRun<'_> {
         checker_input: &CheckerInput,
         outcome: &Outcome,
     ) -> Result<CheckerResult, Error> {
-        if launch::status(outcome).map(ExpectedStatus::Suffices) == Some(self.case.expected.exit_status) {
+        if launch::status(outcome).map(ExpectedStatus::Suffices)
+            == Some(self.case.expected.exit_status)
+        {
             return Ok(CheckerResult::new(Verdict::Ac));
         }
         let checked = match self.case.invocation {

@@ -50,7 +50,9 @@ fn aggregate(runner: &dyn Runner, group: &Group, grades: &[Grade]) -> Result<Gra
         }
         Aggregation::AllOrNothing => 0.0,
         Aggregation::Sum => scores.sum(),
-        Aggregation::Deductions { total } => (group.max_score.unwrap_or(0.0) - total + scores.sum::<f64>()).max(0.0),
+        Aggregation::Deductions { total } => {
+            (group.max_score.unwrap_or(0.0) - total + scores.sum::<f64>()).max(0.0)
+        }
         Aggregation::Min => scores.reduce(f64::min).unwrap_or(0.0),
         Aggregation::Max => scores.reduce(f64::max).unwrap_or(0.0),
         Aggregation::Average => scores.sum::<f64>() / grades.len().max(1) as f64,

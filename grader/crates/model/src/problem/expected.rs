@@ -144,7 +144,10 @@ impl Matcher {
             Self::AnyOf(all) | Self::AllOf(all) => {
                 all.iter_mut().flat_map(Self::contents_mut).collect()
             }
-            Self::Contains(_) | Self::NotContains(_) | Self::Numbers { .. } | Self::VplNumbers { .. } => Vec::new(),
+            Self::Contains(_)
+            | Self::NotContains(_)
+            | Self::Numbers { .. }
+            | Self::VplNumbers { .. } => Vec::new(),
         }
     }
 }

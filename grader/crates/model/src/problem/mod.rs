@@ -80,6 +80,8 @@ pub struct SpecText {
     pub constraints: String,
     /// Every group that `salto.yaml` declares, in order of name, with the constraints that it adds.
     pub groups: Vec<(String, String)>,
+    /// Whether the inputs are calls. `input` then holds the functions' signatures.
+    pub describes_calls: bool,
     /// What comes before a group's name in the names of its cases: `secret/` in a package.
     pub name_prefix: String,
     /// The folder in which a case's name is the path of its files. `None` if the format lists its cases.

@@ -215,8 +215,16 @@ fn groups(suite: &Suite, judgement: &Judgement, reader: Reader) -> String {
         ));
     } else if let Some((score, maximum)) = crate::disclosure::loose_points(suite, judgement) {
         let loose: Vec<_> = suite.root.own_cases().collect();
-        let failed = judgement.cases_among(&loose).map(|case| case.verdict).find(|own| *own != Verdict::Ac);
-        rows.push(row("other cases", verdict(failed.unwrap_or(Verdict::Ac)), points(Some(score), Some(maximum)), &loose));
+        let failed = judgement
+            .cases_among(&loose)
+            .map(|case| case.verdict)
+            .find(|own| *own != Verdict::Ac);
+        rows.push(row(
+            "other cases",
+            verdict(failed.unwrap_or(Verdict::Ac)),
+            points(Some(score), Some(maximum)),
+            &loose,
+        ));
     }
     table(
         &["group", "verdict", "passed", "score", "time", "memory"],
@@ -227,13 +235,24 @@ fn groups(suite: &Suite, judgement: &Judgement, reader: Reader) -> String {
 
 fn failure(suite: &Suite, result: &CaseResult, shown: bool) -> String {
     let Some(case) = suite.cases.get(result.index).filter(|_| shown) else {
-        let detail = result.detail.as_deref().map(|detail| case_detail(detail, false));
-        let named = suite.cases.get(result.index).filter(|case| case.has_public_name);
-        let hint = named.and_then(|case| case.hint.as_deref()).map(|hint| quote("the setter's hint:", hint));
+        let detail = result
+            .detail
+            .as_deref()
+            .map(|detail| case_detail(detail, false));
+        let named = suite
+            .cases
+            .get(result.index)
+            .filter(|case| case.has_public_name);
+        let hint = named
+            .and_then(|case| case.hint.as_deref())
+            .map(|hint| quote("the setter's hint:", hint));
         return detail.into_iter().chain(hint).collect();
     };
     let command = crate::invocation::command_line(case);
-    let mut text = command.iter().map(|command| quote("command:", command)).collect::<String>();
+    let mut text = command
+        .iter()
+        .map(|command| quote("command:", command))
+        .collect::<String>();
     text += &match (input_preview(suite, result.index), case.input.path()) {
         (Ok(Some(input)), _) if input.is_empty() && command.is_some() => String::new(),
         (Ok(Some(input)), _) => quote("input:", &input),

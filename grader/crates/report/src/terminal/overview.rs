@@ -63,13 +63,17 @@ impl<'a> Overview<'a> {
                 .map(|path| text(&Content::File(path)))
                 .transpose()?,
             samples: samples
-                .map(|case| Ok(Sample {
- name: &case.name,
- command: crate::invocation::command_line(case),
- input: text(&case.input)?,
- answer: text(&case.answer)?,
- expectations: crate::invocation::expectations(case, &|content| text(content).unwrap_or_else(|error| error.to_string())),
- }))
+                .map(|case| {
+                    Ok(Sample {
+                        name: &case.name,
+                        command: crate::invocation::command_line(case),
+                        input: text(&case.input)?,
+                        answer: text(&case.answer)?,
+                        expectations: crate::invocation::expectations(case, &|content| {
+                            text(content).unwrap_or_else(|error| error.to_string())
+                        }),
+                    })
+                })
                 .collect::<io::Result<_>>()?,
         })
     }
@@ -181,8 +185,12 @@ impl fmt::Display for Overview<'_> {
             )?;
         }
         for sample in &self.samples {
-            writeln!(f, "
-{}", paint(BOLD, one_line(sample.name)))?;
+            writeln!(
+                f,
+                "
+{}",
+                paint(BOLD, one_line(sample.name))
+            )?;
             if let Some(command) = &sample.command {
                 f.write_str(&quote("command:", command))?;
             }

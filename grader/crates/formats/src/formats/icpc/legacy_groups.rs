@@ -198,6 +198,8 @@ fn best_score(group: &Group, of_a_case: CaseScore) -> Option<f64> {
         Aggregation::Average => (count > 0.0).then_some(sum / count),
         Aggregation::Min => scores.into_iter().reduce(f64::min),
         Aggregation::Max => scores.into_iter().reduce(f64::max),
-        Aggregation::AllOrNothing | Aggregation::Deductions { .. } | Aggregation::Grader { .. } => None,
+        Aggregation::AllOrNothing | Aggregation::Deductions { .. } | Aggregation::Grader { .. } => {
+            None
+        }
     }
 }

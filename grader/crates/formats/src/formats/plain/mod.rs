@@ -5,7 +5,9 @@ mod naming;
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use salto_model::{Matcher, Output, Case, Content, Plan, PlannedCase, Problem, Recipe, WarningKind};
+use salto_model::{
+    Case, Content, Matcher, Output, Plan, PlannedCase, Problem, Recipe, WarningKind,
+};
 
 use super::{Format, icpc};
 use crate::error::{Error, Result};
@@ -30,7 +32,8 @@ pub(crate) const FORMAT: Format = Format {
 const OTHER_FOLDERS: [&str; 3] = ["submissions", "node_modules", "target"];
 const CASE_KEYS: [&str; 4] = ["args", "hint", "description", "full_feedback"];
 
-const CHECK50_ADVICE: &str = "these are checks for check50, which are Python programs that salto does not run. \
+const CHECK50_ADVICE: &str =
+    "these are checks for check50, which are Python programs that salto does not run. \
 Say the same in a salto.yaml here, with one case for each check:
   cases:
     - name: shifts by one        # check50.run(\"./caesar 1\")
@@ -42,7 +45,8 @@ Programs that use the CS50 library also need `build: {files: [cs50.h, cs50.c]}`"
 
 fn holds_check50(package: &Package) -> bool {
     let checks = package.text(&package.root.join("__init__.py"));
-    package.root.join(".cs50.yml").is_file() || checks.is_ok_and(|text| text.is_some_and(|text| text.contains("check50")))
+    package.root.join(".cs50.yml").is_file()
+        || checks.is_ok_and(|text| text.is_some_and(|text| text.contains("check50")))
 }
 
 /// The files of one case.
@@ -68,7 +72,7 @@ fn load(package: &Package) -> Result<Problem> {
     for pair in pairs.into_values() {
         cases.extend(case(package, pair)?);
     }
-    let has_spec = package.settings.input.is_some();
+    let has_spec = package.settings.has_spec();
     if cases.is_empty()
         && listed.entries.is_empty()
         && !(has_spec && package.options.allow_missing_data)
@@ -178,7 +182,13 @@ fn add_companions(package: &Package, stem: &Path, case: &mut Case) -> Result<()>
     }
     if beside("err").is_file() {
         let content = package.file(&beside("err"))?;
-        case.expected.outputs.push((Output::Stderr, Matcher::Equals { content, comparison: None }));
+        case.expected.outputs.push((
+            Output::Stderr,
+            Matcher::Equals {
+                content,
+                comparison: None,
+            },
+        ));
     }
     if beside("run").is_file() {
         package.skip(beside("run"), "commands are run only where every test has one; list this case in salto.yaml, with `run`");

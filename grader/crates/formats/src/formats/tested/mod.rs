@@ -10,7 +10,10 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use regex::Regex;
-use salto_model::{Call, Case, Checker, Comparison, ExpectedStatus, Invocation, Output, Problem, Signature, SourceFile, Value};
+use salto_model::{
+    Call, Case, Checker, Comparison, ExpectedStatus, Invocation, Output, Problem, Signature,
+    SourceFile, Value,
+};
 
 use super::{Format, Kind, course_problem};
 use crate::error::{Error, Result};
@@ -25,11 +28,29 @@ pub(super) const FORMAT: Format = Format {
     kind: Kind::Course,
     recognises: |root| suite_file(root).is_some(),
     load,
-    documentation: &["config.json", "description/**", "solution/**", "preparation/**"],
+    documentation: &[
+        "config.json",
+        "description/**",
+        "solution/**",
+        "preparation/**",
+    ],
 };
 
 const TESTCASE_KEYS: [&str; 14] = [
-    "description", "stdin", "arguments", "statement", "expression", "exception", "files", "input_files", "return", "stderr", "stdout", "file", "output_files", "exit_code",
+    "description",
+    "stdin",
+    "arguments",
+    "statement",
+    "expression",
+    "exception",
+    "files",
+    "input_files",
+    "return",
+    "stderr",
+    "stdout",
+    "file",
+    "output_files",
+    "exit_code",
 ];
 /// Each case repeats the earlier ones of its context, so the work grows with the square of this.
 const MAX_IN_CONTEXT: usize = 1000;
@@ -38,16 +59,27 @@ const MAX_IN_CONTEXT: usize = 1000;
 static TESTED_TYPES: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?:^|[\s(\[{,=])((?:u?int(?:8|16|32|64)|bigint|(?:single|double|fixed)_precision|double_extended)\()").expect("a valid pattern")
 });
-static HAS_TABS: LazyLock<Regex> = LazyLock::new(|| Regex::new(r#"(?m)^[\s\[{-]*(?:tabs|units|tab|unit)\s*:"#).expect("a valid pattern"));
+static HAS_TABS: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r#"(?m)^[\s\[{-]*(?:tabs|units|tab|unit)\s*:"#).expect("a valid pattern")
+});
 
 /// The suite that `config.json` names, or else one with a usual name.
 fn suite_file(root: &Path) -> Option<PathBuf> {
-    let text = |path: &Path| crate::package::text_of(&salto_model::Content::File(path.is_file().then(|| path.into())?), path).ok();
+    let text = |path: &Path| {
+        crate::package::text_of(
+            &salto_model::Content::File(path.is_file().then(|| path.into())?),
+            path,
+        )
+        .ok()
+    };
     let config = root.join("config.json");
     let config = text(&config).and_then(|text| Node::parse(&text, &config).ok());
     let evaluation = config.as_ref().and_then(|config| config.get("evaluation"));
-    let named = evaluation.and_then(|own| own.get("test_suite").or(own.get("plan_name"))?.text().ok());
-    let names = named.into_iter().chain(["suite.yaml", "plan.yaml", "tests.yaml", "suite.yml"]);
+    let named =
+        evaluation.and_then(|own| own.get("test_suite").or(own.get("plan_name"))?.text().ok());
+    let names = named
+        .into_iter()
+        .chain(["suite.yaml", "plan.yaml", "tests.yaml", "suite.yml"]);
     let mut paths = names.flat_map(|name| [root.join("evaluation").join(name), root.join(name)]);
     paths.find(|path| text(path).is_some_and(|text| HAS_TABS.is_match(&text)))
 }
@@ -55,7 +87,9 @@ fn suite_file(root: &Path) -> Option<PathBuf> {
 fn refuse_custom_oracle(channel: &Node) -> Result<()> {
     match channel.text_of("oracle")? {
         None | Some("builtin") => Ok(()),
-        Some(oracle) => Err(channel.unsupported(format!("the oracle `{oracle}`; list the cases in salto.yaml, with a `checker`"))),
+        Some(oracle) => Err(channel.unsupported(format!(
+            "the oracle `{oracle}`; list the cases in salto.yaml, with a `checker`"
+        ))),
     }
 }
 
@@ -87,7 +121,9 @@ struct Loader<'a> {
 fn load(package: &Package) -> Result<Problem> {
     let path = suite_file(&package.root).unwrap_or_default();
     let document = package.yaml(&path)?;
-    let language = document.text_of("language")?.filter(|name| *name != "tested");
+    let language = document
+        .text_of("language")?
+        .filter(|name| *name != "tested");
     let mut loader = Loader {
         package,
         language: language.unwrap_or("python"),
@@ -95,19 +131,34 @@ fn load(package: &Package) -> Result<Problem> {
         entries: Vec::new(),
         calls: Vec::new(),
     };
-    let channels = Channels { package, folder: path.parent().unwrap_or(&package.root), configs: Vec::new() }.within(&document);
-    for tab in document.get("tabs").or(document.get("units")).unwrap_or(&document).items() {
+    let channels = Channels {
+        package,
+        folder: path.parent().unwrap_or(&package.root),
+        configs: Vec::new(),
+    }
+    .within(&document);
+    for tab in document
+        .get("tabs")
+        .or(document.get("units"))
+        .unwrap_or(&document)
+        .items()
+    {
         loader.add_tab(tab, &channels.within(tab))?;
     }
     let functions = loader.settle_functions(&path)?;
-    let only_language = (functions.is_empty() && !loader.calls.is_empty()).then_some(loader.language);
+    let only_language =
+        (functions.is_empty() && !loader.calls.is_empty()).then_some(loader.language);
     let mut problem = course_problem(package, &FORMAT, loader.entries)?;
     problem.suite.checker = Some(Checker::Compare(Comparison::Exact));
     problem.suite.functions = functions;
     match only_language {
         Some("python") => problem.suite.languages = Some(vec!["python3".into()]),
         Some("javascript") => problem.suite.languages = Some(vec!["javascript".into()]),
-        Some(other) => return Err(document.unsupported(format!("statements in {other}; only those in Python and JavaScript"))),
+        Some(other) => {
+            return Err(document.unsupported(format!(
+                "statements in {other}; only those in Python and JavaScript"
+            )));
+        }
         None => {}
     }
     if only_language.is_some() && language.is_none() {
@@ -118,9 +169,19 @@ fn load(package: &Package) -> Result<Problem> {
 
 impl Loader<'_> {
     fn add_tab(&mut self, tab: &Node, channels: &Channels) -> Result<()> {
-        let name = tab.get("tab").or(tab.get("unit")).ok_or_else(|| tab.expected("a `tab` or a `unit`"))?;
-        let contexts: Vec<&[Node]> = match (tab.get("contexts").or(tab.get("cases")), tab.get("testcases").or(tab.get("scripts"))) {
-            (Some(contexts), _) => contexts.items().iter().map(testcases_of).collect::<Result<_>>()?,
+        let name = tab
+            .get("tab")
+            .or(tab.get("unit"))
+            .ok_or_else(|| tab.expected("a `tab` or a `unit`"))?;
+        let contexts: Vec<&[Node]> = match (
+            tab.get("contexts").or(tab.get("cases")),
+            tab.get("testcases").or(tab.get("scripts")),
+        ) {
+            (Some(contexts), _) => contexts
+                .items()
+                .iter()
+                .map(testcases_of)
+                .collect::<Result<_>>()?,
             (None, Some(testcases)) => testcases.items().chunks(1).collect(),
             (None, None) => return Err(tab.error("this tab has no `testcases` or `contexts`")),
         };
@@ -128,14 +189,25 @@ impl Loader<'_> {
         for testcases in contexts {
             let mut history = History::default();
             for (index, testcase) in testcases.iter().enumerate() {
-                let Some(mut case) = self.case(testcase, channels, &mut history, index + 1 == testcases.len())? else {
+                let Some(mut case) = self.case(
+                    testcase,
+                    channels,
+                    &mut history,
+                    index + 1 == testcases.len(),
+                )?
+                else {
                     continue;
                 };
                 case.name = format!("{group} {}", self.entries.len() - first + 1);
                 case.sample = tab.flag_of("hidden")? != Some(true);
-                self.entries.push(Entry { group: group.clone(), ..Entry::ungrouped(case) });
+                self.entries.push(Entry {
+                    group: group.clone(),
+                    ..Entry::ungrouped(case)
+                });
                 if self.entries.len() > crate::listed::MAX_CASES {
-                    return Err(testcase.error(format!("more than {} cases", crate::listed::MAX_CASES)));
+                    return Err(
+                        testcase.error(format!("more than {} cases", crate::listed::MAX_CASES))
+                    );
                 }
             }
         }
@@ -143,12 +215,23 @@ impl Loader<'_> {
     }
 
     /// `None` for a statement that only sets up the later ones.
-    fn case(&mut self, node: &Node, channels: &Channels, history: &mut History, is_last: bool) -> Result<Option<Case>> {
+    fn case(
+        &mut self,
+        node: &Node,
+        channels: &Channels,
+        history: &mut History,
+        is_last: bool,
+    ) -> Result<Option<Case>> {
         node.refuse_unknown_keys(&TESTCASE_KEYS)?;
         let mut case = Case::new("", "".into(), "".into());
         case.files = channels.input_files(node)?;
         let is_replaced = |file: &&SourceFile| case.files.iter().any(|own| own.path == file.path);
-        let shared: Vec<_> = self.workdir.iter().filter(|file| !is_replaced(file)).cloned().collect();
+        let shared: Vec<_> = self
+            .workdir
+            .iter()
+            .filter(|file| !is_replaced(file))
+            .cloned()
+            .collect();
         case.files.extend(shared);
         case.expected.checks_answer = false;
         let mut stdout = channels.expected_text(node, "stdout")?;
@@ -163,7 +246,9 @@ impl Loader<'_> {
                 }
             }
             None => {
-                case.input = node.get("stdin").map_or(Ok("".into()), |stdin| channels.data(stdin))?;
+                case.input = node
+                    .get("stdin")
+                    .map_or(Ok("".into()), |stdin| channels.data(stdin))?;
                 case.args = node.words_of("arguments")?;
                 if node.get("exception").is_some() {
                     case.expected.exit_status = ExpectedStatus::NonZero;
@@ -174,23 +259,48 @@ impl Loader<'_> {
             case.expected.exit_status = ExpectedStatus::Exactly(code.read(scalars::exit_status)?);
         }
         let outputs = &mut case.expected.outputs;
-        outputs.push((Output::Stdout, channels.matcher(node, "stdout", node.get("stdout"), &stdout)?));
+        outputs.push((
+            Output::Stdout,
+            channels.matcher(node, "stdout", node.get("stdout"), &stdout)?,
+        ));
         match node.get("exception") {
-            Some(exception) => self.package.unsupported(exception, "an exception's message is not compared"),
+            Some(exception) => self
+                .package
+                .unsupported(exception, "an exception's message is not compared"),
             // Earlier exceptions are caught, and print nothing.
-            None => outputs.push((Output::Stderr, channels.matcher(node, "stderr", node.get("stderr"), &stderr)?)),
+            None => outputs.push((
+                Output::Stderr,
+                channels.matcher(node, "stderr", node.get("stderr"), &stderr)?,
+            )),
         }
-        outputs.extend(channels.output_files(node)?.into_iter().map(|(path, matcher)| (Output::File(path), matcher)));
+        outputs.extend(
+            channels
+                .output_files(node)?
+                .into_iter()
+                .map(|(path, matcher)| (Output::File(path), matcher)),
+        );
         Ok(Some(case))
     }
 
     /// Makes a call of `case`. False if it is a statement that checks nothing itself.
-    fn read_call(&mut self, node: &Node, code: &Node, history: &mut History, is_last: bool, case: &mut Case) -> Result<bool> {
-        if node.get("exit_code").is_some_and(|code| code.text().ok() != Some("0")) {
+    fn read_call(
+        &mut self,
+        node: &Node,
+        code: &Node,
+        history: &mut History,
+        is_last: bool,
+        case: &mut Case,
+    ) -> Result<bool> {
+        if node
+            .get("exit_code")
+            .is_some_and(|code| code.text().ok() != Some("0"))
+        {
             return Err(node.unsupported("a statement that exits"));
         }
         let code = match code.is_map() {
-            true => code.get(self.language).ok_or_else(|| code.unsupported(format!("a statement with no {} version", self.language)))?,
+            true => code.get(self.language).ok_or_else(|| {
+                code.unsupported(format!("a statement with no {} version", self.language))
+            })?,
             false => code,
         };
         let text = code.text()?.trim();
@@ -201,25 +311,46 @@ impl Loader<'_> {
         let (exception, returned) = (node.get("exception"), node.get("return"));
         let result = match returned {
             Some(value) => Some(value::read(value)?),
-            None => (node.get("expression").is_some() && exception.is_none()).then_some(Value::None),
+            None => {
+                (node.get("expression").is_some() && exception.is_none()).then_some(Value::None)
+            }
         };
         let setup = history.statements.clone();
         history.statements += &match (exception, self.language) {
             (None, _) => format!("{text}\n"),
             (Some(_), "javascript") => format!("try {{ {text}\n}} catch {{}}\n"),
-            (Some(_), _) => format!("try:\n    {}\nexcept Exception:\n    pass\n", text.replace('\n', "\n    ")),
+            (Some(_), _) => format!(
+                "try:\n    {}\nexcept Exception:\n    pass\n",
+                text.replace('\n', "\n    ")
+            ),
         };
-        let has_outputs = ["stdout", "stderr", "file", "output_files"].iter().any(|key| node.get(key).is_some());
+        let has_outputs = ["stdout", "stderr", "file", "output_files"]
+            .iter()
+            .any(|key| node.get(key).is_some());
         if result.is_none() && exception.is_none() && !has_outputs && !is_last {
             return Ok(false);
         }
-        let class = exception.map(|own| own.get("types").map_or(Ok(None), |types| types.text_of(self.language))).transpose()?;
-        let answer = class.map(|class| format!("raises {}\n", class.unwrap_or("Exception"))).or(result.as_ref().map(|value| format!("{value}\n")));
+        let class = exception
+            .map(|own| {
+                own.get("types")
+                    .map_or(Ok(None), |types| types.text_of(self.language))
+            })
+            .transpose()?;
+        let answer = class
+            .map(|class| format!("raises {}\n", class.unwrap_or("Exception")))
+            .or(result.as_ref().map(|value| format!("{value}\n")));
         case.expected.checks_answer = answer.is_some();
         case.answer = answer.unwrap_or_default().as_str().into();
         case.input = format!("{setup}{text}\n").as_str().into();
-        case.invocation = Invocation::Call { stdin: String::new() };
-        self.calls.push(PlainCall { entry: self.entries.len(), code: text, result, has_setup: !setup.is_empty() });
+        case.invocation = Invocation::Call {
+            stdin: String::new(),
+        };
+        self.calls.push(PlainCall {
+            entry: self.entries.len(),
+            code: text,
+            result,
+            has_setup: !setup.is_empty(),
+        });
         Ok(true)
     }
 
@@ -228,12 +359,20 @@ impl Loader<'_> {
     fn settle_functions(&mut self, path: &Path) -> Result<Vec<Signature>> {
         let stated = settings::function::signatures(self.package)?;
         if stated.is_empty() {
-            let calls: Vec<_> = self.calls.iter().map(|call| (call.code.as_str(), call.result.as_ref())).collect();
+            let calls: Vec<_> = self
+                .calls
+                .iter()
+                .map(|call| (call.code.as_str(), call.result.as_ref()))
+                .collect();
             let are_separate = self.calls.iter().all(|call| !call.has_setup);
-            return Ok(are_separate.then(|| value::signatures(&calls)).flatten().unwrap_or_default());
+            return Ok(are_separate
+                .then(|| value::signatures(&calls))
+                .flatten()
+                .unwrap_or_default());
         }
         for call in &self.calls {
-            let parsed = Call::parse(&call.code, &stated).map_err(|cause| Error::invalid(path, format!("in `{}`: {cause}", call.code)))?;
+            let parsed = Call::parse(&call.code, &stated)
+                .map_err(|cause| Error::invalid(path, format!("in `{}`: {cause}", call.code)))?;
             self.entries[call.entry].case.input = format!("{parsed}\n").as_str().into();
         }
         Ok(stated)
@@ -242,14 +381,20 @@ impl Loader<'_> {
 
 fn testcases_of(context: &Node) -> Result<&[Node]> {
     let list = context.get("testcases").or(context.get("script"));
-    match list.ok_or_else(|| context.error("this context has no `testcases`"))?.items() {
-        testcases if testcases.len() > MAX_IN_CONTEXT => Err(context.error(format!("more than {MAX_IN_CONTEXT} testcases in one context"))),
+    match list
+        .ok_or_else(|| context.error("this context has no `testcases`"))?
+        .items()
+    {
+        testcases if testcases.len() > MAX_IN_CONTEXT => Err(context.error(format!(
+            "more than {MAX_IN_CONTEXT} testcases in one context"
+        ))),
         testcases => Ok(testcases),
     }
 }
 
 /// `x = 1` for `x: integer = 1`, since Python would look the type's name up.
 fn without_declared_type(statement: &str) -> String {
-    static DECLARATION: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"^(\w+)\s*:\s*[\w\[\], ]+=").expect("a valid pattern"));
+    static DECLARATION: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"^(\w+)\s*:\s*[\w\[\], ]+=").expect("a valid pattern"));
     DECLARATION.replace(statement, "$1 =").into_owned()
 }

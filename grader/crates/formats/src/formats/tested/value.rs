@@ -9,20 +9,29 @@ use crate::yaml::{self, Node};
 pub(super) fn read(node: &Node) -> Result<Value> {
     let items = || node.items().iter().map(read).collect::<Result<Vec<_>>>();
     Ok(match (node.tag(), node.value()) {
-        (Some("expression"), _) => (node.text()?.parse()).map_err(|cause| node.unsupported(format!("a `return` that is not a plain literal: {cause}")))?,
+        (Some("expression"), _) => (node.text()?.parse()).map_err(|cause| {
+            node.unsupported(format!("a `return` that is not a plain literal: {cause}"))
+        })?,
         (Some("oracle"), _) => {
             super::refuse_custom_oracle(node)?;
-            read(node.get("value").ok_or_else(|| node.error("`value` is missing"))?)?
+            read(
+                node.get("value")
+                    .ok_or_else(|| node.error("`value` is missing"))?,
+            )?
         }
         (Some("set"), yaml::Value::List(_)) => Value::Set(items()?),
         (Some("tuple"), yaml::Value::List(_)) => Value::Tuple(items()?),
         (Some("list" | "array" | "sequence") | None, yaml::Value::List(_)) => Value::List(items()?),
         (Some("map" | "dictionary" | "object") | None, yaml::Value::Map(entries)) => {
-            let entry = |(key, value): &(String, Node)| Ok((scalar(key, value.has_quoted_key()), read(value)?));
+            let entry = |(key, value): &(String, Node)| {
+                Ok((scalar(key, value.has_quoted_key()), read(value)?))
+            };
             Value::Dict(entries.iter().map(entry).collect::<Result<_>>()?)
         }
         (Some("str" | "text" | "string" | "char"), _) => Value::Str(node.text()?.into()),
-        (Some(tag), _) if !tag.contains("int") && !tag.ends_with("_precision") => return Err(node.unsupported(format!("the type `!{tag}`"))),
+        (Some(tag), _) if !tag.contains("int") && !tag.ends_with("_precision") => {
+            return Err(node.unsupported(format!("the type `!{tag}`")));
+        }
         (_, yaml::Value::Null) => Value::None,
         (_, yaml::Value::Scalar { text, quoted }) => scalar(text, *quoted),
         _ => return Err(node.expected("a number")),
@@ -52,7 +61,8 @@ pub(super) fn signatures(calls: &[(&str, Option<&Value>)]) -> Option<Vec<Signatu
         let Value::List(arguments) = format!("[{}]", rest.strip_suffix(')')?).parse().ok()? else {
             return None;
         };
-        let is_name = name.starts_with(|c: char| c.is_ascii_lowercase()) && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+        let is_name = name.starts_with(|c: char| c.is_ascii_lowercase())
+            && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
         if !is_name || name == "main" {
             return None;
         }
@@ -63,12 +73,17 @@ pub(super) fn signatures(calls: &[(&str, Option<&Value>)]) -> Option<Vec<Signatu
         all_arguments.push(arguments);
         results.extend(result);
     }
-    uses.iter().map(|(name, arguments, results)| signature(name, arguments, results)).collect()
+    uses.iter()
+        .map(|(name, arguments, results)| signature(name, arguments, results))
+        .collect()
 }
 
 fn signature(name: &str, arguments: &[Vec<Value>], results: &[&Value]) -> Option<Signature> {
     let types = column_types(arguments.iter().map(Vec::as_slice).collect())?;
-    let parameter = |(number, ty)| Parameter { name: format!("argument{number}"), ty };
+    let parameter = |(number, ty)| Parameter {
+        name: format!("argument{number}"),
+        ty,
+    };
     Some(Signature {
         name: name.into(),
         parameters: (1..).zip(types).map(parameter).collect(),
@@ -83,29 +98,44 @@ fn signature(name: &str, arguments: &[Vec<Value>], results: &[&Value]) -> Option
 fn column_types(rows: Vec<&[Value]>) -> Option<Vec<Type>> {
     let width = rows.first()?.len();
     let column = |index| common_type(rows.iter().map(|row| &row[index]).collect());
-    rows.iter().all(|row| row.len() == width).then(|| (0..width).map(column).collect())?
+    rows.iter()
+        .all(|row| row.len() == width)
+        .then(|| (0..width).map(column).collect())?
 }
 
 /// The narrowest type that admits all `values`.
 fn common_type(values: Vec<&Value>) -> Option<Type> {
-    let sequences = || values.iter().filter_map(|value| match value {
-        Value::List(items) | Value::Tuple(items) => Some(items.as_slice()),
-        _ => None,
-    });
-    let entries = || values.iter().flat_map(|value| match value {
-        Value::Dict(entries) => entries.as_slice(),
-        _ => &[],
-    });
+    let sequences = || {
+        values.iter().filter_map(|value| match value {
+            Value::List(items) | Value::Tuple(items) => Some(items.as_slice()),
+            _ => None,
+        })
+    };
+    let entries = || {
+        values.iter().flat_map(|value| match value {
+            Value::Dict(entries) => entries.as_slice(),
+            _ => &[],
+        })
+    };
     let has_real = values.iter().any(|value| matches!(value, Value::Float(_)));
     let candidates = match values.first()? {
-        Value::List(_) => vec![Type::List(common_type(sequences().flatten().collect())?.into())],
-        Value::Tuple(items) if !items.is_empty() => vec![Type::Tuple(column_types(sequences().collect())?)],
+        Value::List(_) => vec![Type::List(
+            common_type(sequences().flatten().collect())?.into(),
+        )],
+        Value::Tuple(items) if !items.is_empty() => {
+            vec![Type::Tuple(column_types(sequences().collect())?)]
+        }
         Value::Dict(_) => {
             let (keys, items) = entries().map(|(key, item)| (key, item)).unzip();
-            vec![Type::Map(common_type(keys)?.into(), common_type(items)?.into())]
+            vec![Type::Map(
+                common_type(keys)?.into(),
+                common_type(items)?.into(),
+            )]
         }
         _ if has_real => vec![Type::Float],
         _ => vec![Type::Int, Type::Long, Type::Bool, Type::Str],
     };
-    candidates.into_iter().find(|ty| values.iter().all(|value| ty.admits(value)))
+    candidates
+        .into_iter()
+        .find(|ty| values.iter().all(|value| ty.admits(value)))
 }

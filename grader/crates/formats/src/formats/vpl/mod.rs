@@ -7,7 +7,10 @@ use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
-use salto_model::{Aggregation, Case, CaseScore, ExpectedStatus, Invocation, Matcher, Output, Problem, SourceFile, Suite};
+use salto_model::{
+    Aggregation, Case, CaseScore, ExpectedStatus, Invocation, Matcher, Output, Problem, SourceFile,
+    Suite,
+};
 
 use super::{Format, Kind, course_problem};
 use crate::error::{Error, Result};
@@ -37,12 +40,17 @@ struct Activity<'a> {
 }
 
 fn load(package: &Package) -> Result<Problem> {
-    let activity = Activity { package, path: package.root.join(FILE) };
+    let activity = Activity {
+        package,
+        path: package.root.join(FILE),
+    };
     activity.check_scripts()?;
     let text = package.text(&activity.path)?.unwrap_or_default();
     let written = activity.of_variation(parse::parse(&text, &activity.path)?)?;
     let data = activity.data_files(&text)?;
-    let cases = (1..).zip(&written).map(|(number, case)| activity.case(number, case, &data).map(Entry::ungrouped));
+    let cases = (1..)
+        .zip(&written)
+        .map(|(number, case)| activity.case(number, case, &data).map(Entry::ungrouped));
     let mut problem = course_problem(package, &FORMAT, cases.collect::<Result<_>>()?)?;
     activity.apply_reductions(&written, &mut problem.suite)?;
     Ok(problem)
@@ -50,19 +58,31 @@ fn load(package: &Package) -> Result<Problem> {
 
 impl Activity<'_> {
     fn mistake(&self, line: usize, cause: impl Display) -> Error {
-        Error::Invalid { path: self.path.clone(), line: Some(line.max(1)), cause: cause.to_string() }
+        Error::Invalid {
+            path: self.path.clone(),
+            line: Some(line.max(1)),
+            cause: cause.to_string(),
+        }
     }
 
     /// Moodle exports these scripts empty unless the teacher wrote them.
     fn check_scripts(&self) -> Result<()> {
         let is_custom = |path: &Path| {
             let text = self.package.text(path)?.unwrap_or_default();
-            Ok::<_, Error>(text.lines().any(|line| !line.trim().is_empty() && !line.starts_with('#')))
+            Ok::<_, Error>(
+                text.lines()
+                    .any(|line| !line.trim().is_empty() && !line.starts_with('#')),
+            )
         };
-        let [evaluate, run] = ["vpl_evaluate.sh", "vpl_run.sh"].map(|name| self.package.root.join(name));
+        let [evaluate, run] =
+            ["vpl_evaluate.sh", "vpl_run.sh"].map(|name| self.package.root.join(name));
         if is_custom(&evaluate)? {
-            let feature = format!("a custom evaluator; remove this script to judge by {FILE} alone");
-            return Err(Error::Unsupported { path: evaluate, feature });
+            let feature =
+                format!("a custom evaluator; remove this script to judge by {FILE} alone");
+            return Err(Error::Unsupported {
+                path: evaluate,
+                feature,
+            });
         }
         if is_custom(&run)? && self.package.settings.build.is_none() {
             self.package.unsupported(run, "this script is not run; if it builds in a special way, say that with `build` in salto.yaml");
@@ -72,20 +92,44 @@ impl Activity<'_> {
 
     /// The cases for everyone, and those of the variation that `salto.yaml` names.
     fn of_variation(&self, mut cases: Vec<WrittenCase>) -> Result<Vec<WrittenCase>> {
-        let named = cases.iter().map(|case| case.variation.as_str()).filter(|name| !name.is_empty());
+        let named = cases
+            .iter()
+            .map(|case| case.variation.as_str())
+            .filter(|name| !name.is_empty());
         let known = Vec::from_iter(named.collect::<BTreeSet<_>>());
-        let stated = self.package.settings.vpl.as_ref().and_then(|vpl| vpl.variation.as_ref());
+        let stated = self
+            .package
+            .settings
+            .vpl
+            .as_ref()
+            .and_then(|vpl| vpl.variation.as_ref());
         let chosen = stated.map_or(String::new(), |name| name.value.trim().to_lowercase());
-        let advice = format!("choose one of {} in salto.yaml, with `vpl: {{variation: NAME}}`", known.join(", "));
+        let advice = format!(
+            "choose one of {} in salto.yaml, with `vpl: {{variation: NAME}}`",
+            known.join(", ")
+        );
         match stated {
             Some(name) if !known.contains(&chosen.as_str()) => {
-                return Err(settings::mistake(self.package, name, format!("no case has this variation; {}", salto_model::suggest(&chosen, &known))));
+                return Err(settings::mistake(
+                    self.package,
+                    name,
+                    format!(
+                        "no case has this variation; {}",
+                        salto_model::suggest(&chosen, &known)
+                    ),
+                ));
             }
             None if known.is_empty() => {}
             None if cases.iter().all(|case| !case.variation.is_empty()) => {
-                return Err(Error::invalid(&self.path, format!("every case is for one variation; {advice}")));
+                return Err(Error::invalid(
+                    &self.path,
+                    format!("every case is for one variation; {advice}"),
+                ));
             }
-            None => self.package.irregular(&self.path, format!("the cases of variations are left out; {advice}")),
+            None => self.package.irregular(
+                &self.path,
+                format!("the cases of variations are left out; {advice}"),
+            ),
             Some(_) => {}
         }
         cases.retain(|case| case.variation.is_empty() || case.variation == chosen);
@@ -98,8 +142,11 @@ impl Activity<'_> {
         let package = self.package;
         let mut files = Vec::new();
         for entry in package.list(&package.root)? {
-            let is_data = has_extension(&entry.path, &DATA_EXTENSIONS) || entry.name.contains('.') && cases.contains(&entry.name);
-            let is_other = entry.is_dir || entry.name.starts_with("vpl_") || package.language_of(&entry.path).is_some();
+            let is_data = has_extension(&entry.path, &DATA_EXTENSIONS)
+                || entry.name.contains('.') && cases.contains(&entry.name);
+            let is_other = entry.is_dir
+                || entry.name.starts_with("vpl_")
+                || package.language_of(&entry.path).is_some();
             if is_data && !is_other {
                 files.extend(package.files_at(entry.name.as_ref())?);
             }
@@ -121,24 +168,50 @@ impl Activity<'_> {
         if let Some(program) = &written.program {
             self.run_teachers_program(program, &mut case)?;
         }
-        let matcher = |output: &Field| output::matcher(&output.text).map_err(|cause| self.mistake(output.line, cause));
+        let matcher = |output: &Field| {
+            output::matcher(&output.text).map_err(|cause| self.mistake(output.line, cause))
+        };
         let alternatives: Vec<_> = written.outputs.iter().map(matcher).collect::<Result<_>>()?;
-        if alternatives.iter().any(|own| matches!(own, Matcher::Contains(pattern) if pattern.regex.is_empty())) {
-            self.package.irregular(&self.path, format!("the output of `{}` has no words, so any output passes; put it in quotes", case.name));
+        if alternatives
+            .iter()
+            .any(|own| matches!(own, Matcher::Contains(pattern) if pattern.regex.is_empty()))
+        {
+            self.package.irregular(
+                &self.path,
+                format!(
+                    "the output of `{}` has no words, so any output passes; put it in quotes",
+                    case.name
+                ),
+            );
         }
-        let status = |code: &Field| scalars::exit_status(&code.text).map_err(|cause| self.mistake(code.line, cause));
+        let status = |code: &Field| {
+            scalars::exit_status(&code.text).map_err(|cause| self.mistake(code.line, cause))
+        };
         case.expected.checks_answer = false;
-        case.expected.exit_status = match (written.exit_code.as_ref().map(status).transpose()?, alternatives.is_empty()) {
-            (None, true) => return Err(self.mistake(written.line, "this case has no `output`, so nothing could pass it")),
+        case.expected.exit_status = match (
+            written.exit_code.as_ref().map(status).transpose()?,
+            alternatives.is_empty(),
+        ) {
+            (None, true) => {
+                return Err(self.mistake(
+                    written.line,
+                    "this case has no `output`, so nothing could pass it",
+                ));
+            }
             (None, false) => ExpectedStatus::Any,
             (Some(status), true) => ExpectedStatus::Exactly(status),
             (Some(status), false) => {
-                self.package.irregular(&self.path, "as in VPL, a case with an output and an exit code passes if either is right");
+                self.package.irregular(
+                    &self.path,
+                    "as in VPL, a case with an output and an exit code passes if either is right",
+                );
                 ExpectedStatus::Suffices(status)
             }
         };
         if !alternatives.is_empty() {
-            case.expected.outputs.push((Output::Terminal, Matcher::AnyOf(alternatives)));
+            case.expected
+                .outputs
+                .push((Output::Terminal, Matcher::AnyOf(alternatives)));
         }
         Ok(case)
     }
@@ -150,31 +223,50 @@ impl Activity<'_> {
             return Ok(());
         }
         if name.contains('/') || !self.package.root.join(name).is_file() {
-            let cause = format!("salto can run only a script that lies beside this file, and `{name}` does not");
+            let cause = format!(
+                "salto can run only a script that lies beside this file, and `{name}` does not"
+            );
             return Err(self.mistake(program.line, cause));
         }
         case.files.retain(|file| file.path != Path::new(name));
         let files = self.package.files_at(name.as_ref())?.into_iter();
-        case.files.extend(files.map(|file| SourceFile { executable: true, ..file }));
+        case.files.extend(files.map(|file| SourceFile {
+            executable: true,
+            ..file
+        }));
         let words = [vec![format!("./{name}")], std::mem::take(&mut case.args)].concat();
-        let command = shlex::try_join(words.iter().map(String::as_str)).map_err(|cause| self.mistake(program.line, cause))?;
-        let launcher = "cat >vpl_test <<'END'\n#!/bin/bash\nexec {program} \"$@\"\nEND\nchmod +x vpl_test";
+        let command = shlex::try_join(words.iter().map(String::as_str))
+            .map_err(|cause| self.mistake(program.line, cause))?;
+        let launcher =
+            "cat >vpl_test <<'END'\n#!/bin/bash\nexec {program} \"$@\"\nEND\nchmod +x vpl_test";
         case.invocation = Invocation::Shell(format!("{launcher}\n{command}"));
         Ok(())
     }
 
     /// A failed case costs its grade reduction, or else an equal share of the maximum.
     fn apply_reductions(&self, written: &[WrittenCase], suite: &mut Suite) -> Result<()> {
-        let mut reductions = written.iter().flat_map(|case| &case.grade_reduction).peekable();
-        let stated = self.package.settings.vpl.as_ref().and_then(|vpl| vpl.max_grade);
+        let mut reductions = written
+            .iter()
+            .flat_map(|case| &case.grade_reduction)
+            .peekable();
+        let stated = self
+            .package
+            .settings
+            .vpl
+            .as_ref()
+            .and_then(|vpl| vpl.max_grade);
         if reductions.peek().is_none() && stated.is_none() {
             return Ok(());
         }
         let maximum = match stated {
             Some(maximum) => maximum.0,
-            None if reductions.all(|own| own.text.ends_with('%')) => suite.root.max_score.unwrap_or(VPL_MAXIMUM),
+            None if reductions.all(|own| own.text.ends_with('%')) => {
+                suite.root.max_score.unwrap_or(VPL_MAXIMUM)
+            }
             None => {
-                let remark = format!("grade reductions are taken to be out of {VPL_MAXIMUM}; state the activity's maximum in salto.yaml, with `vpl: {{max_grade: N}}`");
+                let remark = format!(
+                    "grade reductions are taken to be out of {VPL_MAXIMUM}; state the activity's maximum in salto.yaml, with `vpl: {{max_grade: N}}`"
+                );
                 self.package.irregular(&self.path, remark);
                 VPL_MAXIMUM
             }
@@ -184,8 +276,14 @@ impl Activity<'_> {
             let max = match &own.grade_reduction {
                 None => maximum / written.len() as f64,
                 Some(Field { text, line }) => {
-                    let (number, unit) = text.strip_suffix('%').map_or((text.as_str(), 1.0), |share| (share.trim(), maximum / 100.0));
-                    scalars::points(number).map_err(|cause| self.mistake(*line, scalars::refusal(text, cause)))? * unit
+                    let (number, unit) = text
+                        .strip_suffix('%')
+                        .map_or((text.as_str(), 1.0), |share| {
+                            (share.trim(), maximum / 100.0)
+                        });
+                    scalars::points(number)
+                        .map_err(|cause| self.mistake(*line, scalars::refusal(text, cause)))?
+                        * unit
                 }
             };
             case.score = CaseScore::UpTo { max };

@@ -16,22 +16,32 @@ pub(super) fn matcher(expected: &str) -> Result<Matcher, BadPattern> {
     if let Some(text) = in_quotes("*\"").filter(|text| !text.is_empty()) {
         let line_end = if text.ends_with('\n') { "" } else { r"\n?" };
         let regex = format!(r"{}{line_end}\z", regex::escape(text));
-        return patterns::checked(regex, format!("{} at its end", patterns::quoted(text))).map(Matcher::Contains);
+        return patterns::checked(regex, format!("{} at its end", patterns::quoted(text)))
+            .map(Matcher::Contains);
     }
-    let between_slashes = trimmed.strip_prefix('/').and_then(|rest| rest.rsplit_once('/'));
+    let between_slashes = trimmed
+        .strip_prefix('/')
+        .and_then(|rest| rest.rsplit_once('/'));
     if let Some((regex, flags)) = between_slashes.filter(|_| trimmed.len() > 2) {
-        return patterns::checked(translated(regex, flags)?, patterns::match_of(regex)).map(Matcher::Contains);
+        return patterns::checked(translated(regex, flags)?, patterns::match_of(regex))
+            .map(Matcher::Contains);
     }
     let mut words = expected.split(|c: char| c.is_ascii_whitespace() || c == '*');
     if words.all(|word| word.is_empty() || VplNumber::parse(word).is_some()) {
-        return Ok(Matcher::VplNumbers { numbers: VplNumber::all_in(expected), at_end: trimmed.starts_with('*') });
+        return Ok(Matcher::VplNumbers {
+            numbers: VplNumber::all_in(expected),
+            at_end: trimmed.starts_with('*'),
+        });
     }
     last_words(expected)
 }
 
 /// The output may have one more line end than `text`, if that has none.
 fn exact(text: &str) -> Matcher {
-    let equals = |text: &str| Matcher::Equals { content: text.into(), comparison: Some(Comparison::Exact) };
+    let equals = |text: &str| Matcher::Equals {
+        content: text.into(),
+        comparison: Some(Comparison::Exact),
+    };
     match text.is_empty() || text.ends_with('\n') {
         true => equals(text),
         false => Matcher::AnyOf(vec![equals(&format!("{text}\n")), equals(text)]),
@@ -46,28 +56,45 @@ fn last_words(expected: &str) -> Result<Matcher, BadPattern> {
         true => format!("[{}{}]", c.to_ascii_lowercase(), c.to_ascii_uppercase()),
         false => c.to_string(),
     };
-    let spelt: Vec<String> = words.iter().map(|word| word.chars().map(letter).collect()).collect();
+    let spelt: Vec<String> = words
+        .iter()
+        .map(|word| word.chars().map(letter).collect())
+        .collect();
     let regex = match spelt.is_empty() {
         true => String::new(),
-        false => format!(r"(?:\A|{SEPARATOR}){}{SEPARATOR}*\z", spelt.join(&format!("{SEPARATOR}+"))),
+        false => format!(
+            r"(?:\A|{SEPARATOR}){}{SEPARATOR}*\z",
+            spelt.join(&format!("{SEPARATOR}+"))
+        ),
     };
-    let description = format!("the words {} at its end", patterns::quoted(&words.join(" ")));
+    let description = format!(
+        "the words {} at its end",
+        patterns::quoted(&words.join(" "))
+    );
     patterns::checked(regex, description).map(Matcher::Contains)
 }
 
 /// A POSIX extended regular expression, as glibc reads it, in the syntax of the `regex` crate.
 fn translated(posix: &str, flags: &str) -> Result<String, BadPattern> {
     if let Some(flag) = flags.chars().find(|flag| !"im ".contains(*flag)) {
-        return Err(BadPattern(format!("`{flag}` is not a flag; VPL has `i` and `m`")));
+        return Err(BadPattern(format!(
+            "`{flag}` is not a flag; VPL has `i` and `m`"
+        )));
     }
     let by_line = flags.contains('m');
-    let mut regex = format!("(?{}{})", if by_line { "m" } else { "s" }, if flags.contains('i') { "i" } else { "" });
+    let mut regex = format!(
+        "(?{}{})",
+        if by_line { "m" } else { "s" },
+        if flags.contains('i') { "i" } else { "" }
+    );
     let mut rest = posix;
     while let Some(c) = take_char(&mut rest) {
         match c {
             '\\' => match take_char(&mut rest) {
                 Some('1'..='9') => return Err(BadPattern("salto has no back references".into())),
-                Some(class @ ('w' | 'W' | 's' | 'S' | 'b' | 'B' | '<' | '>')) => regex.extend(['\\', class]),
+                Some(class @ ('w' | 'W' | 's' | 'S' | 'b' | 'B' | '<' | '>')) => {
+                    regex.extend(['\\', class])
+                }
                 Some('`') => regex += r"\A",
                 Some('\'') => regex += r"\z",
                 Some(other) => regex += &escaped(other),

@@ -49,9 +49,17 @@ struct Parser {
 pub(super) fn parse(text: &str, path: &Path) -> Result<Vec<WrittenCase>> {
     let mut parser = Parser::default();
     for (number, line) in (1..).zip(text.lines()) {
-        let refuse = |cause| Error::Invalid { path: path.into(), line: Some(number), cause };
+        let refuse = |cause| Error::Invalid {
+            path: path.into(),
+            line: Some(number),
+            cause,
+        };
         let (name, value) = line.split_once('=').unzip();
-        let letters = |name: &str| name.chars().filter(char::is_ascii_alphabetic).collect::<String>();
+        let letters = |name: &str| {
+            name.chars()
+                .filter(char::is_ascii_alphabetic)
+                .collect::<String>()
+        };
         let tag = name.map(|name| letters(name).to_ascii_lowercase());
         if parser.continue_value(line, tag.as_deref()) {
             continue;
@@ -60,19 +68,34 @@ pub(super) fn parse(text: &str, path: &Path) -> Result<Vec<WrittenCase>> {
             && !parser.read_tag(&tag, value, number)
         {
             let name = name.unwrap_or_default().trim();
-            return Err(refuse(format!("`{name:.60} =` is not a tag of VPL's default evaluator; {}", salto_model::suggest(&name.to_lowercase(), &TAGS))));
+            return Err(refuse(format!(
+                "`{name:.60} =` is not a tag of VPL's default evaluator; {}",
+                salto_model::suggest(&name.to_lowercase(), &TAGS)
+            )));
         }
         if parser.cases.len() >= MAX_CASES {
             return Err(refuse(format!("more than {MAX_CASES} cases")));
         }
     }
     parser.close_value();
-    parser.cases.extend(parser.has_started.then_some(parser.case));
+    parser
+        .cases
+        .extend(parser.has_started.then_some(parser.case));
     Ok(parser.cases)
 }
 
 const TAGS: [&str; 11] = [
-    "case", "input", "output", "grade reduction", "expected exit code", "program to run", "program arguments", "fail message", "variation", "input end", "output end",
+    "case",
+    "input",
+    "output",
+    "grade reduction",
+    "expected exit code",
+    "program to run",
+    "program arguments",
+    "fail message",
+    "variation",
+    "input end",
+    "output end",
 ];
 
 impl Parser {
@@ -84,7 +107,8 @@ impl Parser {
             Open::Input => (&self.input_end, false),
             Open::Output => (&self.output_end, true),
         };
-        let is_ending = matches!(tag, Some("output" | "gradereduction" | "case")) || ends_at_input && tag == Some("input");
+        let is_ending = matches!(tag, Some("output" | "gradereduction" | "case"))
+            || ends_at_input && tag == Some("input");
         if end_mark.is_empty() && is_ending {
             self.close_value();
             return false;
@@ -98,7 +122,10 @@ impl Parser {
             Some(output) if self.open == Open::Output => (&self.output_end, &mut output.text),
             _ => (&self.input_end, &mut self.case.input),
         };
-        match line.split_once(end_mark.as_str()).filter(|_| !end_mark.is_empty()) {
+        match line
+            .split_once(end_mark.as_str())
+            .filter(|_| !end_mark.is_empty())
+        {
             Some((last, _)) => {
                 text.push_str(last);
                 self.open = Open::Nothing;
@@ -109,7 +136,12 @@ impl Parser {
 
     /// An output that no mark ends loses its last line end.
     fn close_value(&mut self) {
-        if let Some(output) = self.case.outputs.last_mut().filter(|_| self.open == Open::Output) {
+        if let Some(output) = self
+            .case
+            .outputs
+            .last_mut()
+            .filter(|_| self.open == Open::Output)
+        {
             output.text.pop();
         }
         self.open = Open::Nothing;
@@ -131,12 +163,17 @@ impl Parser {
             }
             "output" => {
                 self.open = Open::Output;
-                self.case.outputs.push(Field { text: String::new(), line });
+                self.case.outputs.push(Field {
+                    text: String::new(),
+                    line,
+                });
                 self.append(value);
             }
             "gradereduction" => self.case.grade_reduction = Some(Field { text, line }),
             "expectedexitcode" => self.case.exit_code = Some(Field { text, line }),
-            "programtorun" => self.case.program = (!text.is_empty()).then_some(Field { text, line }),
+            "programtorun" => {
+                self.case.program = (!text.is_empty()).then_some(Field { text, line })
+            }
             "programarguments" => self.case.arguments = text,
             "failmessage" => self.case.fail_message = text,
             "variation" => self.case.variation = text.to_lowercase(),
@@ -153,8 +190,14 @@ impl Parser {
 pub(super) fn split_arguments(text: &str) -> Vec<String> {
     let (mut arguments, mut rest) = (Vec::new(), text.trim_start_matches(' '));
     while let Some(first) = rest.chars().next() {
-        let (end, start) = if ['\'', '"'].contains(&first) { (first, 1) } else { (' ', 0) };
-        let (argument, after) = rest[start..].split_once(end).unwrap_or((&rest[start..], ""));
+        let (end, start) = if ['\'', '"'].contains(&first) {
+            (first, 1)
+        } else {
+            (' ', 0)
+        };
+        let (argument, after) = rest[start..]
+            .split_once(end)
+            .unwrap_or((&rest[start..], ""));
         arguments.push(argument.to_owned());
         rest = after.trim_start_matches(' ');
     }
