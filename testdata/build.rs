@@ -46,14 +46,14 @@ fn main() -> Result<(), Box<dyn Error>> {
 
 /// The files of a package, sorted, without what editors and Python leave behind.
 fn files(package: &Path) -> Result<Vec<String>, Box<dyn Error>> {
-    let is_litter =
+    let is_junk =
         |name: &str| name.starts_with('.') || name.ends_with('~') || name == "__pycache__";
     let walk = WalkDir::new(package)
         .min_depth(1)
         .sort_by_file_name()
         .into_iter();
     let mut files = Vec::new();
-    for entry in walk.filter_entry(|entry| !is_litter(&entry.file_name().to_string_lossy())) {
+    for entry in walk.filter_entry(|entry| !is_junk(&entry.file_name().to_string_lossy())) {
         let entry = entry?;
         if entry.path().is_file() {
             files.push(

@@ -4,7 +4,6 @@
 use std::io::{self, Read, Write};
 use std::process::ExitCode;
 
-use anyhow::bail;
 use salto_generators::Error::{Illegal, OutsideGroup};
 
 const LEGAL: u8 = 42;
@@ -25,7 +24,7 @@ fn complain(error: &dyn std::fmt::Display, status: u8) -> ExitCode {
     status.into()
 }
 
-fn run(name: &str, args: &[String]) -> anyhow::Result<ExitCode> {
+fn run(name: &str, args: &[String]) -> Result<ExitCode, Box<dyn std::error::Error>> {
     let input = || {
         let mut bytes = Vec::new();
         io::stdin().read_to_end(&mut bytes).map(|_| bytes)
@@ -40,9 +39,8 @@ fn run(name: &str, args: &[String]) -> anyhow::Result<ExitCode> {
                 Err(error) => Err(error.into()),
             };
         }
-        _ => bail!(
-            "there is no built-in called {name}; each bundled problem has PROBLEM-solver, PROBLEM-generator and PROBLEM-validator"
-        ),
+        _ => return Err(format!(
+            "there is no built-in called {name}; each bundled problem has PROBLEM-solver, PROBLEM-generator and PROBLEM-validator").into()),
     };
     io::stdout().write_all(output.as_bytes())?;
     Ok(ExitCode::SUCCESS)

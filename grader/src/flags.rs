@@ -4,15 +4,16 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::bail;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use salto_judge::Coverage;
+use salto_judge::StopRule;
 use salto_model::{
     ByteSize, Checker, CheckerProgram, CheckerScale, Comparison, Convention, Problem, Tier,
     TimeLimit,
 };
 pub use salto_model::{parse_mebibytes as mebibytes, parse_seconds as seconds};
 use salto_report::Reveal;
+
+use crate::error::{Result, refuse};
 
 const MOST_JOBS: usize = 1024;
 
@@ -79,7 +80,7 @@ pub struct Overrides {
 
 impl Overrides {
     /// The way of judging output that was asked for.
-    pub fn checker(&self) -> anyhow::Result<Option<Checker>> {
+    pub fn checker(&self) -> Result<Option<Checker>> {
         let Some(path) = &self.checker else {
             return Ok(self.compare.clone().map(Checker::Compare));
         };
@@ -93,7 +94,7 @@ impl Overrides {
             .convention
             .or(has_testlib.then_some(Convention::Testlib))
         else {
-            bail!(
+            refuse!(
                 "{}: say how this checker is called, with --convention icpc, testlib, cms, jutge or exit-status",
                 path.display()
             );
@@ -105,7 +106,7 @@ impl Overrides {
     }
 
     /// Lays the other flags over `problem`.
-    pub fn apply(&self, problem: &mut Problem) -> anyhow::Result<()> {
+    pub fn apply(&self, problem: &mut Problem) -> Result<()> {
         let limits = &mut problem.suite.limits;
         limits.time = self.time_limit.map_or(limits.time, TimeLimit::Fixed);
         limits.memory = self.memory_limit.unwrap_or(limits.memory);
@@ -133,8 +134,8 @@ impl Overrides {
 }
 
 /// Every case if `--all` is given, else `usual`.
-pub fn coverage(all: bool, usual: Coverage) -> Coverage {
-    if all { Coverage::All } else { usual }
+pub fn stop_rule(all: bool, usual: StopRule) -> StopRule {
+    if all { StopRule::Never } else { usual }
 }
 
 /// The parser of `--sandbox`.

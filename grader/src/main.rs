@@ -3,6 +3,7 @@
 mod builtin;
 mod bundled;
 mod commands;
+mod error;
 mod flags;
 mod interrupt;
 mod output;

@@ -4,9 +4,9 @@ use std::env;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::bail;
 use salto_queue::{Access, Address, CoordinatorOptions, Credentials};
 
+use crate::error::{Result, refuse};
 use crate::flags;
 use crate::session::Session;
 
@@ -49,17 +49,19 @@ pub struct Queue {
 
 impl Server {
     /// `None` without `--queue`.
-    pub fn access(&self, session: &Session) -> anyhow::Result<Option<Access>> {
+    pub fn access(&self, session: &Session) -> Result<Option<Access>> {
         let Some(url) = &self.queue else {
             return Ok(None);
         };
         let (address, in_url) = Address::parse(url)?;
         let credentials = match (&self.queue_credentials, in_url) {
             (Some(_), Some(_)) => {
-                bail!("there are credentials both in --queue and in --queue-credentials; keep one")
+                refuse!(
+                    "there are credentials both in --queue and in --queue-credentials; keep one"
+                )
             }
             // The "path" may be a password that was meant for the file.
-            (Some(path), None) if !path.exists() => bail!(
+            (Some(path), None) if !path.exists() => refuse!(
                 "the file given to --queue-credentials does not exist; it should hold USER:PASSWORD or a token"
             ),
             (Some(path), None) => Some(Credentials::read(path)?),
@@ -86,7 +88,7 @@ impl Server {
 
 impl Queue {
     /// `None` without `--queue`.
-    pub fn options(&self, session: &Session) -> anyhow::Result<Option<CoordinatorOptions>> {
+    pub fn options(&self, session: &Session) -> Result<Option<CoordinatorOptions>> {
         Ok(self
             .server
             .access(session)?
@@ -104,13 +106,13 @@ fn lease(text: &str) -> Result<Duration, &'static str> {
 }
 
 /// Refuses a URL with credentials anywhere but after `--queue`, where an error would quote it.
-pub fn refuse_stray_secret() -> anyhow::Result<()> {
+pub fn refuse_stray_secret() -> Result<()> {
     let mut is_expected = false;
     for word in env::args_os() {
         let word = word.to_string_lossy();
         let is_value = is_expected && !word.starts_with('-') || word.starts_with("--queue=");
         if !is_value && Address::has_secret(&word) {
-            bail!("a queue's address belongs right after --queue");
+            refuse!("a queue's address belongs right after --queue");
         }
         is_expected = word == "--queue";
     }

@@ -5,11 +5,10 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, anyhow, bail};
 use salto_classroom::Intake;
 use salto_files::Store;
 use salto_formats::LoadOptions;
-use salto_judge::{Error, Executor, Judge, ReadySuite, STORE_CAP};
+use salto_judge::{Executor, Judge, ReadySuite, STORE_CAP};
 use salto_model::{ByteSize, Problem, Program, Progress, Tier, count};
 use salto_queue::Coordinator;
 use salto_report::Bar;
@@ -17,6 +16,7 @@ use salto_report::json::Document;
 use salto_sandbox::Config;
 use serde::Serialize;
 
+use crate::error::{Error, Result, refuse};
 use crate::flags::{Overrides, Running};
 use crate::queue::Queue;
 use crate::status::Status;
@@ -42,13 +42,15 @@ pub enum Purpose {
 }
 
 /// Opens the store that the environment names.
-pub fn store() -> anyhow::Result<Store> {
+pub fn store() -> Result<Store> {
     let base = env::var_os("SALTO_CACHE_DIR")
         .filter(|path| !path.is_empty())
         .map(PathBuf::from);
     let cap = match env::var("SALTO_CACHE_MIB") {
-        Ok(text) => ByteSize::mib(text.parse().ok().with_context(|| {
-            format!("SALTO_CACHE_MIB is `{text}`, which is not a whole number")
+        Ok(text) => ByteSize::mib(text.parse().map_err(|_| {
+            Error::mistake(format!(
+                "SALTO_CACHE_MIB is `{text}`, which is not a whole number"
+            ))
         })?),
         Err(_) => STORE_CAP,
     };
@@ -61,7 +63,7 @@ pub fn load_options(
     overrides: &Overrides,
     languages_file: Option<&Path>,
     purpose: Purpose,
-) -> anyhow::Result<LoadOptions> {
+) -> Result<LoadOptions> {
     Ok(LoadOptions {
         unpack_dir: store.dir().join("packages"),
         checker: overrides.checker()?,
@@ -79,7 +81,7 @@ pub fn open(
     overrides: &Overrides,
     languages_file: Option<&Path>,
     purpose: Purpose,
-) -> anyhow::Result<Opened> {
+) -> Result<Opened> {
     let name = argument.to_string_lossy();
     let bundled = if argument.symlink_metadata().is_ok() {
         None
@@ -89,7 +91,7 @@ pub fn open(
     let path = match &bundled {
         None => argument,
         Some(Some(root)) => root,
-        Some(None) => bail!(
+        Some(None) => refuse!(
             "{name}: no such file, folder or bundled problem; {}",
             bundled::advice(&name)
         ),
@@ -97,7 +99,7 @@ pub fn open(
     let options = load_options(store, overrides, languages_file, purpose)?;
     let hides_one = bundled.is_none() && salto_testdata::names().any(|known| known == name);
     let mut problem = salto_formats::load(path, &options).map_err(|error| match hides_one {
-        true => anyhow!("{error}\n./{name} hides the bundled problem of that name; to use that, rename it or work in another folder"),
+        true => Error::mistake(format!("{error}\n./{name} hides the bundled problem of that name; to use that, rename it or work in another folder")),
         false => error.into(),
     })?;
     overrides.apply(&mut problem)?;
@@ -123,8 +125,8 @@ pub fn open(
 /// error does not stop the others.
 pub fn for_each_problem(
     argument: &Path,
-    mut command: impl FnMut(&Path, Option<&Path>) -> anyhow::Result<Status>,
-) -> anyhow::Result<Status> {
+    mut command: impl FnMut(&Path, Option<&Path>) -> Result<Status>,
+) -> Result<Status> {
     let found = salto_formats::find_packages(argument);
     if found.is_empty() || found == [argument] {
         return command(argument, None);
@@ -152,14 +154,14 @@ pub struct Session {
 
 impl Session {
     /// With `lines`, progress is told in a pipe too.
-    pub fn new(running: &Running, lines: bool) -> anyhow::Result<Self> {
+    pub fn new(running: &Running, lines: bool) -> Result<Self> {
         let (bar, store) = (Bar::new(lines), store()?);
-        let mut sandbox = Config::new(choose_tier(running.sandbox, &bar).map_err(Error::from)?);
+        let mut sandbox = Config::new(choose_tier(running.sandbox, &bar)?);
         for path in &running.allow_read {
             sandbox.allow_read.push(
                 std::path::absolute(path)
                     .and_then(|path| path.metadata().map(|_| path))
-                    .with_context(|| format!("--allow-read {}", path.display()))?,
+                    .map_err(Error::user_path(format!("--allow-read {}", path.display())))?,
             );
         }
         let options = salto_judge::Options {
@@ -184,7 +186,7 @@ impl Session {
     }
 
     /// The same, but that its jobs go to workers if `queue` says so.
-    pub fn with_queue(mut self, queue: &Queue) -> anyhow::Result<Self> {
+    pub fn with_queue(mut self, queue: &Queue) -> Result<Self> {
         if let Some(options) = queue.options(&self)? {
             let coordinator = self
                 .queue
@@ -213,9 +215,9 @@ impl Session {
     }
 
     /// Refuses to go on if programs could read `path`, which holds `what`, or a part of it.
-    pub fn keep_private(&self, what: &str, path: &Path) -> anyhow::Result<()> {
+    pub fn keep_private(&self, what: &str, path: &Path) -> Result<()> {
         match salto_sandbox::exposed_by(&self.sandbox, path) {
-            Some(tree) => bail!(
+            Some(tree) => refuse!(
                 "every program can read {}, and so all or part of {what} {}; move one of the two elsewhere",
                 tree.display(),
                 path.display()
@@ -225,12 +227,7 @@ impl Session {
     }
 
     /// Loads a problem, and says what `argument` resolved to.
-    pub fn open(
-        &self,
-        argument: &Path,
-        overrides: &Overrides,
-        purpose: Purpose,
-    ) -> anyhow::Result<Opened> {
+    pub fn open(&self, argument: &Path, overrides: &Overrides, purpose: Purpose) -> Result<Opened> {
         let opened = open(
             self.judge.store(),
             argument,
@@ -254,7 +251,7 @@ impl Session {
         &self,
         argument: &Path,
         overrides: &Overrides,
-    ) -> anyhow::Result<(Opened, Arc<ReadySuite>)> {
+    ) -> Result<(Opened, Arc<ReadySuite>)> {
         let mut opened = self.open(argument, overrides, Purpose::Read)?;
         // An inferred limit should be the same from one command to the next.
         let suite = salto_authoring::prepare(&self.judge, &mut opened.problem, true, &self.bar);
@@ -271,7 +268,7 @@ impl Session {
         &self,
         argument: &Path,
         overrides: &Overrides,
-    ) -> anyhow::Result<(Opened, Arc<ReadySuite>)> {
+    ) -> Result<(Opened, Arc<ReadySuite>)> {
         let mut opened = self.open(argument, overrides, Purpose::Read)?;
         let suite =
             salto_authoring::prepare_for_search(&self.judge, &mut opened.problem, &self.bar);
@@ -282,7 +279,7 @@ impl Session {
     }
 
     /// The submission at `path`, named as the user named it.
-    pub fn submission(&self, path: &Path) -> anyhow::Result<Program> {
+    pub fn submission(&self, path: &Path) -> Result<Program> {
         let program = salto_formats::read_program(path)?;
         // An installed program, such as /bin/cat, is nobody's secret.
         if !matches!(program.files(), [file] if file.executable && file.path.extension().is_none())
@@ -302,13 +299,13 @@ impl Session {
     }
 
     /// Prints a report for people.
-    pub fn print(&self, report: &str) -> anyhow::Result<()> {
+    pub fn print(&self, report: &str) -> Result<()> {
         self.bar.clear();
         output::text(report)
     }
 
     /// Prints `body` as a JSON document.
-    pub fn print_json(&self, body: impl Serialize) -> anyhow::Result<()> {
+    pub fn print_json(&self, body: impl Serialize) -> Result<()> {
         self.bar.clear();
         output::json(&Document::new(self.tier(), body))
     }

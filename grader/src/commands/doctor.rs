@@ -4,12 +4,12 @@ use std::fmt::Write;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use salto_judge::Error;
 use salto_languages::{Builder, Options};
 use salto_model::{ByteSize, Tier};
 use salto_sandbox::{Config, Sandbox};
 use serde::Serialize;
 
+use crate::error::{Error, Result};
 use crate::status::Status;
 use crate::{flags, output, session};
 
@@ -57,7 +57,7 @@ struct Language {
     cure: Option<String>,
 }
 
-pub fn run(args: Args) -> anyhow::Result<Status> {
+pub fn run(args: Args) -> Result<Status> {
     let tried = Tier::ALL.map(|tier| (tier, Sandbox::new(&Config::new(tier))));
     let wanted = |tier: Tier| {
         args.sandbox
@@ -72,7 +72,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         languages_file: args.languages,
         ..Options::default()
     };
-    let builder = Builder::new(store.clone(), options).map_err(Error::from)?;
+    let builder = Builder::new(store.clone(), options)?;
     let mut sandbox = chosen.and_then(|chosen| Sandbox::new(&Config::new(chosen.tier())).ok());
     let languages = builder.toolchains().into_iter().map(|toolchain| {
         let fault =
@@ -121,7 +121,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     if args.json {
         output::json(&findings)?;
     } else {
-        output::text(&describe(&findings)?)?;
+        output::text(&describe(&findings).map_err(Error::fault)?)?;
     }
     Ok(if chosen.is_some() {
         Status::Fine

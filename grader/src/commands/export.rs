@@ -6,6 +6,7 @@ use salto_formats::ExportFormat;
 use salto_model::Progress;
 use salto_report::visible;
 
+use crate::error::Result;
 use crate::flags::{Overrides, Running};
 use crate::session::{self, Purpose, Session};
 use crate::status::Status;
@@ -33,7 +34,7 @@ pub struct Args {
     running: Running,
 }
 
-pub fn run(args: Args) -> anyhow::Result<Status> {
+pub fn run(args: Args) -> Result<Status> {
     salto_formats::check_vacant(&args.out)?;
     let session = Session::new(&args.running, false)?;
     session::for_each_problem(&args.problem, |path, within| {
@@ -46,7 +47,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     })
 }
 
-fn export(session: &Session, args: &Args, path: &Path, out: &Path) -> anyhow::Result<Status> {
+fn export(session: &Session, args: &Args, path: &Path, out: &Path) -> Result<Status> {
     let mut problem = session.open(path, &args.overrides, Purpose::Read)?.problem;
     problem
         .warnings

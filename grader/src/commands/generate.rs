@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::bail;
 use salto_authoring::{GenerateOptions, RunPurpose, Selection};
 use salto_model::{Change, Problem, Progress, count};
 use salto_report::{json, terminal, visible};
 use signal_hook::consts::{SIGINT, SIGTERM};
 
+use crate::error::{Error, Result, refuse};
 use crate::flags::{Overrides, Running};
 use crate::session::{self, Opened, Purpose, Session};
 use crate::status::Status;
@@ -72,7 +72,7 @@ pub struct Args {
     running: Running,
 }
 
-pub fn run(args: Args) -> anyhow::Result<Status> {
+pub fn run(args: Args) -> Result<Status> {
     let session = Session::new(&args.running, false)?;
     session::for_each_problem(&args.problem, |path, within| {
         let out = args
@@ -90,7 +90,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     })
 }
 
-fn generate(session: &Session, args: Args) -> anyhow::Result<Status> {
+fn generate(session: &Session, args: Args) -> Result<Status> {
     let Opened {
         problem, is_copy, ..
     } = session.open(&args.problem, &args.overrides, Purpose::Generate)?;
@@ -115,7 +115,7 @@ fn generate(session: &Session, args: Args) -> anyhow::Result<Status> {
         );
     }
     if is_copy && !args.check && args.out.is_none() {
-        bail!(
+        refuse!(
             "{} cannot be changed where it is; add --out DIR to write a copy",
             args.problem.display()
         );
@@ -199,13 +199,13 @@ fn generate(session: &Session, args: Args) -> anyhow::Result<Status> {
     Ok(status)
 }
 
-fn list_families(
-    session: &Session,
-    problem: &Problem,
-    group: Option<&str>,
-) -> anyhow::Result<Status> {
+fn list_families(session: &Session, problem: &Problem, group: Option<&str>) -> Result<Status> {
     if let Some(name) = crate::bundled::name_of(problem).filter(|_| problem.spec.is_none()) {
-        session.print(&salto_generators::find_problem(name)?.to_string())?;
+        session.print(
+            &salto_generators::find_problem(name)
+                .map_err(Error::fault)?
+                .to_string(),
+        )?;
         return Ok(Status::Fine);
     }
     let families = salto_authoring::list_families(problem, group)?;
@@ -228,9 +228,9 @@ fn write_apart(
     selection: &Selection,
     out: Option<&Path>,
     json: bool,
-) -> anyhow::Result<Status> {
+) -> Result<Status> {
     if out.is_none() && selection.count.is_some_and(|count| count > 1) {
-        bail!("only one input can be printed; add --out DIR for more");
+        refuse!("only one input can be printed; add --out DIR for more");
     }
     let cases = salto_authoring::loose_cases(&session.judge, problem, selection, &session.bar)?;
     match out {

@@ -5,12 +5,13 @@ use std::path::PathBuf;
 use salto_authoring::Search;
 use salto_classroom::{Batch, Deadline, GradedProblem, Layout, Request, RosterOptions};
 use salto_files::{Encoding, encoding_named};
-use salto_judge::Coverage;
+use salto_judge::StopRule;
 use salto_model::Progress;
 use salto_model::class::Entry;
 use salto_report::folder::{self, ReportFolder};
 use salto_report::{Reveal, terminal};
 
+use crate::error::Result;
 use crate::flags::{self, Overrides, Running};
 use crate::output;
 use crate::queue::Queue;
@@ -88,7 +89,7 @@ fn points(text: &str) -> Result<f64, &'static str> {
     points.ok_or("expected a number above 0, such as 20 or 7.5")
 }
 
-pub fn run(args: Args) -> anyhow::Result<Status> {
+pub fn run(args: Args) -> Result<Status> {
     let session = Session::new(&args.running, false)?.with_queue(&args.queue)?;
     session.keep_private("the class's work", &args.submissions)?;
     session.keep_private("the report", &args.out)?;
@@ -141,7 +142,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     ));
     batch.judge(
         session.executor(),
-        flags::coverage(args.all, Coverage::Thorough),
+        flags::stop_rule(args.all, StopRule::AfterTimeouts),
         session.reuse,
         bar,
     )?;

@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::bail;
 use salto_authoring::{Budget, RunPurpose, Search, harden};
 use salto_model::search::StopReason;
 use salto_model::{Program, Progress};
 use salto_report::{search_json, terminal};
 
+use crate::error::{Result, refuse};
 use crate::flags::{self, Overrides, Running};
 use crate::interrupt;
 use crate::session::{self, Purpose, Session};
@@ -56,14 +56,14 @@ pub struct Args {
     running: Running,
 }
 
-pub fn run(args: Args) -> anyhow::Result<Status> {
+pub fn run(args: Args) -> Result<Status> {
     let session = Session::new(&args.running, true)?;
     if args.mutants == 0 && args.against.is_none() {
-        bail!("with --mutants 0 there is nothing to measure the suite with; add --against DIR");
+        refuse!("with --mutants 0 there is nothing to measure the suite with; add --against DIR");
     }
     let (opened, suite) = session.ready_for_search(&args.problem, &args.overrides)?;
     if args.write && opened.is_copy && args.out.is_none() {
-        bail!(
+        refuse!(
             "{} cannot be changed where it is; add --out DIR to write a copy",
             args.problem.display()
         );
@@ -138,7 +138,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
 }
 
 /// The programs in a folder or a class's download, each named by its student.
-fn submissions(session: &Session, path: &Path, problem: &str) -> anyhow::Result<Vec<Program>> {
+fn submissions(session: &Session, path: &Path, problem: &str) -> Result<Vec<Program>> {
     session.keep_private("the class's work", path)?;
     let download = session.intake(problem).read(path, &mut |_| Ok(()))?;
     download

@@ -3,14 +3,14 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, bail, ensure};
 use salto_authoring::Search;
-use salto_judge::{Coverage, Error, Job};
+use salto_judge::{Job, StopRule};
 use salto_languages::{Request, Role};
 use salto_model::{Judgement, Verdict};
 use salto_report::json::{self, Results};
 use salto_report::{Reveal, gradescope, terminal};
 
+use crate::error::{Error, Result, refuse};
 use crate::flags::{self, Overrides, Running};
 use crate::queue::Queue;
 use crate::session::Session;
@@ -53,12 +53,11 @@ pub struct Args {
     queue: Queue,
 }
 
-pub fn run(args: Args) -> anyhow::Result<Status> {
+pub fn run(args: Args) -> Result<Status> {
     let gradescope = args.gradescope.as_deref();
-    ensure!(
-        gradescope.is_none() || args.submissions.len() == 1,
-        "--gradescope takes one submission; give the folder that holds its files"
-    );
+    if !(gradescope.is_none() || args.submissions.len() == 1) {
+        refuse!("--gradescope takes one submission; give the folder that holds its files");
+    }
     // However this run ends, no earlier score is left standing.
     tell_gradescope(gradescope, gradescope::not_graded)?;
     let session =
@@ -77,7 +76,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
             Ok(program) => programs.push(program),
             Err(ungraded) => {
                 tell_gradescope(gradescope, || gradescope::no_program(&ungraded.to_string()))?;
-                bail!("{}: {}", upload.display(), ungraded);
+                refuse!("{}: {}", upload.display(), ungraded);
             }
         }
     }
@@ -85,7 +84,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         .explain
         .then(|| Search::new(&session.judge, &opened.problem, suite.clone(), 0))
         .transpose()?;
-    let coverage = flags::coverage(args.all, Coverage::UntilLost);
+    let stop_rule = flags::stop_rule(args.all, StopRule::WhenGroupFails);
     let mut jobs = Vec::new();
     for program in programs {
         // A mistake in the last argument should not wait for all the others to be judged.
@@ -102,12 +101,12 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
                 if let salto_languages::Error::UnknownLanguage { .. } = error {
                     tell_gradescope(gradescope, || gradescope::no_program(&error.to_string()))?;
                 }
-                Err(anyhow::Error::from(Error::from(error)))
+                Err(Error::from(error))
             })?;
         jobs.push(Job {
             suite: suite.clone(),
             program,
-            coverage,
+            stop_rule,
             reuse: session.reuse,
         });
     }
@@ -148,12 +147,12 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     Ok(judgements.iter().map(status).max().unwrap_or(Status::Fine))
 }
 
-fn tell_gradescope(file: Option<&Path>, results: impl FnOnce() -> String) -> anyhow::Result<()> {
+fn tell_gradescope(file: Option<&Path>, results: impl FnOnce() -> String) -> Result<()> {
     let Some(file) = file else { return Ok(()) };
     let folder = file.parent().map_or(Ok(()), fs::create_dir_all);
     folder
         .and_then(|()| fs::write(file, results()))
-        .with_context(|| format!("--gradescope {}", file.display()))
+        .map_err(Error::user_path(format!("--gradescope {}", file.display())))
 }
 
 fn status(judgement: &Judgement) -> Status {

@@ -3,6 +3,7 @@
 use clap::CommandFactory;
 use clap_complete::Shell;
 
+use crate::error::{Error, Result};
 use crate::status::Status;
 use crate::{Cli, output};
 
@@ -26,20 +27,22 @@ pub struct ManArgs {
     command: Option<String>,
 }
 
-pub fn completions(args: CompletionsArgs) -> anyhow::Result<Status> {
+pub fn completions(args: CompletionsArgs) -> Result<Status> {
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut Cli::command(), "salto", &mut script);
     output::text(&String::from_utf8_lossy(&script))?;
     Ok(Status::Fine)
 }
 
-pub fn man(args: ManArgs) -> anyhow::Result<Status> {
+pub fn man(args: ManArgs) -> Result<Status> {
     let mut salto = Cli::command();
     salto.build();
     let command = match &args.command {
         None => &salto,
         Some(name) => salto.find_subcommand(name).ok_or_else(|| {
-            anyhow::anyhow!("salto has no command called {name}; salto --help lists them")
+            Error::mistake(format!(
+                "salto has no command called {name}; salto --help lists them"
+            ))
         })?,
     };
     let mut page = Vec::new();

@@ -14,6 +14,7 @@ mod stress;
 mod verify;
 mod worker;
 
+use crate::error::Result;
 use crate::status::Status;
 
 /// What salto is asked to do.
@@ -37,7 +38,7 @@ pub enum Command {
 
 impl Command {
     /// Does it.
-    pub fn run(self) -> anyhow::Result<Status> {
+    pub fn run(self) -> Result<Status> {
         match self {
             Self::Judge(args) => judge::run(args),
             Self::Grade(args) => grade::run(args),

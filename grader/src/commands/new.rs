@@ -2,12 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, bail};
 use salto_authoring::{GenerateOptions, RunPurpose, Selection};
 use salto_formats::{Judging, LoadOptions, Template};
 use salto_model::Change;
 use salto_report::visible;
 
+use crate::error::{Result, refuse};
 use crate::flags::Running;
 use crate::session::Session;
 use crate::status::Status;
@@ -39,7 +39,7 @@ pub struct Args {
     running: Running,
 }
 
-pub fn run(args: Args) -> anyhow::Result<Status> {
+pub fn run(args: Args) -> Result<Status> {
     let session = Session::new(&args.running, false)?;
     let judging = match (args.checker, args.interactor) {
         (true, _) => Judging::Checker,
@@ -55,10 +55,10 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         },
     )?;
     let name = args.name.display();
-    let cases = write_data(&session, &args.name).with_context(|| {
-        format!(
+    let cases = write_data(&session, &args.name).map_err(|error| {
+        error.about(format!(
             "{name} was made without its data, which `salto gen {name}` writes once this is mended"
-        )
+        ))
     })?;
     if args.json {
         session.print_json(serde_json::json!({"package": name.to_string(), "cases": cases}))?;
@@ -72,7 +72,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     Ok(Status::Fine)
 }
 
-fn write_data(session: &Session, folder: &Path) -> anyhow::Result<usize> {
+fn write_data(session: &Session, folder: &Path) -> Result<usize> {
     let problem = salto_formats::load(
         folder,
         &LoadOptions {
@@ -90,7 +90,7 @@ fn write_data(session: &Session, folder: &Path) -> anyhow::Result<usize> {
         salto_authoring::generate_with_spec(&session.judge, &problem, &options, &session.bar)?;
     for case in &generation.cases {
         if let Change::Rejected(why) = &case.change {
-            bail!("{}: {why}", case.name);
+            refuse!("{}: {why}", case.name);
         }
     }
     salto_authoring::write_in_place(&generation, false)?;

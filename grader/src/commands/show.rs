@@ -2,13 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, bail};
 use salto_files::ReadText;
 use salto_languages::{Language, Registry, starter};
 use salto_model::{Case, Content, Problem, Progress, Suite};
 use salto_report::terminal::Overview;
 use salto_report::{Bar, drawing, json, visible};
 
+use crate::error::{Error, Result, refuse};
 use crate::flags::Overrides;
 use crate::session::{self, Purpose};
 use crate::status::Status;
@@ -33,7 +33,7 @@ pub struct Args {
     json: bool,
 }
 
-pub fn run(args: Args) -> anyhow::Result<Status> {
+pub fn run(args: Args) -> Result<Status> {
     let opened = session::open(
         &session::store()?,
         &args.problem,
@@ -80,17 +80,18 @@ fn starters(suite: &Suite) -> Vec<(String, String)> {
         .collect()
 }
 
-fn show_case(problem: &Problem, name: &str, args: &Args) -> anyhow::Result<Status> {
+fn show_case(problem: &Problem, name: &str, args: &Args) -> Result<Status> {
     let case = find_case(problem, name)?;
     let read = |content: &Content| {
-        content
-            .read_text()
-            .with_context(|| format!("cannot read {}; `salto gen` writes missing data", case.name))
+        content.read_text().map_err(Error::user_path(format!(
+            "cannot read {}; `salto gen` writes missing data",
+            case.name
+        )))
     };
     let input = read(&case.input)?;
     let Some(drawings) = bundled::draw(problem, &input) else {
         if args.svg.is_some() {
-            bail!(
+            refuse!(
                 "only the bundled problems can be drawn, and {} is not one",
                 problem.suite.name
             );
@@ -108,10 +109,12 @@ fn show_case(problem: &Problem, name: &str, args: &Args) -> anyhow::Result<Statu
         }
         return Ok(Status::Fine);
     };
-    let drawings = drawings.with_context(|| format!("{} is not a legal input", case.name))?;
+    let drawings = drawings.map_err(|cause| {
+        Error::mistake(cause).about(format!("{} is not a legal input", case.name))
+    })?;
     if let Some(path) = &args.svg {
         std::fs::write(path, drawing::svg(&drawings))
-            .with_context(|| format!("cannot write {}", path.display()))?;
+            .map_err(Error::user_path(format!("cannot write {}", path.display())))?;
     }
     match args.json {
         true => output::json(&serde_json::json!({"case": case.name, "boards": drawings}))?,
@@ -125,7 +128,7 @@ fn show_case(problem: &Problem, name: &str, args: &Args) -> anyhow::Result<Statu
 }
 
 /// The case with this name, or the file at this path, or the only case whose name holds `name`.
-fn find_case(problem: &Problem, name: &str) -> anyhow::Result<Case> {
+fn find_case(problem: &Problem, name: &str) -> Result<Case> {
     let cases = &problem.suite.cases;
     if let Some(case) = cases.iter().find(|case| case.name == name) {
         return Ok(case.clone());
@@ -144,12 +147,12 @@ fn find_case(problem: &Problem, name: &str) -> anyhow::Result<Case> {
     };
     match found.unwrap_or_else(|| matching(&|case| case.name.contains(name)))[..] {
         [case] => Ok(case.clone()),
-        [] => bail!(
+        [] => refuse!(
             "{name} is neither a file nor a case of {}, whose cases are:{}",
             problem.suite.name,
             names(&mut cases.iter())
         ),
-        ref several => bail!(
+        ref several => refuse!(
             "{name} may be any of these cases:{}",
             names(&mut several.iter().copied())
         ),

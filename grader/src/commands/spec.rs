@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, bail};
 use salto_model::Progress;
 
+use crate::error::{Error, Result, refuse};
 use crate::flags::{Overrides, Running};
 use crate::session::{Purpose, Session};
 use crate::status::Status;
@@ -29,18 +29,18 @@ pub struct Args {
     running: Running,
 }
 
-pub fn run(args: Args) -> anyhow::Result<Status> {
+pub fn run(args: Args) -> Result<Status> {
     let session = Session::new(&args.running, false)?;
     let opened = session.open(&args.problem, &args.overrides, Purpose::Generate)?;
     let (mut problem, path) = (opened.problem, args.problem.join("salto.yaml"));
     if args.write && opened.is_copy {
-        bail!(
+        refuse!(
             "{} cannot be changed where it is; leave out --write",
             args.problem.display()
         );
     }
     if args.write && problem.spec.is_some() {
-        bail!(
+        refuse!(
             "{} has a spec already; leave out --write to see the draft",
             path.display()
         );
@@ -74,7 +74,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     }
     if args.write {
         append(&path, &yaml)
-            .with_context(|| format!("cannot add the draft to {}", path.display()))?;
+            .map_err(|error| error.about(format!("cannot add the draft to {}", path.display())))?;
         session
             .bar
             .say(&format!("added the draft to {}", path.display()));
@@ -88,15 +88,15 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
 }
 
 /// Adds `yaml` to the end of the settings at `path`, in their own encoding.
-fn append(path: &std::path::Path, yaml: &str) -> anyhow::Result<()> {
+fn append(path: &std::path::Path, yaml: &str) -> Result<()> {
     let old = if path.exists() {
-        std::fs::read(path)?
+        std::fs::read(path).map_err(Error::user_path("cannot read it"))?
     } else {
         Vec::new()
     };
     let decoded = salto_files::decode(&old, None);
     if decoded.text.trim_start().starts_with('{') {
-        bail!("it is written in braces; paste the draft in yourself");
+        refuse!("it is written in braces; paste the draft in yourself");
     }
     let gap = if decoded.text.is_empty() { "" } else { "\n" };
     let update = salto_files::FolderUpdate::begin(path.parent().unwrap_or(path), || ())?;

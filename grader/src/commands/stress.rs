@@ -4,10 +4,10 @@ use std::fs;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::Context;
 use salto_authoring::{Budget, Search};
 use salto_report::{search_json, terminal};
 
+use crate::error::{Error, Result};
 use crate::flags::{self, Overrides, Running};
 use crate::interrupt;
 use crate::session::Session;
@@ -41,14 +41,14 @@ pub struct Args {
     running: Running,
 }
 
-pub fn run(args: Args) -> anyhow::Result<Status> {
+pub fn run(args: Args) -> Result<Status> {
     let session = Session::new(&args.running, false)?;
     let program = session.submission(&args.submission)?;
     let (opened, suite) = session.ready_for_search(&args.problem, &args.overrides)?;
     let search = Search::new(&session.judge, &opened.problem, suite, args.seed)?;
     let interrupted = interrupt::flag()?;
     if let Some(out) = &args.out {
-        fs::create_dir_all(out).with_context(|| format!("--out {}", out.display()))?;
+        fs::create_dir_all(out).map_err(Error::user_path(format!("--out {}", out.display())))?;
     }
     let stress = salto_authoring::stress(
         &search,
@@ -74,7 +74,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
             content
                 .read()
                 .and_then(|bytes| fs::write(&path, bytes))
-                .with_context(|| format!("cannot write {}", path.display()))?;
+                .map_err(Error::user_path(format!("cannot write {}", path.display())))?;
         }
         session.bar.say(&format!(
             "wrote smallest.in and smallest.ans in {}",

@@ -2,12 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, bail};
 use salto_authoring::Verifier;
-use salto_judge::Coverage;
+use salto_judge::StopRule;
 use salto_model::{CheckStatus, Verification, count};
 use salto_report::{json, junit, terminal};
 
+use crate::error::{Error, Result, refuse};
 use crate::flags::{self, Overrides, Running};
 use crate::output;
 use crate::queue::Queue;
@@ -43,18 +43,18 @@ pub struct Args {
     queue: Queue,
 }
 
-pub fn run(args: Args) -> anyhow::Result<Status> {
+pub fn run(args: Args) -> Result<Status> {
     let packages = packages(&args.problems)?;
     let session = Session::new(&args.running, false)?.with_queue(&args.queue)?;
     let verifier = Verifier {
         judge: &session.judge,
         executor: session.executor(),
-        coverage: flags::coverage(args.all, Coverage::Thorough),
+        stop_rule: flags::stop_rule(args.all, StopRule::AfterTimeouts),
         reuse: session.reuse,
         progress: &session.bar,
     };
     let verify = |path| {
-        anyhow::Ok(
+        Ok::<_, Error>(
             verifier.verify(&mut session.open(path, &args.overrides, Purpose::Read)?.problem)?,
         )
     };
@@ -74,13 +74,16 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
             Err(error) => {
                 session.bar.clear();
                 statuses.push(output::error(&error));
-                unusable.push((path.display().to_string(), output::message(&error)));
+                unusable.push((path.display().to_string(), error.message));
             }
         }
     }
     if let Some(path) = &args.junit {
-        std::fs::write(path, junit::report(&verified, &unusable)?)
-            .with_context(|| format!("cannot write {}", path.display()))?;
+        std::fs::write(
+            path,
+            junit::report(&verified, &unusable).map_err(Error::fault)?,
+        )
+        .map_err(Error::user_path(format!("cannot write {}", path.display())))?;
     }
     if args.json {
         session.print_json(json::verifications(&verified, &unusable))?;
@@ -98,11 +101,11 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
 }
 
 /// What `arguments` name, where a folder of packages stands for them all.
-fn packages(arguments: &[PathBuf]) -> anyhow::Result<Vec<PathBuf>> {
+fn packages(arguments: &[PathBuf]) -> Result<Vec<PathBuf>> {
     if arguments.is_empty() {
         let found = salto_formats::find_packages(Path::new("."));
         if found.is_empty() {
-            bail!(
+            refuse!(
                 "there is no package in or below the current folder; name one, or a bundled problem: salto verify knight"
             );
         }

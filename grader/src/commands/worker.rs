@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
-use anyhow::{Context, bail};
 use salto_model::ByteSize;
 use salto_queue::{Caps, Worker, WorkerOptions};
 
+use crate::error::{Error, Result, refuse};
 use crate::flags::{self, Running};
 use crate::session::Session;
 use crate::status::Status;
@@ -33,13 +33,14 @@ pub struct Args {
     running: Running,
 }
 
-pub fn run(args: Args) -> anyhow::Result<Status> {
+pub fn run(args: Args) -> Result<Status> {
     if args.running.strict {
-        bail!("--strict belongs to grade, judge or verify, whose jobs carry it to the workers");
+        refuse!("--strict belongs to grade, judge or verify, whose jobs carry it to the workers");
     }
     let session = Session::new(&args.running, false)?;
     let options = WorkerOptions {
-        access: (args.server.access(&session)?).context("a worker needs --queue")?,
+        access: (args.server.access(&session)?)
+            .ok_or_else(|| Error::mistake("a worker needs --queue"))?,
         name: args.name,
         caps: Caps {
             time: args.max_time.unwrap_or(Caps::default().time),

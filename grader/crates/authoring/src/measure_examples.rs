@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use salto_judge::{Coverage, Executor, Job, Judge};
+use salto_judge::{Executor, Job, Judge, StopRule};
 use salto_model::{Example, Expectation, Problem, Progress, Verdict};
 
 use crate::Error;
@@ -30,7 +30,7 @@ pub fn measure_examples(
     let job = |example: &&mut Example| Job {
         suite: Arc::clone(&suite),
         program: example.program.clone(),
-        coverage: Coverage::UntilLost,
+        stop_rule: StopRule::WhenGroupFails,
         reuse: true,
     };
     let results = judge.execute(&examples.iter().map(job).collect::<Vec<_>>(), progress)?;

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use salto_judge::{Coverage, Executor, Job, Judge, ReadySuite};
+use salto_judge::{Executor, Job, Judge, ReadySuite, StopRule};
 use salto_model::{
     Aggregation, Content, Expectation, Group, Inference, Member, Plan, Problem, Program, Progress,
     Suite, TimeLimit, Verdict, Warning, WarningKind, count,
@@ -278,7 +278,7 @@ fn slowest_time(
     let job = |&program: &&Program| Job {
         suite: suite.clone(),
         program: program.clone(),
-        coverage: Coverage::UntilLost,
+        stop_rule: StopRule::WhenGroupFails,
         reuse,
     };
     let jobs: Vec<_> = programs.iter().map(job).collect();

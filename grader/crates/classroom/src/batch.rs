@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use salto_files::{Encoding, Store};
-use salto_judge::{Coverage, Executor, Job, ReadySuite};
+use salto_judge::{Executor, Job, ReadySuite, StopRule};
 use salto_languages::Registry;
 use salto_model::class::{Assignment, Class, ClassWarning, Concern, Student, Ungraded};
 use salto_model::{
@@ -141,15 +141,15 @@ impl Batch {
     pub fn judge(
         &mut self,
         executor: &dyn Executor,
-        coverage: Coverage,
+        stop_rule: StopRule,
         reuse: bool,
         progress: &dyn Progress,
     ) -> Result<()> {
-        let job = |problem: &GradedProblem, program: &Option<Program>, coverage| {
+        let job = |problem: &GradedProblem, program: &Option<Program>, stop_rule| {
             Some(Job {
                 suite: problem.suite.clone(),
                 program: program.clone()?,
-                coverage,
+                stop_rule,
                 reuse,
             })
         };
@@ -157,13 +157,13 @@ impl Batch {
         for student in &self.class.students {
             let entries = self.problems.iter().zip(&student.entries);
             jobs.extend(
-                entries.filter_map(|(problem, entry)| job(problem, &entry.program, coverage)),
+                entries.filter_map(|(problem, entry)| job(problem, &entry.program, stop_rule)),
             );
         }
         jobs.extend(
             self.problems
                 .iter()
-                .filter_map(|problem| job(problem, &problem.reference, Coverage::UntilLost)),
+                .filter_map(|problem| job(problem, &problem.reference, StopRule::WhenGroupFails)),
         );
         let mut results = jobs.iter().zip(executor.execute(&jobs, progress)?);
         for student in &mut self.class.students {

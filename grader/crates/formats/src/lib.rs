@@ -28,7 +28,6 @@ pub use export::{ExportFormat, UnknownFormat, export};
 pub use formats::icpc::plan::edit::{PlannedInput, with_planned_case};
 pub use formats::plain::answer_path;
 pub use load::{LoadOptions, find_packages, load};
-pub use salto_files::is_junk as is_litter;
 pub use scaffold::{Judging, Template, scaffold};
 pub use settings::add_validator;
 pub use sources::{read_program, read_tool, read_validator};

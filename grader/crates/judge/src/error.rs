@@ -19,7 +19,7 @@ pub enum Error {
     File {
         /// The file.
         path: PathBuf,
-        /// What the system message.
+        /// The cause.
         cause: io::Error,
     },
     /// The store failed.
@@ -40,12 +40,11 @@ impl Blame for Error {
     fn is_users_mistake(&self) -> bool {
         match self {
             Self::Build(error) => error.is_users_mistake(),
-            Self::Sandbox(
-                salto_sandbox::Error::Unavailable { .. } | salto_sandbox::Error::NoTier { .. },
-            ) => true,
-            Self::Store(salto_files::store::Error::NoStore { .. }) | Self::Mistake(_) => true,
+            Self::Sandbox(error) => error.is_users_mistake(),
+            Self::Store(error) => error.is_users_mistake(),
+            Self::Mistake(_) => true,
             Self::File { cause, .. } => cause.kind() != io::ErrorKind::StorageFull,
-            Self::Sandbox(_) | Self::Store { .. } | Self::Io(_) | Self::Fault(_) => false,
+            Self::Io(_) | Self::Fault(_) => false,
         }
     }
 }

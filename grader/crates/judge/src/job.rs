@@ -15,22 +15,22 @@ pub struct Job {
     /// The submission.
     pub program: Program,
     /// Which cases are run.
-    pub coverage: Coverage,
+    pub stop_rule: StopRule,
     /// Whether stored results may stand in for runs.
     pub reuse: bool,
 }
 
-/// Which cases are run, from fewest to most. Except for `FirstFailure`, it never changes a verdict or a score.
+/// When to stop running a job's cases, from soonest to latest. Only `AtFirstFailure` can change a score.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub enum Coverage {
-    /// None after the first that fails, so only the verdict means anything.
-    FirstFailure,
-    /// Those that can still change the verdict or the score.
-    UntilLost,
-    /// All, but for the rest of a lost group after a few timeouts.
-    Thorough,
-    /// All.
-    All,
+pub enum StopRule {
+    /// Run nothing after the first failure, so only the verdict is meaningful.
+    AtFirstFailure,
+    /// Skip the cases that can no longer change the verdict or the score.
+    WhenGroupFails,
+    /// Go on in a group that has failed, until a few of its cases have timed out.
+    AfterTimeouts,
+    /// Run every case.
+    Never,
 }
 
 /// Whatever runs jobs.

@@ -15,7 +15,7 @@ use walkdir::{DirEntry, WalkDir};
 
 use crate::case::{self, CaseRun, CheckerInput, RetryReason, STOP_AT, WallLimit};
 use crate::pool::{Pool, RunPermit};
-use crate::{Coverage, Error, Executor, Job, ReadySuite, evaluate, launch};
+use crate::{Error, Executor, Job, ReadySuite, StopRule, evaluate, launch};
 use salto_files::{Store, store};
 
 /// How a [`Judge`] works.
@@ -242,7 +242,7 @@ impl Judge {
         let job = Job {
             suite: suite.clone(),
             program: program.clone(),
-            coverage: Coverage::UntilLost,
+            stop_rule: StopRule::WhenGroupFails,
             reuse: true,
         };
         Ok(evaluate::evaluate(self, &job, &Silent)?.1)

@@ -166,7 +166,7 @@ pub fn tail(blob: &Blob) -> String {
 }
 
 /// How a tool's run ended, to follow the tool's name, with the end of what it message.
-pub fn misfortune(outcome: &Outcome) -> String {
+pub fn describe_failure(outcome: &Outcome) -> String {
     let what = match outcome.exceeded {
         Some(Limit::Cpu | Limit::Wall) => {
             format!("did not finish in {:.1} s", outcome.wall.as_secs_f64())

@@ -14,6 +14,6 @@ mod ready;
 
 pub use case::STOP_AT;
 pub use error::Error;
-pub use job::{Coverage, Executor, Job};
+pub use job::{Executor, Job, StopRule};
 pub use judge::{Built, Judge, Options, STORE_CAP, Tool};
 pub use ready::{ReadySuite, input_key};

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use blake3::Hash;
-use salto_judge::Coverage;
+use salto_judge::StopRule;
 use salto_model::{ByteSize, Judgement, Program, Suite};
 use serde::{Deserialize, Serialize};
 
@@ -91,7 +91,7 @@ pub(crate) struct Task {
     pub program: Program,
     /// What the coordinator takes the program's language to be.
     pub language: String,
-    pub coverage: Coverage,
+    pub stop_rule: StopRule,
     pub strict: bool,
 }
 

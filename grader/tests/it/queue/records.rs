@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use salto_files::Store;
-use salto_judge::{Coverage, Job, Judge, Options, ReadySuite, STORE_CAP};
+use salto_judge::{Job, Judge, Options, ReadySuite, STORE_CAP, StopRule};
 use salto_model::{Aggregation, Case, Group, Member, Silent, Suite, Tier, Verdict};
 use salto_sandbox::Config;
 
@@ -31,7 +31,7 @@ fn neither_a_judge_error_nor_an_unconfirmed_timeout_is_settled() {
     let job = Job {
         suite: Arc::new(ReadySuite::new(suite, Duration::from_secs(10))),
         program: salto_formats::read_program(&here.write("right", SUM_SH).path("right")).unwrap(),
-        coverage: Coverage::All,
+        stop_rule: StopRule::Never,
         reuse: true,
     };
     let mut judgement = judge.judge(&job, &Silent).unwrap();

@@ -7,7 +7,7 @@ mod place;
 mod redundant;
 mod write;
 
-use salto_judge::{Built, Coverage, Job};
+use salto_judge::{Built, Job, StopRule};
 use salto_model::search::{Hardening, MutantStatus, Submission};
 use salto_model::{Judgement, Program, Progress, Until, Verdict};
 
@@ -129,7 +129,7 @@ fn passing_submissions(
         search,
         "judging the submissions",
         &programs,
-        (Coverage::FirstFailure, options.reuse),
+        (StopRule::AtFirstFailure, options.reuse),
         budget,
         progress,
     )) {
@@ -160,7 +160,7 @@ fn judge_all(
     search: &Search,
     stage: &str,
     programs: &[&Program],
-    (coverage, reuse): (Coverage, bool),
+    (stop_rule, reuse): (StopRule, bool),
     budget: Budget,
     progress: &dyn Progress,
 ) -> Vec<Result<Judgement, Error>> {
@@ -175,7 +175,7 @@ fn judge_all(
         let job = Job {
             suite: search.suite.clone(),
             program: program.clone(),
-            coverage,
+            stop_rule,
             reuse,
         };
         let judged = search.judge.judge(&job, &Until(|| budget.is_spent()));

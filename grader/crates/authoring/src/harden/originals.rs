@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use rand::seq::SliceRandom;
 use salto_files::ReadText;
-use salto_judge::{Built, Coverage};
+use salto_judge::{Built, StopRule};
 use salto_languages::Role;
 use salto_model::search::{Mutant, MutantStatus};
 use salto_model::{Program, Progress, Source, Verdict};
@@ -82,7 +82,7 @@ pub(super) fn choose(
         search,
         "timing the accepted solutions",
         &programs,
-        (Coverage::FirstFailure, options.reuse),
+        (StopRule::AtFirstFailure, options.reuse),
         budget,
         progress,
     );

@@ -1,6 +1,6 @@
 //! Chooses the group that a new case belongs in.
 
-use salto_judge::{Coverage, Job};
+use salto_judge::{Job, StopRule};
 use salto_languages::Role;
 use salto_model::{Aggregation, Case, CaseScore, Example, Expectation, Group, Silent, Verdict};
 
@@ -104,7 +104,7 @@ fn breaks_a_claim(
     let job = Job {
         suite: search.suite.clone(),
         program: example.program.clone(),
-        coverage: Coverage::UntilLost,
+        stop_rule: StopRule::WhenGroupFails,
         reuse: true,
     };
     let judgement = search.judge.judge(&job, &Silent)?;

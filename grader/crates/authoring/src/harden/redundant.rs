@@ -1,7 +1,7 @@
 //! Finds cases that catch nothing that the others miss.
 
 use super::measure::Outcome;
-use salto_judge::Coverage;
+use salto_judge::StopRule;
 use salto_model::Progress;
 use std::collections::BTreeSet;
 
@@ -32,7 +32,7 @@ pub(super) fn find(
         .iter()
         .filter(|example| !example.accepted);
     let wrong: Vec<_> = wrong.map(|example| &example.program).collect();
-    let how = (Coverage::UntilLost, options.reuse);
+    let how = (StopRule::WhenGroupFails, options.reuse);
     let judged = super::judge_all(
         search,
         "judging the wrong examples",

@@ -15,7 +15,7 @@ use std::time::{Duration, Instant};
 use blake3::Hash;
 use model::InputModel;
 use salto_files::store;
-use salto_judge::{Built, Coverage, Job, Judge, ReadySuite};
+use salto_judge::{Built, Job, Judge, ReadySuite, StopRule};
 use salto_model::{Case, Content, Counterexample, Problem, Program, Suite, Until, Verdict};
 
 use crate::Error;
@@ -207,7 +207,7 @@ fn check_reference(
     let job = Job {
         suite: suite.clone(),
         program: reference.clone(),
-        coverage: Coverage::FirstFailure,
+        stop_rule: StopRule::AtFirstFailure,
         reuse: true,
     };
     let start = Instant::now();

@@ -131,7 +131,7 @@ impl<'a> Generators<'a> {
                 case: planned.case.name.clone(),
                 generator: tool.name.clone(),
                 args,
-                failure: launch::misfortune(&outcome),
+                failure: launch::describe_failure(&outcome),
             });
         }
         let written = |name| launch::collected(&outcome, name).cloned();

@@ -170,7 +170,7 @@ impl<'a> Reference<'a> {
                 None => Ok(answer.clone()),
             });
         }
-        let failure = launch::misfortune(&outcome);
+        let failure = launch::describe_failure(&outcome);
         Ok(Err(match outcome.exceeded {
             Some(Limit::Cpu | Limit::Wall) => Rejection::ReferenceTooSlow { reference, failure },
             _ => Rejection::ReferenceFailed { reference, failure },

@@ -172,7 +172,7 @@ impl<'a> Validators<'a> {
             return Err(Error::ValidatorOverran {
                 case: case.name.clone(),
                 validator: tool.name.clone(),
-                failure: launch::misfortune(&outcome),
+                failure: launch::describe_failure(&outcome),
             });
         }
         if launch::status(&outcome).is_some_and(|status| valid.contains(&status)) {

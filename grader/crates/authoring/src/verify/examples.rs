@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use salto_judge::{Coverage, Job, ReadySuite};
+use salto_judge::{Job, ReadySuite, StopRule};
 use salto_model::{
     CaseResult, Check, CheckStatus, Example, Expectation, Judgement, Part, Problem, Program,
     TimeLimit, Verdict, count,
@@ -21,10 +21,10 @@ pub(super) fn check(
     suite: &Arc<ReadySuite>,
     checks: &mut Vec<Check>,
 ) -> Result<Vec<Judgement>, Error> {
-    let job = |program: &Program, coverage, reuse| Job {
+    let job = |program: &Program, stop_rule, reuse| Job {
         suite: suite.clone(),
         program: program.clone(),
-        coverage,
+        stop_rule,
         reuse,
     };
     // Those that were timed a moment ago need not run twice.
@@ -32,7 +32,7 @@ pub(super) fn check(
     let examples = &problem.examples;
     // One clear failure settles an example that claims nothing else.
     let needs_one_failure = |example: &Example| {
-        verifier.coverage == Coverage::Thorough
+        verifier.stop_rule == StopRule::AfterTimeouts
             && match &example.expectations[..] {
                 [Expectation::Overall(verdicts)] => !verdicts.contains(&Verdict::Ac),
                 [_] => timing::is_too_slow(example),
@@ -45,9 +45,9 @@ pub(super) fn check(
             job(
                 &example.program,
                 if needs_one_failure(example) {
-                    Coverage::UntilLost
+                    StopRule::WhenGroupFails
                 } else {
-                    verifier.coverage
+                    verifier.stop_rule
                 },
                 verifier.reuse || timed && example.sets_time_limit,
             )
@@ -57,7 +57,7 @@ pub(super) fn check(
         jobs.iter()
             .position(|job| job.program.source == reference.source)
             .unwrap_or_else(|| {
-                jobs.push(job(reference, verifier.coverage, verifier.reuse));
+                jobs.push(job(reference, verifier.stop_rule, verifier.reuse));
                 jobs.len() - 1
             })
     });
@@ -94,8 +94,8 @@ pub(super) fn check(
                 .is_ok_and(|own| !has_clear_timeout(own))
     };
     let wider_coverage = |index: usize| match () {
-        () if has_undecided_claim(&index) => Some(Coverage::All),
-        () => is_narrow_timeout(index).then_some(verifier.coverage),
+        () if has_undecided_claim(&index) => Some(StopRule::Never),
+        () => is_narrow_timeout(index).then_some(verifier.stop_rule),
     };
     let (open, again): (Vec<_>, Vec<_>) = (0..examples.len())
         .filter_map(|index| {

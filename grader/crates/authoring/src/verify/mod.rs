@@ -9,7 +9,7 @@ mod examples;
 mod plan;
 mod timing;
 
-use salto_judge::{Coverage, Executor, Judge};
+use salto_judge::{Executor, Judge, StopRule};
 use salto_model::{Check, CheckStatus, Part, Problem, Progress, Verification};
 
 use crate::Error;
@@ -21,7 +21,7 @@ pub struct Verifier<'a> {
     /// Judges the examples.
     pub executor: &'a dyn Executor,
     /// Which cases the examples are run on.
-    pub coverage: Coverage,
+    pub stop_rule: StopRule,
     /// Whether stored results may stand in for runs.
     pub reuse: bool,
     /// Hears how it is going.

@@ -43,6 +43,12 @@ pub enum Error {
     },
 }
 
+impl salto_model::Blame for Error {
+    fn is_users_mistake(&self) -> bool {
+        matches!(self, Self::NoStore { .. })
+    }
+}
+
 /// Smaller files are hashed faster than their hash is looked up.
 const REMEMBER_HASH_FROM: u64 = 64 << 10;
 /// A file changed this recently might change again without its time stamp moving.

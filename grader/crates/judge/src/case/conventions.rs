@@ -139,7 +139,8 @@ pub(super) fn read_result(
         Convention::Jutge => jutge,
         Convention::ExitStatus => exit_status,
     };
-    let status = launch::status(outcome).ok_or_else(|| BadAnswer(launch::misfortune(outcome)));
+    let status =
+        launch::status(outcome).ok_or_else(|| BadAnswer(launch::describe_failure(outcome)));
     let mut checked = status
         .and_then(|status| read(status, outcome))
         .map_err(|BadAnswer(why)| Error::Fault(format!("{} {why}", tool.name)))?;
@@ -192,7 +193,7 @@ fn icpc(status: i32, outcome: &Outcome) -> Result<CheckerResult, BadAnswer> {
                 .map(|message| format!("\n{message}"));
             return Err(BadAnswer(format!(
                 "must exit with status 42 or 43, but {}{}",
-                launch::misfortune(outcome),
+                launch::describe_failure(outcome),
                 message.unwrap_or_default()
             )));
         }
@@ -266,7 +267,7 @@ fn testlib(status: i32, outcome: &Outcome) -> Result<CheckerResult, BadAnswer> {
         (1 | 2 | 4 | 8, found) if !crashed && !matches!(found, Some(("FAIL", _))) => {
             (None, Some(0.0))
         }
-        _ => return Err(BadAnswer(launch::misfortune(outcome))),
+        _ => return Err(BadAnswer(launch::describe_failure(outcome))),
     };
     if score.or(share) == Some(0.0) {
         return Ok(with_message(Verdict::Wa, message));
@@ -285,7 +286,7 @@ fn cms(status: i32, outcome: &Outcome) -> Result<CheckerResult, BadAnswer> {
         BadAnswer(format!(
             "must print a number from 0 to 1, but printed {:?} and {}",
             head(&outcome.stdout),
-            launch::misfortune(outcome)
+            launch::describe_failure(outcome)
         ))
     })?;
     let mut checked = CheckerResult::new(if share > 0.0 {
@@ -309,7 +310,7 @@ fn jutge(status: i32, outcome: &Outcome) -> Result<CheckerResult, BadAnswer> {
         _ => {
             return Err(BadAnswer(format!(
                 "must print AC, WA, PE or IC, but printed {message:?} and {}",
-                launch::misfortune(outcome)
+                launch::describe_failure(outcome)
             )));
         }
     };
@@ -336,6 +337,6 @@ fn exit_status(status: i32, outcome: &Outcome) -> Result<CheckerResult, BadAnswe
     match status {
         0 => Ok(CheckerResult::new(Verdict::Ac)),
         1 if !crashed => Ok(with_message(Verdict::Wa, message.trim().to_owned())),
-        _ => Err(BadAnswer(launch::misfortune(outcome))),
+        _ => Err(BadAnswer(launch::describe_failure(outcome))),
     }
 }

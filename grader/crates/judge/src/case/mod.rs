@@ -302,7 +302,7 @@ pub(crate) fn transcript(
             )
             .cloned()
             .unwrap_or_default()),
-            (Verdict::Ac, _) => Err(launch::misfortune(&interaction.submission)),
+            (Verdict::Ac, _) => Err(launch::describe_failure(&interaction.submission)),
             _ => Err(format!(
                 "is rejected by {}: {}",
                 interactor.name, checked.detail.judge_message

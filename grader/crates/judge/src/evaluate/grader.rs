@@ -43,7 +43,7 @@ pub(super) fn ask(
         return Err(Error::Fault(format!(
             "{} {}",
             grader.name,
-            launch::misfortune(&outcome)
+            launch::describe_failure(&outcome)
         )));
     }
     let message = launch::head(&outcome.stdout);

@@ -6,26 +6,26 @@ use salto_model::{CaseResult, Group, GroupResult, Judgement, Member, Verdict};
 
 use super::schedule::{EarlyStop, Scheduler};
 use super::score::{self, Grade};
-use crate::{Coverage, Error};
+use crate::{Error, StopRule};
 
 /// Fills in the verdict, the score, the groups and the cases of `judgement`. The cases in `known`
 /// keep the result that they have there.
 pub(super) fn judge_groups(
     scheduler: Scheduler,
-    coverage: Coverage,
+    stop_rule: StopRule,
     known: BTreeMap<usize, CaseResult>,
     judgement: &mut Judgement,
 ) -> Result<(), Error> {
     let root = &scheduler.suite.root;
     let mut walk = Walk {
         scheduler,
-        coverage,
+        stop_rule,
         cases: known,
         groups: Vec::new(),
         failed: HashMap::new(),
         fault: None,
     };
-    let grade = walk.group(root, EarlyStop::new(coverage))?;
+    let grade = walk.group(root, EarlyStop::new(stop_rule))?;
     walk.groups.pop();
     judgement.groups = walk.groups;
     judgement.cases = walk.cases.into_values().collect();
@@ -71,7 +71,7 @@ fn add_unbuilt(group: &Group, results: &mut Vec<GroupResult>) {
 
 struct Walk<'a> {
     scheduler: Scheduler<'a>,
-    coverage: Coverage,
+    stop_rule: StopRule,
     cases: BTreeMap<usize, CaseResult>,
     groups: Vec<GroupResult>,
     /// The verdicts of the groups so far that were not accepted.
@@ -89,7 +89,7 @@ impl<'a> Walk<'a> {
             .find_map(|name| Some((name, *self.failed.get(name.as_str())?)));
         early_stop.lost |= needed.is_some();
         let stops =
-            group.stop_at_failure || self.coverage == Coverage::FirstFailure && !group.is_extra;
+            group.stop_at_failure || self.stop_rule == StopRule::AtFirstFailure && !group.is_extra;
         let mut grades = Vec::new();
         let mut stopped = false;
         for members in group

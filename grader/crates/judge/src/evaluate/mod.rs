@@ -17,7 +17,7 @@ use salto_model::{CaseResult, Hint, Judgement, Progress};
 
 use self::runner::SandboxRunner;
 use self::schedule::Scheduler;
-use crate::{Built, Coverage, Error, Job, Judge};
+use crate::{Built, Error, Job, Judge, StopRule};
 
 /// Hints on accepted cases, which no failure would show. They become notes on the judgement.
 const NOTED_HINTS: [Hint; 2] = [Hint::LooseInteger, Hint::UnstatedCheckerScale];
@@ -56,7 +56,7 @@ impl Evaluation<'_> {
     fn judge_build(
         &self,
         built: &Built,
-        coverage: Coverage,
+        stop_rule: StopRule,
         known: BTreeMap<usize, CaseResult>,
     ) -> Result<Judgement, Error> {
         let Self {
@@ -99,7 +99,7 @@ impl Evaluation<'_> {
             step: &|| self.step(),
             progress,
         };
-        groups::judge_groups(scheduler, coverage, known, &mut judgement)?;
+        groups::judge_groups(scheduler, stop_rule, known, &mut judgement)?;
         for hint in NOTED_HINTS {
             let mut details = judgement.cases.iter().flat_map(|case| &case.detail);
             if details.any(|detail| detail.hint == Some(hint)) {

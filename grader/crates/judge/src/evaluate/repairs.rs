@@ -9,12 +9,12 @@ use salto_languages::Difference;
 use salto_model::{CaseResult, Judgement, Suite, Verdict};
 
 use super::Evaluation;
-use crate::{Built, Coverage, Error};
+use crate::{Built, Error, StopRule};
 
 pub(super) fn judge_better_version(evaluation: &Evaluation) -> Result<(Judgement, Built), Error> {
     let Evaluation { judge, job, .. } = *evaluation;
     let repaired_build = judge.build_submission(job)?;
-    let repaired = evaluation.judge_build(&repaired_build, job.coverage, BTreeMap::new())?;
+    let repaired = evaluation.judge_build(&repaired_build, job.stop_rule, BTreeMap::new())?;
     // A repair with a note has to do better to count. One without, such as a compiler flag that
     // makes runs repeatable, also wins a tie.
     let wins_tie = repaired_build.build.difference != Difference::Noted;
@@ -35,15 +35,15 @@ pub(super) fn judge_better_version(evaluation: &Evaluation) -> Result<(Judgement
 
     // A quick look rules most originals out. To match full marks, one must pass every case.
     // Otherwise it is given the cases that the copy passed, and runs only the others.
-    let coverage = match has_all_points {
-        true => Coverage::FirstFailure,
-        false => job.coverage.min(Coverage::UntilLost),
+    let stop_rule = match has_all_points {
+        true => StopRule::AtFirstFailure,
+        false => job.stop_rule.min(StopRule::WhenGroupFails),
     };
-    let granted = match coverage {
-        Coverage::FirstFailure => BTreeMap::new(),
+    let granted = match stop_rule {
+        StopRule::AtFirstFailure => BTreeMap::new(),
         _ => full_passes(&job.suite, &repaired),
     };
-    let at_best = evaluation.judge_build(&original_build, coverage, granted)?;
+    let at_best = evaluation.judge_build(&original_build, stop_rule, granted)?;
     let is_ruled_out = match wins_tie {
         true => standing(&at_best) <= standing(&repaired),
         false => standing(&at_best) < standing(&repaired),
@@ -52,7 +52,7 @@ pub(super) fn judge_better_version(evaluation: &Evaluation) -> Result<(Judgement
         return Ok((repaired, repaired_build));
     }
 
-    let original = evaluation.judge_build(&original_build, job.coverage, BTreeMap::new())?;
+    let original = evaluation.judge_build(&original_build, job.stop_rule, BTreeMap::new())?;
     // While either has a judge error, only full marks are known to be the better result.
     let counts = match (original.verdict, repaired.verdict) {
         (Verdict::Je, _) => !repaired.is_perfect(),

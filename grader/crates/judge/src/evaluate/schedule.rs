@@ -12,9 +12,9 @@ use super::record::Record;
 use super::runner::Runner;
 use crate::case::{RetryReason, RunResult, WallLimit};
 use crate::pool::{Pool, RunPermit};
-use crate::{Coverage, Error};
+use crate::{Error, StopRule};
 
-/// How many timeouts a lost group may cost under [`Coverage::Thorough`].
+/// How many timeouts a lost group may cost under [`StopRule::AfterTimeouts`].
 const TIMEOUTS_IN_LOST_GROUP: u32 = 2;
 /// Busy neighbours can slow a run by about this factor.
 const NARROW_MISS: f64 = 1.15;
@@ -29,11 +29,11 @@ pub(super) struct EarlyStop {
 }
 
 impl EarlyStop {
-    pub(super) fn new(coverage: Coverage) -> Self {
-        let most_timeouts = match coverage {
-            Coverage::FirstFailure | Coverage::UntilLost => 0,
-            Coverage::Thorough => TIMEOUTS_IN_LOST_GROUP,
-            Coverage::All => u32::MAX,
+    pub(super) fn new(stop_rule: StopRule) -> Self {
+        let most_timeouts = match stop_rule {
+            StopRule::AtFirstFailure | StopRule::WhenGroupFails => 0,
+            StopRule::AfterTimeouts => TIMEOUTS_IN_LOST_GROUP,
+            StopRule::Never => u32::MAX,
         };
         Self {
             lost: false,

@@ -20,7 +20,7 @@ use super::schedule::Scheduler;
 use super::score::Grade;
 use crate::case::{RetryReason, RunResult, WallLimit};
 use crate::pool::{Pool, RunPermit};
-use crate::{Coverage, Error};
+use crate::{Error, StopRule};
 
 /// What a run gives: its verdict, its CPU time in ms, and why it should be run again.
 type Run = (Verdict, u64, Option<RetryReason>);
@@ -83,7 +83,7 @@ impl FakeRunner {
         }
     }
 
-    fn judge(&self, coverage: Coverage, jobs: usize) -> Judgement {
+    fn judge(&self, stop_rule: StopRule, jobs: usize) -> Judgement {
         let scheduler = Scheduler {
             suite: &self.suite,
             runner: self,
@@ -94,12 +94,12 @@ impl FakeRunner {
             progress: &Silent,
         };
         let mut judgement = Judgement::blank(&self.suite, "fake");
-        judge_groups(scheduler, coverage, BTreeMap::new(), &mut judgement).unwrap();
+        judge_groups(scheduler, stop_rule, BTreeMap::new(), &mut judgement).unwrap();
         judgement
     }
 
     fn grade(&self) -> (Verdict, Option<f64>) {
-        let judgement = self.judge(Coverage::UntilLost, 1);
+        let judgement = self.judge(StopRule::WhenGroupFails, 1);
         (judgement.verdict, judgement.score)
     }
 
@@ -187,14 +187,14 @@ fn a_group_whose_requirement_failed_scores_nothing_and_is_not_run() {
 #[test]
 fn coverage_and_the_number_of_jobs_change_which_cases_run_but_not_the_result() {
     let runs: [&[Run]; 6] = [&[PASS], &[WRONG], &[ENDLESS], &[ENDLESS], &[PASS], &[PASS]];
-    for (coverage, reported) in [
-        (Coverage::UntilLost, 2),
-        (Coverage::Thorough, 4),
-        (Coverage::All, 6),
+    for (stop_rule, reported) in [
+        (StopRule::WhenGroupFails, 2),
+        (StopRule::AfterTimeouts, 4),
+        (StopRule::Never, 6),
     ] {
         for jobs in [1, 4] {
             let runner = FakeRunner::new(group("", 0..6, Aggregation::AllOrNothing, 100.0), &runs);
-            let judgement = runner.judge(coverage, jobs);
+            let judgement = runner.judge(stop_rule, jobs);
             assert_eq!(
                 (judgement.verdict, judgement.score, judgement.cases.len()),
                 (Wa, Some(0.0), reported)
@@ -220,7 +220,7 @@ fn a_narrow_miss_gets_the_result_of_its_second_run_and_a_clear_timeout_gets_none
         group("", 0..3, Aggregation::Sum, 3.0),
         &[&[NARROW_MISS], &[NARROW_MISS, PASS], &[ENDLESS, PASS]],
     );
-    let cases = runner.judge(Coverage::All, 1).cases;
+    let cases = runner.judge(StopRule::Never, 1).cases;
     let results: Vec<_> = cases
         .iter()
         .map(|case| (case.verdict, case.rerun))

@@ -67,7 +67,7 @@ pub(super) fn all(judge: &Judge, jobs: &[Job]) -> Result<Vec<Result<Packed, Erro
             problem: suite.hash,
             program,
             language,
-            coverage: job.coverage,
+            stop_rule: job.stop_rule,
             strict: judge.is_strict(),
         };
         Ok(Packed {

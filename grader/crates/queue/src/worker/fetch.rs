@@ -62,7 +62,7 @@ impl Fetcher {
         Ok(Job {
             suite,
             program,
-            coverage: task.coverage,
+            stop_rule: task.stop_rule,
             reuse: request.reuse,
         })
     }
