@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use salto_model::{Call, Signature};
-use salto_spec::{Spec, infer_call_constraints};
+use salto_spec::Spec;
 
 fn signatures(text: &str) -> Vec<Signature> {
     text.lines().map(|line| line.parse().unwrap()).collect()
@@ -100,7 +100,7 @@ fn inferred_constraints_keep_what_the_listed_calls_share() {
         "find([4, 6, 7, 8], 1, 'b')",
     ]
     .map(str::as_bytes);
-    let spec = Spec::of_calls(&functions, &[&infer_call_constraints(&functions, listed)]).unwrap();
+    let spec = Spec::of_listed_calls(&functions, listed).unwrap();
     assert!(listed.iter().all(|call| spec.read(call).is_ok()));
     assert!(spec.read(b"find([1], 0, 'a')").is_ok());
     for illegal in [
