@@ -22,7 +22,7 @@ use crate::status::Status;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   salto grade tests/ --submissions download.zip --roster worksheet.csv --out marks
-  salto grade knight robot --submissions clones/ --out marks")]
+  salto grade knight robot --submissions clones/ --policy policy.yaml --out marks")]
 pub struct Args {
     /// A package folder, a zip, a plain folder of tests, or a bundled problem's name
     #[arg(required = true, value_name = "PROBLEM")]
@@ -42,7 +42,10 @@ pub struct Args {
     /// Give each failing student a small input that shows the failure; it is never a secret case
     #[arg(long)]
     explain: bool,
-    /// Mark attempts after this time as late, where the download's names have times: 2026-01-31, or "2026-01-31 17:00"
+    /// A YAML file with the deadline, late penalties, weights, extensions, overrides and comments
+    #[arg(long, value_name = "FILE")]
+    policy: Option<PathBuf>,
+    /// Mark work after this time as late, in place of the policy's `due`: 2026-01-31, or "2026-01-31 17:00 Europe/Berlin"
     #[arg(long, value_name = "TIME")]
     due: Option<Deadline>,
     /// The encoding of file names and of a roster that are not Unicode [default: guessed]
@@ -90,9 +93,17 @@ fn points(text: &str) -> Result<f64, &'static str> {
 }
 
 pub fn run(args: Args) -> Result<Status> {
+    let policy = args
+        .policy
+        .as_deref()
+        .map(salto_formats::read_yaml)
+        .transpose()?;
     let session = Session::new(&args.running, false)?.with_queue(&args.queue)?;
     session.keep_private("the class's work", &args.submissions)?;
     session.keep_private("the report", &args.out)?;
+    if let Some(path) = &args.policy {
+        session.keep_private("the policy", path)?;
+    }
     let ready = |argument: &PathBuf| session.ready(argument, &args.overrides);
     let opened: Vec<_> = args.problems.iter().map(ready).collect::<Result<_, _>>()?;
     let (mut problems, mut searches) = (Vec::new(), Vec::new());
@@ -109,6 +120,7 @@ pub fn run(args: Args) -> Result<Status> {
             title: opened.problem.title.clone(),
             suite: suite.clone(),
             reference: opened.problem.reference.clone(),
+            starter: opened.problem.starter.clone(),
         });
     }
     folder::check_apart(&args.out, &args.submissions)?;
@@ -126,6 +138,7 @@ pub fn run(args: Args) -> Result<Status> {
         },
         encoding: args.encoding,
         due: args.due,
+        policy: args.policy.zip(policy),
     };
     let (judge, bar) = (&session.judge, &session.bar);
     let mut batch = Batch::read(

@@ -171,6 +171,74 @@ fn a_download_of_any_names_is_read_or_refused() {
 }
 
 #[test]
+fn any_policy_is_refused_or_gives_marks_within_bounds() {
+    use salto_classroom::{Batch, GradedProblem, Policy, Request};
+    use salto_model::{Aggregation, Group, Suite, Tier};
+    let policies: &[&[u8]] = &[
+        b"due: 2026-03-01 23:59\nlate: {grace: 15 min, per_day: 10%, at_most: 50%}\nweights: {sum: 2}\n",
+        b"timezone: Europe/Berlin\ndue: 9999-12-31T23:59+14:00\nlate: {flat: 20%}\nteams: [[a, b]]\n",
+        b"due: 0000-01-01 UTC\nstudents:\n  a: {due: 2026-03-29 02:30 America/New_York, adjust: -10}\n  b: {total: 75, comment: Fine.}\n",
+    ];
+    let times: &[&[u8]] = &[
+        b"Monday, 2 March 2026, 12:30 AM",
+        b"9999-12-31T23:59:59-12:00",
+    ];
+    let workspace = crate::workspace::Workspace::new();
+    workspace.write("class/a.sh", "echo\n");
+    let store =
+        salto_files::Store::open(Some(&workspace.path("store")), salto_judge::STORE_CAP).unwrap();
+    let registry = salto_languages::Registry::built_in();
+    let suite = Suite::new(
+        "sum",
+        Vec::new(),
+        Group::new("", Vec::new(), Aggregation::Sum, Some(100.0)),
+    );
+    let problem = GradedProblem {
+        title: "Sum".into(),
+        suite: salto_judge::ReadySuite::new(suite, Duration::from_secs(1)).into(),
+        reference: None,
+        starter: Vec::new(),
+    };
+    fuzz([policies, times], |[policy, time]| {
+        let path = workspace.path("policy.yaml");
+        let Ok(policy) = salto_formats::parse_yaml::<Policy>(&salto_files::to_text(policy), &path)
+        else {
+            return false;
+        };
+        workspace.write(
+            "roster.csv",
+            [b"id,submitted at\na,\"", time, b"\"\nb,\n"].concat(),
+        );
+        let request = Request {
+            problems: vec![problem.clone()],
+            submissions: workspace.path("class"),
+            layout: None,
+            out: workspace.path("out"),
+            roster: Some(workspace.path("roster.csv")),
+            roster_options: Default::default(),
+            encoding: None,
+            due: None,
+            policy: Some((path, policy)),
+        };
+        let Ok(mut batch) = Batch::read(request, &registry, Tier::None, &store) else {
+            return false;
+        };
+        for (_, judgement) in batch.judged(0) {
+            judgement.score = Some(80.0);
+        }
+        for student in batch.finish().students {
+            assert!((0.0..=1.0).contains(&student.marking.penalty()));
+            assert!(
+                student
+                    .total()
+                    .is_none_or(|total| total.is_finite() && total >= 0.0)
+            );
+        }
+        true
+    });
+}
+
+#[test]
 fn the_solvers_answer_whatever_their_validators_accept() {
     let inputs: &[&[u8]] = &[
         b"3 4\nC..#\n.#X.\n...X\n",

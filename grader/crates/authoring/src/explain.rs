@@ -10,7 +10,7 @@ use blake3::{Hash, Hasher};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 use salto_files::store;
-use salto_model::{Case, Counterexample, Judgement, Program, Progress, Verdict};
+use salto_model::{Case, Counterexample, Judgement, NoCounterexample, Program, Progress, Verdict};
 
 use crate::search::{Failure, ShrinkOptions, Subject, size};
 use crate::{Budget, Error, Search};
@@ -26,6 +26,9 @@ const MOST_SHARED: usize = 24;
 const RANDOM_RESTARTS: usize = 200;
 /// Time or memory runs out on a larger case because it is large, and no small input will show that.
 const TOO_SLOW_FROM: usize = 4 << 10;
+
+/// What a search found, or why it found nothing.
+type Found<T> = Result<T, NoCounterexample>;
 
 struct Explainer<'l> {
     search: &'l Search<'l>,
@@ -78,7 +81,8 @@ pub fn explain(
     });
     for ((program, judgement), found) in failed.iter_mut().zip(found) {
         match found {
-            Ok(found) => judgement.counterexample = found,
+            Ok(Ok(found)) => judgement.counterexample = Some(found),
+            Ok(Err(reason)) => judgement.no_counterexample = Some(reason),
             Err(error) => progress.warn(&format!(
                 "no small failing input was sought for {}: {error}",
                 program.name
@@ -93,34 +97,59 @@ impl Explainer<'_> {
         &self,
         program: &Program,
         judgement: &Judgement,
-    ) -> Result<Option<Counterexample>, Error> {
+    ) -> Result<Found<Counterexample>, Error> {
         let (search, store) = (self.search, self.search.judge.store());
         let built = search.judge.counted_build(&search.suite, program)?;
         let key = store::key(
-            "explanation",
+            "small input",
             &(search.key, built.key, judgement.time_limit),
         );
         if let Some(known) = store.get(key).filter(|_| self.reuse) {
-            return Ok(Some(known));
+            return Ok(known);
         }
         let never = AtomicBool::new(false);
         let budget = Budget::new(TIME_EACH, &never);
         let subject = Subject::new(search, &built, budget);
         let failure = match self.try_shared_inputs(&subject, judgement, budget)? {
-            Some(failure) => Some(failure),
+            Some(borrowed) => Ok(self.shrink(&subject, borrowed)?),
             None => self.shrink_failed_case(&subject, judgement, budget)?,
         };
-        let mut found = failure
-            .map(|failure| search.counterexample(&failure))
-            .transpose()?;
-        if let Some(detail) = found
-            .as_mut()
-            .and_then(|found| found.result.detail.as_mut())
-        {
-            // The checker's message is for the teacher, and students see all of a counterexample.
-            detail.judge_message.clear();
+        let found = match failure {
+            Ok(failure) => {
+                self.share(&failure.case);
+                let mut found = search.counterexample(&failure)?;
+                if let Some(detail) = &mut found.result.detail {
+                    // The checker's message is for the teacher, and students see all of a counterexample.
+                    detail.judge_message.clear();
+                }
+                Ok(found)
+            }
+            Err(reason) => Err(reason),
+        };
+        // A search in vain is stored too, so that grading again runs nothing.
+        store.put(key, &found);
+        Ok(found)
+    }
+
+    fn is_allowed(&self, input: &[u8]) -> bool {
+        !self.secrets.contains(&token_hash(input))
+    }
+
+    fn shrink(&self, subject: &Subject, failure: Failure) -> Result<Failure, Error> {
+        let options = ShrinkOptions {
+            random_restarts: RANDOM_RESTARTS,
+            width: self.width,
+            allowed: &|input| self.is_allowed(input),
+        };
+        subject.shrink(failure, options)
+    }
+
+    fn share(&self, case: &Case) {
+        let mut shared = self.shared.lock().unwrap_or_else(PoisonError::into_inner);
+        if shared.iter().all(|other| other.input != case.input) {
+            let place = shared.partition_point(|other| size(&other.input) <= size(&case.input));
+            shared.insert(place, case.clone());
         }
-        Ok(found.inspect(|found| store.put(key, found)))
     }
 
     fn try_shared_inputs(
@@ -157,50 +186,44 @@ impl Explainer<'_> {
         subject: &Subject,
         judgement: &Judgement,
         budget: Budget,
-    ) -> Result<Option<Failure>, Error> {
+    ) -> Result<Found<Failure>, Error> {
         let search = self.search;
         let failed = judgement
             .failures()
             .filter_map(|result| Some((search.suite.cases.get(result.index)?, result.verdict)));
-        let promising = failed.filter(|(case, verdict)| {
-            // A new input would come with the case's files and arguments, which a program can print.
-            (case.sample || (case.files.is_empty() && case.args.is_empty()))
-                && (!matches!(verdict, Verdict::Tle | Verdict::Mle)
-                    || size(&case.input) < TOO_SLOW_FROM)
+        // A new input would come with the case's files and arguments, which a program can print.
+        let usable: Vec<_> = failed
+            .filter(|(case, _)| case.sample || (case.files.is_empty() && case.args.is_empty()))
+            .collect();
+        let promising = usable.iter().filter(|(case, verdict)| {
+            !matches!(verdict, Verdict::Tle | Verdict::Mle) || size(&case.input) < TOO_SLOW_FROM
         });
         let Some((case, _)) =
             promising.min_by_key(|(case, verdict)| (*verdict == Verdict::Tle, size(&case.input)))
         else {
-            return Ok(None);
+            return Ok(Err(match usable.is_empty() {
+                true => NoCounterexample::SecretSetting,
+                false => NoCounterexample::OnlyLargeInputs,
+            }));
         };
         let Some(start) = subject.fails_on_stored(case)? else {
-            return Ok(None);
+            return Ok(Err(NoCounterexample::NotFound));
         };
-        let allowed = |input: &[u8]| !self.secrets.contains(&token_hash(input));
-        let options = ShrinkOptions {
-            random_restarts: RANDOM_RESTARTS,
-            width: self.width,
-            allowed: &allowed,
-        };
-        let mut failure = subject.shrink(start, options)?;
+        let mut failure = self.shrink(subject, start)?;
         if size(&failure.case.input) > LONGEST {
-            return Ok(None);
+            return Ok(Err(NoCounterexample::NotFound));
         }
         let input = search.read(&failure.case.input)?;
-        if !allowed(&input) {
-            match self.neighbour(subject, &failure, &input, options, budget)? {
-                Some(other) => failure = subject.shrink(other, options)?,
-                None => return Ok(None),
+        if !self.is_allowed(&input) {
+            match self.neighbour(subject, &failure, &input, budget)? {
+                Some(other) => failure = self.shrink(subject, other)?,
+                None => return Ok(Err(NoCounterexample::WouldReveal)),
             }
         }
-        let bytes = size(&failure.case.input);
-        if !case.sample && bytes > SAFE_TO_SHOW.max(size(&case.input) / 2) {
-            return Ok(None);
+        if !case.sample && size(&failure.case.input) > SAFE_TO_SHOW.max(size(&case.input) / 2) {
+            return Ok(Err(NoCounterexample::WouldReveal));
         }
-        let mut shared = self.shared.lock().unwrap_or_else(PoisonError::into_inner);
-        let place = shared.partition_point(|other| size(&other.input) <= bytes);
-        shared.insert(place, failure.case.clone());
-        Ok(Some(failure))
+        Ok(Ok(failure))
     }
 
     /// Another input with the same failure, for when a secret case is already the smallest.
@@ -209,7 +232,6 @@ impl Explainer<'_> {
         subject: &Subject,
         failure: &Failure,
         input: &[u8],
-        options: ShrinkOptions,
         budget: Budget,
     ) -> Result<Option<Failure>, Error> {
         let search = self.search;
@@ -226,7 +248,7 @@ impl Explainer<'_> {
             };
             if let Some(other) = other
                 .map(|other| spec.write(&other))
-                .filter(|other| (options.allowed)(other))
+                .filter(|other| self.is_allowed(other))
                 && let Some(case) = search.new_case(&Arc::from(other), Some(&failure.case))?
                 && let Some(other) = subject.fails(&case)?
                 && other.result.verdict == failure.result.verdict

@@ -8,12 +8,15 @@ use salto_judge::{Executor, Job, ReadySuite, StopRule};
 use salto_languages::Registry;
 use salto_model::class::{Assignment, Class, ClassWarning, Concern, Student, Ungraded};
 use salto_model::{
-    ByteSize, Content, Judgement, Note, Program, Progress, Source, Tier, UploadNote,
+    ByteSize, Content, Judgement, Note, Program, Progress, Source, SourceFile, Tier, UploadNote,
 };
 
 use crate::error::{Error, Result};
 use crate::intake::has_other_candidates;
-use crate::{Deadline, Intake, Layout, Roster, RosterFile, RosterOptions, setup, students};
+use crate::students::{self, Person};
+use crate::{
+    Deadline, Intake, Layout, Policy, Roster, RosterFile, RosterOptions, identical, policy, setup,
+};
 
 /// The sources that are held in memory. Any more go to the store.
 const IN_MEMORY: ByteSize = ByteSize::mib(48);
@@ -35,8 +38,10 @@ pub struct Request {
     pub roster_options: RosterOptions,
     /// The encoding of file names and of a roster that are not Unicode; guessed if `None`.
     pub encoding: Option<&'static Encoding>,
-    /// After when an attempt is late.
+    /// After when an attempt is late. It replaces the policy's deadline for the class.
     pub due: Option<Deadline>,
+    /// The marking policy, and its file.
+    pub policy: Option<(PathBuf, Policy)>,
 }
 
 /// A problem that the class was set.
@@ -48,6 +53,8 @@ pub struct GradedProblem {
     pub suite: Arc<ReadySuite>,
     /// Its reference solution, which is judged with the class as a check of the set-up.
     pub reference: Option<Program>,
+    /// The files that students were given.
+    pub starter: Vec<SourceFile>,
 }
 
 /// A class on its way from download to report.
@@ -74,6 +81,14 @@ impl Batch {
             }
             names.push(name.clone());
         }
+        let (policy_path, policy) = request.policy.unzip();
+        let mut policy = policy.unwrap_or_default();
+        request.due.into_iter().for_each(|due| policy.set_due(due));
+        let in_policy = |cause| Error::Policy {
+            path: policy_path.clone().unwrap_or_default(),
+            cause,
+        };
+        policy.check().map_err(in_policy)?;
         let roster_path = request.roster.as_deref();
         let in_roster = |cause| Error::Roster {
             path: roster_path.map(Path::to_owned).unwrap_or_default(),
@@ -88,6 +103,7 @@ impl Batch {
                 .roster
                 .iter()
                 .chain([&request.out])
+                .chain(&policy_path)
                 .cloned()
                 .collect(),
             builds: request
@@ -96,7 +112,7 @@ impl Batch {
                 .map(|problem| problem.suite.build.clone())
                 .collect(),
             encoding: request.encoding,
-            due: request.due,
+            reads_commits: policy.has_deadline(),
             layout: request.layout,
             roster_ids: file.as_ref().map(RosterFile::ids).unwrap_or_default(),
             ..Intake::new(names, registry, store.dir().to_owned())
@@ -107,24 +123,41 @@ impl Batch {
         })?;
         let roster = file
             .map(|file| Roster::new(file, &download, &intake.problems, &request.roster_options));
-        let roster = roster.transpose().map_err(in_roster)?;
+        let mut roster = roster.transpose().map_err(in_roster)?;
 
         let assignment = |problem: &GradedProblem| Assignment {
             title: problem.title.clone(),
             suite: problem.suite.shared(),
+            weight: policy.weight(&problem.suite.name),
         };
         let problems: Vec<Assignment> = request.problems.iter().map(assignment).collect();
-        let roster_warnings = roster.iter().flat_map(|roster| &roster.warnings);
+        let (platform, mut warnings) = (download.platform, download.warnings.clone());
+        warnings.extend(roster.iter().flat_map(|roster| &roster.warnings).cloned());
+        let mut people = students::list(download, roster.as_mut(), &problems);
+        let applied = policy.apply(
+            &mut people,
+            roster.as_mut(),
+            &platform.gradebook,
+            &intake.problems,
+        );
+        warnings.extend(applied.map_err(in_policy)?);
+        let students: Vec<Student> = people.into_iter().map(Person::into_student).collect();
+        let identical = request
+            .problems
+            .iter()
+            .enumerate()
+            .flat_map(|(index, own)| {
+                identical::find(&students, index, (&own.suite, &own.starter), registry)
+            });
         let class = Class {
-            platform: download.platform(),
-            upload_steps: download.platform.upload_steps,
-            warnings: download
-                .warnings
-                .iter()
-                .chain(roster_warnings)
-                .cloned()
-                .collect(),
-            students: students::list(download, roster.as_ref(), &problems),
+            platform: platform.description,
+            upload_steps: platform.upload_steps,
+            warnings,
+            policy: policy_path
+                .is_some()
+                .then(|| policy.in_words(&intake.problems)),
+            identical: identical.collect(),
+            students,
             problems,
             roster: None,
             sandbox,
@@ -220,6 +253,7 @@ impl Batch {
     /// The graded class, with its roster filled in.
     pub fn finish(self) -> Class {
         let mut class = self.class;
+        policy::check_totals(&mut class);
         let maxima: Vec<_> = class
             .problems
             .iter()

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use salto_model::Blame;
 use salto_model::class::ShortList;
 
-use crate::{FileError, RosterError, limits};
+use crate::{FileError, PolicyError, RosterError, limits};
 
 /// Why the class could not be graded.
 #[derive(Debug, thiserror::Error)]
@@ -16,6 +16,8 @@ pub enum Error {
     Download { path: PathBuf, cause: DownloadError },
     #[error("{}: {cause}", path.display())]
     Roster { path: PathBuf, cause: RosterError },
+    #[error("{}: {cause}", path.display())]
+    Policy { path: PathBuf, cause: PolicyError },
     #[error(
         "two problems are called {0}; files and columns go by that name, so rename one's folder"
     )]
@@ -51,7 +53,10 @@ pub(crate) type Result<T> = std::result::Result<T, Error>;
 impl Blame for Error {
     fn is_users_mistake(&self) -> bool {
         match self {
-            Self::Download { .. } | Self::Roster { .. } | Self::SameName(_) => true,
+            Self::Download { .. }
+            | Self::Roster { .. }
+            | Self::Policy { .. }
+            | Self::SameName(_) => true,
             Self::Scratch { .. } => false,
             Self::Judge(error) => error.is_users_mistake(),
         }

@@ -26,6 +26,11 @@ pub(crate) const SOURCE_BYTES: ByteSize = ByteSize::mib(32);
 pub(crate) const SOURCE_FILES: usize = 1000;
 /// The other files that one program names, and that go with it.
 pub(crate) const DATA_BYTES: ByteSize = ByteSize::mib(1);
+/// What is kept, for their page, of a student whose program is unclear: so many files, and so much of each.
+pub(crate) const CANDIDATE_FILES: usize = 20;
+pub(crate) const CANDIDATE_BYTES: ByteSize = ByteSize::kib(64);
+/// The characters of a comment in the policy.
+pub(crate) const COMMENT: usize = 10_000;
 /// A file in which a platform lists the students.
 pub(crate) const METADATA: ByteSize = FILE;
 /// The roster.

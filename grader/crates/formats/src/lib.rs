@@ -31,3 +31,4 @@ pub use load::{LoadOptions, find_packages, load};
 pub use scaffold::{Judging, Template, scaffold};
 pub use settings::add_validator;
 pub use sources::{read_program, read_tool, read_validator};
+pub use yaml::{parse as parse_yaml, read as read_yaml};

@@ -49,6 +49,13 @@ pub enum Hint {
     SandboxTemporaryFolder,
 }
 
+impl Hint {
+    /// Whether it is about the problem's settings, which only the teacher can change.
+    pub fn is_for_teacher(self) -> bool {
+        matches!(self, Self::LooseInteger | Self::UnstatedCheckerScale)
+    }
+}
+
 impl fmt::Display for Hint {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {

@@ -40,6 +40,25 @@ pub struct Judgement {
     /// A small input that it fails on, if one was sought and found. Students may see all of it.
     #[serde(default)]
     pub counterexample: Option<Counterexample>,
+    /// Why there is none, if one was sought.
+    #[serde(default)]
+    pub no_counterexample: Option<NoCounterexample>,
+}
+
+/// Why a failing program has no small input that shows the failure. Students may see it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, derive_more::Display)]
+#[expect(missing_docs, reason = "the messages say it")]
+pub enum NoCounterexample {
+    #[display(
+        "the program runs out of time or memory on large inputs, and a small one would not show that"
+    )]
+    OnlyLargeInputs,
+    #[display("the cases that fail have secret files or arguments")]
+    SecretSetting,
+    #[display("the only ones found would give a secret case away")]
+    WouldReveal,
+    #[display("none was found in the time allowed")]
+    NotFound,
 }
 
 /// An input that is none of the suite's secret cases, and how a program fails on it.
@@ -82,6 +101,7 @@ impl Judgement {
             memory_limit: suite.limits.memory,
             worker: None,
             counterexample: None,
+            no_counterexample: None,
         }
     }
 

@@ -40,4 +40,4 @@ pub use unmet::{CallEnd, Mismatch, Unmet};
 pub use verdict::Verdict;
 pub use verification::{Check, CheckStatus, Part, Verification};
 pub use vpl_number::VplNumber;
-pub use words::{count, suggest};
+pub use words::{count, natural_key, suggest};

@@ -16,3 +16,17 @@ pub fn suggest(word: &str, choices: &[&str]) -> String {
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
+
+/// Sorts names as people do: `2` before `10`.
+pub fn natural_key(name: &str) -> impl Ord + use<> {
+    let mut key = Vec::with_capacity(name.len() + 4);
+    let same_kind = |a: &u8, b: &u8| a.is_ascii_digit() == b.is_ascii_digit();
+    for mut run in name.as_bytes().chunk_by(same_kind) {
+        if run[0].is_ascii_digit() {
+            run = &run[run.iter().take_while(|digit| **digit == b'0').count()..];
+            key.extend([b'0', u8::try_from(run.len()).unwrap_or(u8::MAX)]);
+        }
+        key.extend(run);
+    }
+    (key, name.to_owned())
+}

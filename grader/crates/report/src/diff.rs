@@ -1,9 +1,16 @@
 //! The lines around a first difference, aligned for any renderer.
 
+use std::ops::Range;
+
 use salto_model::{Difference, Excerpt};
 use similar::{Algorithm, ChangeTag};
 
 use crate::words::{code_point, visible};
+
+/// Of a longer token, only the first character that differs is marked.
+const LONGEST_MARK: usize = 24;
+/// An excerpt that cuts off the start of a line keeps this many bytes before the difference.
+const LEAD: usize = 40;
 
 /// Whose line a row is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,6 +32,27 @@ pub struct Row {
     pub line: u64,
     /// Free of control characters. In a line that differs, odd spacing is made visible too.
     pub text: String,
+    /// The characters of `text` at which the two first differ, unless that is all of it.
+    pub token: Option<Range<usize>>,
+}
+
+impl Row {
+    /// Its text before the token, the token, and the rest.
+    pub fn parts(&self) -> [&str; 3] {
+        let byte = |at| {
+            self.text
+                .char_indices()
+                .nth(at)
+                .map_or(self.text.len(), |(byte, _)| byte)
+        };
+        let token = self.token.as_ref();
+        let [start, end] = token.map_or([self.text.len(); 2], |own| [own.start, own.end].map(byte));
+        [
+            &self.text[..start],
+            &self.text[start..end],
+            &self.text[end..],
+        ]
+    }
 }
 
 /// The rows of `difference`.
@@ -69,7 +97,14 @@ pub fn rows(difference: &Difference) -> Vec<Row> {
         if side != Side::Both && is_spacing && !line.ends_with('\n') {
             text += "  (no line end)";
         }
+        let width = |start: &str| match start {
+            "" => 0,
+            _ => spelled_out(start, is_plain).chars().count(),
+        };
+        let token = differing_token(line.trim_end_matches('\n'), excerpt.column)
+            .filter(|_| side != Side::Both && index == focus(excerpt));
         Some(Row {
+            token: token.map(|own| width(&line[..own.start])..width(&line[..own.end])),
             side,
             line: excerpt.first_line + index as u64,
             text,
@@ -89,6 +124,29 @@ pub fn rows(difference: &Difference) -> Vec<Row> {
         rows.truncate(last + 1);
     }
     rows
+}
+
+/// The bytes of the token in which `column` of the whole line lies, in what an excerpt kept of it.
+fn differing_token(line: &str, column: u64) -> Option<Range<usize>> {
+    let mut at = usize::try_from(column.saturating_sub(1)).ok()?;
+    if line.starts_with('…') && at > LEAD {
+        at = '…'.len_utf8() + LEAD;
+    }
+    let at = line.floor_char_boundary(at);
+    let is_ink = |letter: char| !letter.is_whitespace();
+    let start = line[..at].trim_end_matches(is_ink).len();
+    let end = line.len() - line[at..].trim_start_matches(is_ink).len();
+    if start == 0 && line[end..].trim().is_empty() && end <= LONGEST_MARK {
+        None
+    } else if (1..=LONGEST_MARK).contains(&(end - start)) {
+        Some(start..end)
+    } else {
+        let (at, letter) = match line[at..].chars().next() {
+            Some(letter) => (at, letter),
+            None => line.char_indices().next_back()?,
+        };
+        Some(at..at + letter.len_utf8())
+    }
 }
 
 /// `line` with a sign for each tab and for each space but a single one between words. If the answer

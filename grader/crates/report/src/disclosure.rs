@@ -3,19 +3,26 @@
 
 use std::collections::HashSet;
 
-use salto_model::{CaseResult, Content, Counterexample, Difference, Judgement, Suite, Verdict};
+use salto_model::{
+    Case, CaseResult, Content, Counterexample, Difference, Invocation, Judgement, Suite, Verdict,
+};
 
 use crate::reveal::{Reader, case_number, is_sample, preview};
+use crate::scoring::{self, Tally};
 use crate::{Reveal, describe, duration, tell};
 
 /// The failures that are shown in full; the rest get their verdict.
 const MOST_DETAILED: usize = 5;
+/// How many of a case's files are shown.
+const MOST_FILES: usize = 6;
 
 pub(crate) struct Disclosure<'a> {
     pub groups: Vec<Group>,
     pub failures: Vec<Failure<'a>>,
-    /// The failed cases that are not among `failures`.
-    pub other_failures: usize,
+    /// Every case once, in order.
+    pub cases: Vec<CaseSummary>,
+    /// What to say of the cases that are in none of `groups`, since theirs was never reached.
+    pub unreached: Option<String>,
 }
 
 pub(crate) struct Group {
@@ -24,11 +31,15 @@ pub(crate) struct Group {
     /// What it earned and could earn, if it is worth anything.
     pub points: Option<(f64, f64)>,
     pub skipped: bool,
+    /// Why it has these points, and why cases were not run. It may be empty.
+    pub explanation: String,
     pub cases: Vec<CaseSummary>,
 }
 
 /// A case, in brief.
+#[derive(Clone)]
 pub(crate) struct CaseSummary {
+    pub index: usize,
     /// `7`, or `S2` for a sample.
     pub label: String,
     pub name: String,
@@ -36,9 +47,15 @@ pub(crate) struct CaseSummary {
     pub verdict: Option<Verdict>,
     /// Time and memory, which a program can use to spell out its input.
     pub usage: Option<String>,
+    /// What it earned and could earn, if its name is public and its points are its own.
+    pub points: Option<(f64, f64)>,
+    /// Why it failed, if it has a name and there is more to say than the verdict.
+    pub cause: Option<String>,
 }
 
 pub(crate) struct Failure<'a> {
+    /// The case's index; `None` for a counterexample.
+    pub index: Option<usize>,
     pub name: String,
     pub verdict: Verdict,
     /// Whole sentences: the cause, hints and the checker's messages.
@@ -50,9 +67,14 @@ pub(crate) struct Failure<'a> {
 pub(crate) struct Data<'a> {
     /// Unless it is just the program.
     pub command: Option<String>,
+    /// Whether `input` is a call of a function, and not standard input.
+    pub is_call: bool,
     pub input: String,
+    /// What else the run is given, and what else is expected of it, each under a heading.
+    pub given: Vec<(String, String)>,
+    pub expected: Vec<(String, String)>,
     pub difference: Option<&'a Difference>,
-    pub stderr: &'a str,
+    pub stderr: String,
 }
 
 impl<'a> Disclosure<'a> {
@@ -65,10 +87,20 @@ impl<'a> Disclosure<'a> {
                 *slot = Some(case);
             }
         }
-        let summary = |&index: &usize| {
+        let unscored: HashSet<usize> = scoring::all_or_nothing_cases(&suite.root)
+            .into_iter()
+            .collect();
+        let summary = |index: usize| {
             let result: Option<&CaseResult> = results.get(index).copied().flatten();
             let usage = |case: &CaseResult| format!("{}, {}", duration(case.cpu), case.memory);
+            let case = suite.cases.get(index).filter(|case| case.has_public_name);
+            let maximum = case.and_then(|case| case.score.maximum());
             CaseSummary {
+                index,
+                points: (result.map(|case| case.score))
+                    .zip(maximum.filter(|max| *max > 0.0 && !unscored.contains(&index))),
+                cause: (result.filter(|_| case.is_some()))
+                    .and_then(|case| reader.cause(suite, judgement, case)),
                 label: format!(
                     "{}{}",
                     if is_sample(suite, index) { "S" } else { "" },
@@ -79,7 +111,36 @@ impl<'a> Disclosure<'a> {
                 usage: result.filter(|_| is_open(index)).map(usage),
             }
         };
+        let cases: Vec<CaseSummary> = (0..suite.cases.len()).map(summary).collect();
+        let among = |indices: &[usize]| -> Vec<CaseSummary> {
+            let known = indices.iter().filter_map(|index| cases.get(*index));
+            known.cloned().collect()
+        };
+        let explain = |name: &str, needs: Option<&String>, indices: &[usize]| {
+            let verdicts = || {
+                indices
+                    .iter()
+                    .filter_map(|index| cases.get(*index))
+                    .map(|case| case.verdict)
+            };
+            let tally = Tally {
+                cases: verdicts().count(),
+                passed: verdicts().filter(|own| *own == Some(Verdict::Ac)).count(),
+                not_run: verdicts().filter(Option::is_none).count(),
+            };
+            let needed = judgement
+                .groups
+                .iter()
+                .find(|group| Some(&group.name) == needs);
+            let needed = needed.map(|group| reader.group_name(suite, judgement, group));
+            match judgement.verdict {
+                Verdict::Ac if tally.passed == tally.cases => String::new(),
+                Verdict::Ce => String::new(),
+                _ => scoring::explain(suite, name, needed.as_deref(), tally),
+            }
+        };
         let group = |group: &salto_model::GroupResult| Group {
+            explanation: explain(&group.name, group.skipped_for.as_ref(), &group.cases),
             name: reader.group_name(suite, judgement, group),
             verdict: group.verdict,
             points: group
@@ -87,7 +148,7 @@ impl<'a> Disclosure<'a> {
                 .zip(group.max_score)
                 .filter(|(_, max)| *max > 0.0),
             skipped: group.skipped_for.is_some(),
-            cases: group.cases.iter().map(summary).collect(),
+            cases: among(&group.cases),
         };
 
         let mut groups: Vec<Group> = judgement.listed_groups().map(group).collect();
@@ -99,6 +160,7 @@ impl<'a> Disclosure<'a> {
         let loose: Vec<usize> = (0..suite.cases.len())
             .filter(|index| !grouped.contains(index))
             .collect();
+        let mut unreached = None;
         if groups.is_empty()
             || judgement
                 .cases
@@ -125,8 +187,11 @@ impl<'a> Disclosure<'a> {
                     false => loose_points(suite, judgement),
                 },
                 skipped: false,
-                cases: loose.iter().map(summary).collect(),
+                explanation: explain("", None, &loose),
+                cases: among(&loose),
             });
+        } else if !loose.is_empty() {
+            unreached = Some(scoring::not_run(loose.len()));
         }
 
         // The first failure of each group comes before the second of any, and a secret case is
@@ -157,6 +222,7 @@ impl<'a> Disclosure<'a> {
         });
         detailed.sort_by_key(|case| case.index);
         let failure = |case: &&'a CaseResult| Failure {
+            index: Some(case.index),
             name: name(case.index),
             verdict: case.verdict,
             remarks: remarks(suite, judgement, case, reader),
@@ -164,25 +230,62 @@ impl<'a> Disclosure<'a> {
                 .cases
                 .get(case.index)
                 .filter(|_| is_open(case.index))
-                .map(|own| Data {
-                    command: crate::invocation::command_line(own),
-                    input: start_of(suite, &own.input),
-                    difference: case
-                        .detail
-                        .as_ref()
-                        .and_then(|detail| detail.difference.as_ref()),
-                    stderr: case.detail.as_ref().map_or("", |detail| &detail.stderr),
-                }),
+                .map(|own| Data::new(suite, own, case)),
         };
         Self {
             groups,
-            other_failures: judgement.failures().count() - detailed.len(),
+            cases,
+            unreached,
             failures: judgement
                 .counterexample
                 .iter()
-                .map(explained)
+                .map(|found| explained(suite, found))
                 .chain(detailed.iter().map(failure))
                 .collect(),
+        }
+    }
+}
+
+impl<'a> Data<'a> {
+    fn new(suite: &Suite, case: &Case, result: &'a CaseResult) -> Self {
+        let detail = result.detail.as_deref();
+        let difference = detail.and_then(|detail| detail.difference.as_ref());
+        let read = |content: &Content| match start_of(suite, content) {
+            text if text.contains('\0') => format!("{} bytes of binary data", content.size()),
+            text => text,
+        };
+        let files = case.files.iter().take(MOST_FILES);
+        let mut given: Vec<_> = files
+            .map(|file| {
+                (
+                    format!("The file {}", file.path.display()),
+                    read(&file.content),
+                )
+            })
+            .collect();
+        let mut expected = crate::invocation::expectations(case, &read);
+        match &case.invocation {
+            Invocation::Call { stdin } if !stdin.is_empty() => {
+                given.push(("Standard input".into(), read(&stdin.as_str().into())));
+            }
+            Invocation::Call { .. } => {}
+            // A difference shows the answer already, and an interactor's is no output.
+            _ if difference.is_some() || suite.interactor.is_some() => {}
+            _ if case.expected.checks_answer => {
+                expected.insert(0, ("the output".into(), read(&case.answer)));
+            }
+            _ => {}
+        }
+        Self {
+            command: crate::invocation::command_line(case),
+            is_call: matches!(case.invocation, Invocation::Call { .. }),
+            input: read(&case.input),
+            given,
+            expected,
+            difference,
+            stderr: detail
+                .map(|detail| without_build_folder(&detail.stderr))
+                .unwrap_or_default(),
         }
     }
 }
@@ -203,10 +306,11 @@ pub(crate) fn loose_points(suite: &Suite, judgement: &Judgement) -> Option<(f64,
 }
 
 /// A counterexample is no case of the suite, so any reader may see all of it.
-fn explained(counterexample: &Counterexample) -> Failure<'_> {
+fn explained<'a>(suite: &Suite, counterexample: &'a Counterexample) -> Failure<'a> {
     let detail = counterexample.result.detail.as_deref();
     let cause = detail.and_then(|detail| detail.cause.clone()).map(describe);
     Failure {
+        index: None,
         name: "a small input that shows the fault".to_owned(),
         verdict: counterexample.result.verdict,
         remarks: [tell(counterexample, "your program")]
@@ -215,9 +319,14 @@ fn explained(counterexample: &Counterexample) -> Failure<'_> {
             .collect(),
         data: Some(Data {
             command: None,
+            is_call: !suite.functions.is_empty(),
+            given: Vec::new(),
+            expected: Vec::new(),
             input: counterexample.input.clone(),
             difference: detail.and_then(|detail| detail.difference.as_ref()),
-            stderr: detail.map_or("", |detail| &detail.stderr),
+            stderr: detail
+                .map(|detail| without_build_folder(&detail.stderr))
+                .unwrap_or_default(),
         }),
     }
 }
@@ -226,7 +335,10 @@ fn remarks(suite: &Suite, judgement: &Judgement, case: &CaseResult, reader: Read
     let open = reader.sees_data(suite, judgement, case.index);
     let mut remarks = Vec::from_iter(reader.cause(suite, judgement, case));
     if let Some(detail) = &case.detail {
-        remarks.extend(detail.hint.map(|hint| format!("Hint: {hint}")));
+        let hint = detail
+            .hint
+            .filter(|hint| reader.sees_advice() || !hint.is_for_teacher());
+        remarks.extend(hint.map(|hint| format!("Hint: {hint}")));
         let messages = [
             (open, &detail.team_message),
             (reader.sees_faults(), &detail.judge_message),
@@ -247,8 +359,21 @@ fn remarks(suite: &Suite, judgement: &Judgement, case: &CaseResult, reader: Read
     remarks
 }
 
+/// `text` with a program's files under their own names, and not their paths in the teacher's store.
+fn without_build_folder(text: &str) -> String {
+    let shorten = |word: &'_ str| {
+        let (before, after) = word.split_once("/builds/")?;
+        let (hash, file) = after.split_once("/files/")?;
+        (hash.len() == 64).then(|| format!("{}{file}", &before[..before.find('/').unwrap_or(0)]))
+    };
+    let words = text.split_inclusive(char::is_whitespace);
+    words
+        .map(|word| shorten(word).unwrap_or_else(|| word.to_owned()))
+        .collect()
+}
+
 /// The first lines of a test file, with `…` if there is more.
-fn start_of(suite: &Suite, content: &Content) -> String {
+pub(crate) fn start_of(suite: &Suite, content: &Content) -> String {
     match preview(suite, content) {
         Ok((start, is_whole)) => start + if is_whole { "" } else { "…" },
         Err(_) => "the file can no longer be read".to_owned(),

@@ -48,7 +48,11 @@ pub fn results(suite: &Suite, judgement: &Judgement, reveal: Reveal) -> String {
         mark(score),
         judgement.verdict.words()
     )];
-    parts.extend(judgement.notes.iter().map(|note| format!("Note: {note}")));
+    parts.extend(
+        Reader::Student(reveal)
+            .notes(judgement)
+            .map(|note| format!("Note: {note}")),
+    );
     parts.extend((judgement.verdict == Verdict::Ce).then(|| judgement.compiler_log.clone()));
     parts.extend(disclosure.failures.iter().map(failure));
     file(
@@ -96,6 +100,9 @@ fn test(group: &Group) -> Test {
         true => "Skipped, because a group that it needs failed.".to_owned(),
         false => format!("{passed} of {} cases passed.", group.cases.len()),
     };
+    if !group.explanation.is_empty() {
+        let _ = write!(output, " {}", group.explanation);
+    }
     for case in &group.cases {
         if let Some(verdict) = case.verdict.filter(|verdict| *verdict != Verdict::Ac) {
             let _ = write!(output, "\n{}: {}", case.name, verdict.words());

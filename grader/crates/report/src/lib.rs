@@ -14,7 +14,9 @@ pub mod json;
 pub mod junit;
 mod progress;
 mod reveal;
+mod scoring;
 pub mod search_json;
+mod sum;
 pub mod terminal;
 mod words;
 
@@ -22,4 +24,4 @@ pub use counterexample::tell;
 pub use progress::Bar;
 pub use reveal::Reveal;
 use reveal::input_preview;
-pub use words::{describe, describe_secret, duration, mark, points, visible};
+pub use words::{describe, duration, mark, points, visible};

@@ -3,9 +3,9 @@
 use std::io::{self, Read};
 use std::str::FromStr;
 
-use salto_model::{CaseResult, Cause, Content, GroupResult, Judgement, Suite};
+use salto_model::{CaseResult, Cause, Content, GroupResult, Judgement, Note, Suite};
 
-use crate::{describe, describe_secret};
+use crate::words::{describe, describe_secret};
 
 /// An input is shown if it is no larger than this.
 const SMALL_BYTES: usize = 2000;
@@ -70,6 +70,17 @@ impl Reader {
         )
     }
 
+    /// Whether they see advice on the problem's settings and on the download.
+    pub fn sees_advice(self) -> bool {
+        !matches!(self, Self::Student(_))
+    }
+
+    /// The notes of `judgement` that are meant for them.
+    pub fn notes(self, judgement: &Judgement) -> impl Iterator<Item = &Note> {
+        let notes = judgement.notes.iter();
+        notes.filter(move |note| self.sees_advice() || !note.is_for_teacher())
+    }
+
     /// What went wrong under JE, or how to see that.
     pub fn fault(self, judgement: &Judgement) -> Option<&str> {
         let pointer = "the grader or a checker failed; --reveal first-failure shows how";
@@ -93,6 +104,10 @@ impl Reader {
     /// a number.
     pub fn case_name(self, suite: &Suite, judgement: &Judgement, index: usize) -> String {
         match suite.cases.get(index) {
+            // A student who appeals quotes the number.
+            Some(case) if self == Self::Teacher && !case.sample && !case.has_public_name => {
+                format!("{} (secret case {})", case.name, case_number(suite, index))
+            }
             Some(case)
                 if case.sample
                     || case.has_public_name
@@ -109,7 +124,8 @@ impl Reader {
     pub fn group_name(self, suite: &Suite, judgement: &Judgement, group: &GroupResult) -> String {
         let hidden =
             namesake(suite, group).map(|index| (index, self.case_name(suite, judgement, index)));
-        let hidden = hidden.filter(|(index, name)| *name != suite.cases[*index].name);
+        let hidden = hidden
+            .filter(|(index, name)| self != Self::Teacher && *name != suite.cases[*index].name);
         hidden.map_or_else(|| group.name.clone(), |(_, name)| name)
     }
 }

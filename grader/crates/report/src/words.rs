@@ -73,7 +73,7 @@ pub fn describe(cause: Cause) -> String {
 }
 
 /// Like [`describe`] for a case that is not revealed, where an exit status could carry its data out.
-pub fn describe_secret(cause: Cause) -> String {
+pub(crate) fn describe_secret(cause: Cause) -> String {
     match cause {
         Cause::Crash(End::Exited(_)) => "the program exited with a status other than 0".to_owned(),
         Cause::Unmet(unmet) => unmet.concealed().to_owned(),

@@ -1,64 +1,46 @@
-//! The teacher's report, in a real browser.
+//! The pages in a real browser. `pages.mjs` holds what is checked.
 
 use super::*;
 
-/// Uses the overview as a teacher would, and leaves what it saw in the page's title.
-const DRIVER: &str = r##"<script>
-const names = () => [...document.querySelectorAll("tbody tr")].filter((row) => row.offsetHeight).map((row) => row.cells[0].textContent).join("");
-const seen = [names()];
-const total = [...document.querySelectorAll("th button")].find((button) => button.textContent === "Total");
-for (const _ of [1, 2]) { total.click(); seen.push(names()); }
-const box = document.querySelector("input");
-box.value = "WRONG answer"; box.dispatchEvent(new Event("input")); seen.push(names());
-const strip = document.querySelectorAll(".strip")[1], place = strip.getBoundingClientRect();
-strip.dispatchEvent(new MouseEvent("mousemove", {bubbles: true, clientX: place.left + place.width * 0.6}));
-seen.push(document.getElementById("tip").textContent.replace("\n", " "), document.querySelector(".shared .names").textContent);
-seen.push(getComputedStyle(document.body).backgroundColor, performance.getEntriesByType("resource").length);
-document.title = seen.join("|");
-</script>"##;
-
 #[test]
-fn in_a_browser_the_report_sorts_searches_and_follows_the_colour_scheme() {
-    if !have("chromium") || !have("gcc") {
+fn in_a_browser_the_pages_work_by_keyboard_in_both_themes_and_in_print() {
+    if !have("chromium") || !have("node") {
         return;
     }
     let workspace = Workspace::new();
-    workspace
-        .sum()
-        .write("class/a.sh", UNSIGNED)
-        .write("class/b.pdf", "")
-        .write("class/c.c", SUM_C)
-        .write("class/d.sh", UNSIGNED);
-    grade(&workspace, &[]).exits(0);
-    workspace.write(
-        "driven.html",
-        workspace.read("out/index.html").replace("</body>", DRIVER),
-    );
-    for (scheme, background) in [(1, "rgb(244, 245, 248)"), (0, "rgb(14, 17, 23)")] {
-        let browser = std::process::Command::new("chromium")
-            .args([
-                "--headless",
-                "--no-sandbox",
-                "--disable-gpu",
-                "--disable-background-networking",
-                "--dump-dom",
-            ])
-            .arg(format!("--blink-settings=preferredColorScheme={scheme}"))
-            .arg(format!(
-                "--user-data-dir={}",
-                workspace.path("profile").display()
-            ))
-            .arg(workspace.path("driven.html"))
-            .output()
-            .unwrap();
-        let page = String::from_utf8_lossy(&browser.stdout);
-        let title = page
-            .split("title>")
-            .nth(1)
-            .unwrap_or_else(|| panic!("{}", String::from_utf8_lossy(&browser.stderr)));
-        assert_eq!(
-            title,
-            format!("abcd|cadb|adcb|ad|a t2: WA|ad|{background}|0</")
-        );
+    let numbers: Vec<String> = (1..=150).map(|number| number.to_string()).collect();
+    let long = numbers.join(" ");
+    for case in 1..=11 {
+        let a = if case == 10 { -1 } else { case };
+        let (input, answer) = (format!("{a} 1\n"), format!("{}\n", a + 1));
+        workspace.cases("sum", &[(&case.to_string(), &input, &answer)]);
     }
+    workspace.cases("sum", &[("sample", "0 0\n", &long)]);
+    let program = |sum: &str| {
+        format!("#!/bin/sh\nread a b\nif [ $b = 0 ]; then echo {long}; else echo $(({sum})); fi\n")
+    };
+    let misspells = format!("#!/bin/sh\necho {}\n", long.replace(" 90 ", " ninety "));
+    workspace
+        .write("class/Student 1.sh", program("a + b"))
+        .write(
+            "class/Łukasz Placeholder.sh",
+            program("a  +  b") + "# Mine.\n",
+        )
+        .write("class/Student 2.sh", program("${a#-} + b"))
+        .write("class/Student 10.sh", program("b + ${a#-}"))
+        .write("class/Student 3.sh", misspells)
+        .write("class/Student 4.sh", "#!/bin/sh\necho other\n")
+        .write("class/Student 11.sh", "#!/bin/sh\nexit 3\n")
+        .write("class/Student 100/one.sh", SUM_SH)
+        .write("class/Student 100/two.sh", UNSIGNED)
+        .write(
+            "policy.yaml",
+            "students:\n  Student 2: {adjust: -10, comment: Hm.}\n",
+        );
+    grade(&workspace, &["--policy", "policy.yaml"]).exits(0);
+    let browser = std::process::Command::new("node")
+        .arg(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/it/grade/pages.mjs"))
+        .args([workspace.path("out"), workspace.path("profile")])
+        .output();
+    Run::from(browser.unwrap()).exits(0);
 }

@@ -131,3 +131,76 @@ fn a_folder_per_case_does_not_give_the_cases_name_away() {
         .never_says("overflow_trap");
     assert!(!workspace.read("results.json").contains("overflow_trap"));
 }
+
+#[test]
+fn a_page_says_why_passed_cases_earn_nothing_and_numbers_cases_as_the_teacher_does() {
+    let workspace = Workspace::new();
+    workspace
+        .cases(
+            "sum",
+            &[
+                ("1", "1 1\n", "2\n"),
+                ("2", "-1 1\n", "0\n"),
+                ("10", "2 1\n", "3\n"),
+            ],
+        )
+        .write("sum/salto.yaml", "award: all-or-nothing\n")
+        .write("class/a.sh", UNSIGNED);
+    grade(&workspace, &[]).exits(0);
+    let page = workspace.read("out/feedback/a.html");
+    for text in [
+        "2 of 3 cases passed",
+        "is all or nothing",
+        "<h3>secret case 2<",
+        "no small input",
+    ] {
+        assert!(page.contains(text), "{text}");
+    }
+    assert!(!page.contains("--explain"));
+    assert!(
+        workspace
+            .read("out/students/a.html")
+            .contains("<h3>2 (secret case 2)<")
+    );
+}
+
+#[test]
+fn an_ambiguous_upload_shows_its_files_and_only_the_teacher_is_told_what_to_do() {
+    let workspace = Workspace::new();
+    workspace
+        .sum()
+        .write("class/a/one.sh", "#!/bin/sh\necho FIRST\n")
+        .write("class/a/two.sh", "#!/bin/sh\necho SECOND\n")
+        .write("class/b.sh", SUM_SH);
+    grade(&workspace, &[]).exits(0);
+    for (folder, is_teachers) in [("students", true), ("feedback", false)] {
+        let page = workspace.read(format!("out/{folder}/a.html"));
+        assert!(page.contains("echo FIRST") && page.contains("echo SECOND"));
+        assert_eq!(page.contains("keep the one"), is_teachers);
+    }
+}
+
+#[test]
+fn a_listed_sample_shows_its_command_files_and_expectations() {
+    let workspace = Workspace::new();
+    let cases = "cases:\n\
+        - {name: counts, args: [a b, in.txt], files: {in.txt: OPEN-FILE}, exit: 2, stderr: {contains: usage}, sample: true, points: 3}\n\
+        - {name: hides, args: [HIDDEN-ARG], files: {x: HIDDEN-FILE}, stdout: HIDDEN-OUT, points: 4}\n";
+    workspace
+        .write("sum/salto.yaml", cases)
+        .write("class/a.sh", "#!/bin/sh\necho $1\n");
+    grade(&workspace, &[]).exits(0);
+    let page = workspace.read("out/feedback/a.html");
+    for text in [
+        "OPEN-FILE",
+        "in.txt",
+        "exit status 0, expected 2",
+        "usage",
+        "0 of 7",
+        "0 / 4",
+        "hides",
+    ] {
+        assert!(page.contains(text), "{text}");
+    }
+    assert!(!page.contains("HIDDEN"));
+}

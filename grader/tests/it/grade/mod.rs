@@ -5,6 +5,7 @@ mod feedback;
 mod gradescope;
 mod marks;
 mod own_language;
+mod policy;
 mod regrading;
 
 use std::collections::BTreeMap;
@@ -15,7 +16,7 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use crate::workspace::{Run, SUM_C, SUM_SH, Workspace, have};
+use crate::workspace::{Run, SUM_SH, Workspace, have};
 
 /// Right but for negative numbers.
 const UNSIGNED: &str = "#!/bin/sh\nread a b\necho $((${a#-} + b))\n";

@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use salto_model::UploadNote;
-use salto_model::class::{Ungraded, UngradedKind};
+use salto_model::class::{TimeSource, Ungraded, UngradedKind};
+use salto_model::{SourceFile, UploadNote};
 
 use super::archive::{Unpacker, is_archive, starts_an_archive};
 use super::item::{Body, FileError, Item, Spool, could_be_work, is_junk, is_within_venv};
@@ -37,8 +37,9 @@ pub(crate) fn read_latest(
             });
         }
         let files = renamed::restore(files, intake, &mut notes);
-        let is_late = files.iter().any(|file| file.late)
-            || intake.due.is_some_and(|due| attempt.is_after(due));
+        let is_late = files.iter().any(|file| file.late);
+        let time = files.iter().filter_map(|file| file.time).max();
+        let time = time.map(|time| (time, TimeSource::Download));
         let items = expand(
             files.into_iter().map(|file| file.item).collect(),
             intake,
@@ -51,10 +52,17 @@ pub(crate) fn read_latest(
         let dropped: BTreeSet<&str> = earlier
             .filter(|name| !names.contains(name) && intake.is_source(name) && !is_junk(name))
             .collect();
-        for (index, mut found) in assign::programs(items, intake, &notes)
-            .into_iter()
-            .enumerate()
-        {
+        let sources = items.iter().filter(|item| intake.is_source(item.name()));
+        let sources: Vec<Item> = sources.take(limits::CANDIDATE_FILES).cloned().collect();
+        let programs = assign::programs(items, intake, &notes);
+        let is_unclear = programs.iter().any(|program| match program {
+            Ok(program) => super::has_other_candidates(program),
+            Err(why) => why.kind() == UngradedKind::Ambiguous,
+        });
+        if is_unclear && upload.candidates.is_empty() {
+            upload.candidates = sources.iter().filter_map(candidate).collect();
+        }
+        for (index, mut found) in programs.into_iter().enumerate() {
             let is_for_it =
                 |name: &&&str| assign::is_for(&[(**name).to_owned()], index, &intake.problems);
             let dropped: Vec<String> = dropped
@@ -74,12 +82,24 @@ pub(crate) fn read_latest(
                 .as_ref()
                 .is_err_and(|why| why.kind() == UngradedKind::Missing);
             if is_missing || (is_vacant(so_far) && !is_vacant(&found)) {
-                upload.late |= is_late && (count == 1 || !is_vacant(&found));
+                if count == 1 || !is_vacant(&found) {
+                    upload.late |= is_late;
+                    upload.time = upload.time.max(time);
+                }
                 *so_far = found;
             }
         }
     }
     Ok(())
+}
+
+/// The start of a source file, to be shown and not built.
+fn candidate(item: &Item) -> Option<SourceFile> {
+    Some(SourceFile {
+        path: item.label().into(),
+        content: item.head(limits::CANDIDATE_BYTES.0)?.into(),
+        executable: false,
+    })
 }
 
 /// Whether an attempt has nothing that may be a program for the problem.

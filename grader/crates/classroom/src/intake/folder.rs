@@ -82,6 +82,9 @@ pub(crate) fn list(
 
 fn body(entry: &DirEntry) -> Body {
     match entry.metadata() {
+        Ok(metadata) if metadata.is_dir() && entry.file_name() == ".git" => {
+            Body::Repository(entry.path().to_owned())
+        }
         Ok(metadata) if metadata.is_dir() => Body::Folder,
         Ok(metadata) if metadata.is_file() => Body::File {
             data: Data::Disk(entry.path().to_owned()),

@@ -22,6 +22,8 @@ pub(crate) struct Item {
 pub(crate) enum Body {
     /// Kept so that a student whose folder is empty is still seen.
     Folder,
+    /// A `.git` folder, at this place on the disk.
+    Repository(PathBuf),
     File {
         data: Data,
         executable: bool,
@@ -105,7 +107,7 @@ impl Item {
     }
 
     pub fn is_folder(&self) -> bool {
-        matches!(self.body, Body::Folder)
+        matches!(self.body, Body::Folder | Body::Repository(_))
     }
 
     pub fn data(&self) -> Option<&Data> {

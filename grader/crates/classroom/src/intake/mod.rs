@@ -7,6 +7,7 @@
 mod archive;
 mod assign;
 mod attempts;
+mod commit;
 mod folder;
 mod item;
 mod listing;
@@ -21,16 +22,16 @@ use std::path::{Path, PathBuf};
 
 use salto_files::Encoding;
 use salto_languages::Registry;
-use salto_model::class::{ClassWarning, Ungraded};
-use salto_model::{BuildSettings, Program, UploadNote};
+use salto_model::class::{ClassWarning, TimeSource, Ungraded};
+use salto_model::{BuildSettings, Program, SourceFile, UploadNote};
 
 use crate::error::{DownloadError, Error, Result};
 use crate::platform::{Layout, Platform};
+use crate::time::Moment;
 pub use item::FileError;
-use item::Spool;
+use item::{Body, Spool};
 pub(crate) use item::{Item, is_junk};
 pub(crate) use time::Attempt;
-pub use time::Deadline;
 
 /// How to read a download.
 #[derive(Clone, Debug)]
@@ -47,8 +48,8 @@ pub struct Intake<'a> {
     pub excluded: Vec<PathBuf>,
     /// The encoding of file names that are not UTF-8; guessed if `None`.
     pub encoding: Option<&'static Encoding>,
-    /// Attempts after this are late, where the download says when they were made.
-    pub due: Option<Deadline>,
+    /// Whether a clone's last commit is looked up for its time.
+    pub reads_commits: bool,
     /// The form of the download's names, if the user states it.
     pub layout: Option<Layout>,
     /// The ids and logins on the roster. They settle a name that can be split in two ways.
@@ -78,8 +79,14 @@ pub struct Upload {
     pub aliases: Vec<String>,
     /// Whether a platform gave the id. If not, it is a name that somebody typed.
     pub from_platform: bool,
-    /// Whether the attempt that counts was late.
+    /// Whether the platform calls the attempt that counts late.
     pub late: bool,
+    /// When that attempt was made, and what says so.
+    pub time: Option<(Moment, TimeSource)>,
+    /// Equal for the uploads of students who handed in their work together.
+    pub team: Option<String>,
+    /// Its source files, if it is unclear which is the program.
+    pub candidates: Vec<SourceFile>,
     /// The path in the feedback zip that the platform delivers to the student.
     pub feedback_path: Option<String>,
     /// One per problem.
@@ -94,6 +101,7 @@ pub(crate) struct UploadedFile {
     /// The platform's number for the file, which grows with time.
     pub version: Option<u64>,
     pub late: bool,
+    pub time: Option<Moment>,
 }
 
 impl Download {
@@ -113,7 +121,7 @@ impl<'a> Intake<'a> {
             scratch,
             excluded: Vec::new(),
             encoding: None,
-            due: None,
+            reads_commits: false,
             layout: None,
             roster_ids: HashSet::new(),
         }
@@ -132,14 +140,21 @@ impl<'a> Intake<'a> {
             return Err(Error::download(path, DownloadError::Empty));
         }
         let mut warnings = sorted.warnings;
-        let mut files = sorted.students.iter().flat_map(|(_, files)| files);
-        if self.due.is_some() && files.all(|file| file.attempt.time.is_none()) {
-            warnings.push(ClassWarning::DueUnused);
-        }
         let mut uploads = Vec::new();
         for (mut upload, files) in sorted.students {
             let start = spool.end;
+            // On a platform, a commit says nothing of when the work was handed in.
+            let is_clone = self.reads_commits && sorted.platform.patterns.is_empty();
+            let repositories = files.iter().filter_map(|file| match &file.item.body {
+                Body::Repository(path) if is_clone => Some(path),
+                _ => None,
+            });
+            let commits =
+                repositories.filter_map(|path| commit::last_commit_time(path, &self.scratch));
+            let commit = commits.max();
             attempts::read_latest(&mut upload, files, self, &mut spool)?;
+            let commit = commit.map(|time| (Moment::Instant(time), TimeSource::Commit));
+            upload.time = upload.time.or(commit);
             spool.end = start;
             upload
                 .programs
@@ -175,6 +190,7 @@ impl<'a> Intake<'a> {
             attempt: Attempt::new(""),
             version: None,
             late: false,
+            time: None,
         };
         let (mut upload, mut spool) = (Upload::default(), Spool::new(&self.scratch)?);
         attempts::read_latest(
@@ -208,6 +224,10 @@ fn withhold_shared_ids(uploads: &mut [Upload]) {
         .chunk_by_mut(|a, b| a.id == b.id)
         .filter(|same| same.len() > 1);
     for upload in sharing.flatten() {
+        let programs = upload.programs.iter().flatten();
+        if upload.candidates.is_empty() {
+            upload.candidates = programs.flat_map(Program::files).cloned().collect();
+        }
         upload
             .programs
             .fill(Err(Ungraded::SharedId(upload.id.clone())));

@@ -18,6 +18,7 @@ pub(super) const PLATFORM: Platform = Platform {
     upload_steps: &["In Blackboard, upload roster.csv in the grade centre."],
     gradebook: Gradebook {
         is_id_column: |_, header, _| heading(header) == Some(Heading::Username),
+        html_comments: true,
         mark_header: Some(r"(?<title>.*?) *(?:\[[^\]]*\] *)?\|\d+"),
         ..Gradebook::DEFAULT
     },

@@ -23,6 +23,8 @@ pub(super) const PLATFORM: Platform = Platform {
     gradebook: Gradebook {
         is_id_column: |_, header, _| header.eq_ignore_ascii_case("id"),
         numeric_ids: true,
+        excused: Some("EX"),
+        names_one_member: true,
         mark_header: Some(r"(?<title>.*?) *[(（]\d+[)）]"),
         ..Gradebook::DEFAULT
     },

@@ -8,6 +8,7 @@ use salto_model::class::ClassWarning;
 
 use super::{Claim, Context, PLATFORMS, Platform, plain};
 use crate::intake::{Attempt, Intake, Item, Upload, UploadedFile, is_junk};
+use crate::time::Moment;
 
 /// The patterns of each of [`PLATFORMS`].
 static PATTERNS: LazyLock<Vec<Vec<Regex>>> = LazyLock::new(|| {
@@ -265,6 +266,7 @@ impl Reading {
         (upload.id, upload.name) = (claim.id.clone(), claim.name.clone());
         upload.aliases.clone_from(&claim.aliases);
         upload.from_platform |= from_platform;
+        upload.team = claim.team.clone().or(upload.team.take());
         let is_latest = files
             .iter()
             .rev()
@@ -287,9 +289,11 @@ impl Reading {
                 body: item.body.clone(),
             }
         };
+        let attempt = Attempt::new(&claim.attempt);
         files.push(UploadedFile {
             item: claim.file.as_ref().map_or_else(Item::empty_folder, own),
-            attempt: Attempt::new(&claim.attempt),
+            time: claim.time.or(attempt.time.map(Moment::Clock)),
+            attempt,
             version: claim.version,
             late: claim.late,
         });

@@ -6,6 +6,7 @@ use salto_model::class::ClassWarning;
 use serde::Deserialize;
 
 use super::{Claim, Context, Platform};
+use crate::time::Moment;
 
 const METADATA: &str = "submission_metadata.yml";
 
@@ -22,6 +23,8 @@ pub(super) const PLATFORM: Platform = Platform {
 struct Submission {
     #[serde(rename = ":submitters", alias = "submitters", default)]
     submitters: Vec<Submitter>,
+    #[serde(rename = ":created_at", alias = "created_at")]
+    created_at: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -49,7 +52,9 @@ fn refine(claims: &mut Vec<Claim>, context: &mut Context) {
             return context.warnings.push(ClassWarning::UnreadableMetadata { file, cause });
         }
     };
-    for claim in std::mem::take(claims) {
+    for mut claim in std::mem::take(claims) {
+        let time = submissions.get(&claim.id).and_then(|found| found.created_at.as_deref());
+        (claim.time, claim.team) = (time.and_then(Moment::read), Some(claim.id.clone()));
         let submitters = submissions.get(&claim.id).map_or(&[][..], |found| &found.submitters);
         for Submitter { name, email, student_id } in submitters {
             let id = [email, student_id, name].into_iter().flatten().find(|id| !id.is_empty()).unwrap_or(&claim.id);

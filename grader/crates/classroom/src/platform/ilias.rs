@@ -49,6 +49,7 @@ fn share_within_teams(claims: &mut Vec<Claim>) {
     let mut teams: BTreeMap<Vec<String>, Vec<Claim>> = BTreeMap::new();
     for mut claim in claims.extract_if(.., |claim| is_in_team(claim)) {
         let team = claim.folders.clone();
+        claim.team = Some(team.join("/"));
         claim.folders.pop();
         teams.entry(team).or_default().push(claim);
     }

@@ -11,6 +11,7 @@ use std::collections::HashSet;
 use salto_model::class::ClassWarning;
 
 use crate::intake::Item;
+use crate::time::Moment;
 pub(crate) use detect::{Sorted, is_platform_name, is_platform_path, sort};
 pub use layout::{Layout, LayoutError};
 
@@ -77,6 +78,14 @@ pub(crate) struct Gradebook {
     pub mark_header: Option<&'static str>,
     /// The name under which the filled-in export belongs in the top folder of the feedback zip.
     pub name_in_zip: Option<&'static str>,
+    /// What its export has in place of a mark for a student who is excused.
+    pub excused: Option<&'static str>,
+    /// Whether it takes comments for HTML.
+    pub html_comments: bool,
+    /// The name of a file for the teacher's comment, beside the folder for a student's feedback.
+    pub comment_file: Option<&'static str>,
+    /// Whether a group's work comes under the group's name and the id of just one member.
+    pub names_one_member: bool,
     /// What to do if a roster has none of the download's ids.
     pub advice: &'static str,
 }
@@ -104,6 +113,10 @@ impl Gradebook {
         is_worksheet: false,
         mark_header: None,
         name_in_zip: None,
+        excused: None,
+        html_comments: false,
+        comment_file: None,
+        names_one_member: false,
         advice: "Check that it is this class's roster",
     };
 }
@@ -132,6 +145,10 @@ pub(crate) struct Claim {
     pub version: Option<u64>,
     /// Whether the group `late` matched.
     pub late: bool,
+    /// When it was handed in, if something else than `attempt` says.
+    pub time: Option<Moment>,
+    /// Equal for students who handed in their work together.
+    pub team: Option<String>,
     /// The name of the folder in which the platform expects feedback, where that is translated.
     pub feedback_folder: Option<String>,
     /// The assignment's title.

@@ -23,6 +23,7 @@ pub(super) const PLATFORM: Platform = Platform {
         check_names: true,
         team_name: Some(team_name),
         is_worksheet: true,
+        html_comments: true,
         advice: "Moodle numbers its participants anew for each assignment, so use the grading worksheet of this one",
         ..Gradebook::DEFAULT
     },

@@ -1,11 +1,14 @@
 //! Sakai: `TITLE/NAME(ID)/Submission attachment(s)/FILE`. The rest of a student's folder is Sakai's
 //! or the teacher's.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
+use jiff::civil::DateTime;
+use jiff::tz::TimeZone;
 use salto_model::class::ClassWarning;
 
 use super::{Claim, Context, Gradebook, Platform};
+use crate::time::Moment;
 
 pub(super) const PLATFORM: Platform = Platform {
     description: "a Sakai download",
@@ -22,11 +25,13 @@ pub(super) const PLATFORM: Platform = Platform {
         Some(format!("{title}/{}({})/{folder}/feedback.html", claim.name, claim.id))
     }),
     upload_steps: &[
-        "In Sakai, give feedback.zip to Upload All, with the grade file and the feedback attachments ticked. It holds the marks if --roster was the download's grades.csv.",
+        "In Sakai, give feedback.zip to Upload All, with the grade file, the feedback attachments and any feedback comments ticked. It holds the marks if --roster was the download's grades.csv.",
     ],
     gradebook: Gradebook {
         is_id_column: |column, header, _| column == 1 && header == "ID",
         name_in_zip: Some("grades.csv"),
+        html_comments: true,
+        comment_file: Some("comments.txt"),
         ..Gradebook::DEFAULT
     },
 };
@@ -50,7 +55,11 @@ fn refine(claims: &mut Vec<Claim>, context: &mut Context) {
         context.warnings.push(ClassWarning::GuessedWorkFolder(folder.clone()));
         Some(folder)
     });
+    let stamps = claims.iter().filter(|claim| claim.file.as_deref() == Some("timestamp.txt"));
+    let times: HashMap<String, Moment> =
+        stamps.filter_map(|claim| Some((claim.id.clone(), time(&context.items[claim.item].text(100)?)?))).collect();
     for claim in claims {
+        claim.time = times.get(&claim.id).copied();
         claim.title = Some(claim.parent(context).to_owned());
         claim.feedback_folder = known.map(|(_, feedback)| (*feedback).to_owned());
         claim.file = claim.file.take().and_then(|file| match file.strip_prefix(work.as_ref()?) {
@@ -58,6 +67,14 @@ fn refine(claims: &mut Vec<Claim>, context: &mut Context) {
             None => file.ends_with("submissionText.html").then_some(file),
         });
     }
+}
+
+/// Reads `2026-01-30T15:00:00Z`, or `20260130150000000` in UTC, as older versions write it.
+fn time(text: &str) -> Option<Moment> {
+    Moment::read(text).or_else(|| {
+        let clock = DateTime::strptime("%Y%m%d%H%M%S", text.get(..14).filter(|_| text.trim().len() == 17)?).ok()?;
+        TimeZone::UTC.to_timestamp(clock).ok().map(Moment::Instant)
+    })
 }
 
 /// The folder in which most students have files.

@@ -26,11 +26,15 @@ pub(crate) enum Heading {
     /// Whether the grade may be changed.
     Changeable,
     SubmittedAt,
+    /// When the work was last changed, whether or not it was submitted.
+    ModifiedAt,
+    /// The teacher's words to the student.
+    Comment,
     /// Known, but of no use.
     Other,
 }
 
-const HEADINGS: [(Heading, &str); 14] = [
+const HEADINGS: [(Heading, &str); 16] = [
     (
         Heading::Id,
         "id|identifier|identifiant|identificador|identificativo|identificatie|identyfikator|kennung|student id|student number|student no|id number|user id|sis user id|sid|display id|org defined id|usr id|matrikelnummer|matrícula|идентификатор|식별자|학번|学号|学籍番号",
@@ -77,12 +81,20 @@ const HEADINGS: [(Heading, &str); 14] = [
     ),
     (
         Heading::SubmittedAt,
-        "submission date|submission time|fecha de envío",
+        "submission date|submission time|submitted at|date submitted|time submitted|upload time|fecha de envío",
+    ),
+    (
+        Heading::ModifiedAt,
+        "last modified (submission)|zuletzt geändert (abgabe)|dernière modification (travail remis)|última modificación (entrega)",
+    ),
+    (
+        Heading::Comment,
+        "feedback comments|feedback|comment|comments|feedback to learner|kommentar|feedback als kommentar|commentaire|commentaires|feedback par commentaires|comentario|comentarios|comentarios de retroalimentación",
     ),
     (Heading::Scale, "scale|skala|barème|escala|scala|schaal"),
     (
         Heading::Other,
-        "end-of-line indicator|section|sección|abschnitt|availability|last access|child course id|integration id|root account|github id",
+        "last modified (grade)|end-of-line indicator|section|sección|abschnitt|availability|last access|child course id|integration id|root account|github id",
     ),
 ];
 

@@ -1,6 +1,7 @@
 //! The teacher's own export: who is in the class, and where their marks go.
 
 mod error;
+mod fill;
 mod headers;
 mod ids;
 mod loose;
@@ -16,12 +17,12 @@ use std::io::Read;
 use std::path::Path;
 
 use salto_files::Encoding;
-use salto_model::class::{
-    ClassWarning, Concern, FilledRoster, LooseMatch, RosterRow, Student, mark,
-};
+use salto_model::class::{ClassWarning, Concern, LooseMatch, RosterRow};
 
 use crate::intake::Download;
 use crate::limits;
+use crate::platform::Gradebook;
+use crate::time::Moment;
 pub use error::RosterError;
 pub(crate) use headers::{Heading, heading};
 use ids::DownloadIds;
@@ -50,8 +51,7 @@ pub struct RosterFile(Sheet);
 pub struct Roster {
     table: Table,
     mark_columns: Vec<MarkColumn>,
-    /// Its name in the feedback zip, if the platform takes it there.
-    name_in_zip: Option<&'static str>,
+    gradebook: &'static Gradebook,
     /// Its students, in its order.
     pub members: Vec<Member>,
     /// For each upload, what the teacher should check.
@@ -77,6 +77,12 @@ pub struct Member {
     pub submitted: bool,
     /// Their work in the download.
     pub work: Work,
+    /// When the roster says that their work was handed in.
+    pub(crate) time: Option<Moment>,
+    /// Whether the roster shows an extension.
+    pub(crate) has_extension: bool,
+    /// The student whose mark they get, if that is not the one of their upload.
+    pub(crate) student: Option<usize>,
 }
 
 /// Which upload is a member's.
@@ -110,6 +116,11 @@ impl Member {
         } else {
             &self.name
         }
+    }
+
+    /// The index of the student whose mark they get.
+    pub(crate) fn student(&self) -> Option<usize> {
+        self.student.or(self.work.upload())
     }
 
     pub(crate) fn roster_row(&self) -> RosterRow {
@@ -172,7 +183,7 @@ impl Roster {
         let mut roster = Self {
             members: members(&table, &ids),
             mark_columns: Vec::new(),
-            name_in_zip: ids.gradebook.name_in_zip.filter(|_| table.is_platforms),
+            gradebook: ids.gradebook,
             concerns: vec![Vec::new(); ids.uploads.len()],
             loose_matches: vec![None; ids.uploads.len()],
             warnings: Vec::new(),
@@ -253,6 +264,14 @@ impl Roster {
             table.columns(Heading::Status).next(),
             table.columns(Heading::SubmittedAt).next(),
         );
+        let uploaded_at = submitted_at
+            .or(table.columns(Heading::ModifiedAt).next())
+            .or_else(|| {
+                // The time of the work comes next, and that of the grade after it.
+                let column = by_place? + 1;
+                (column + 1 < table.sheet.width && table.heading_of(column).is_none())
+                    .then_some(column)
+            });
         // And what most of those who have an upload are called is its word for "submitted".
         let mut states: BTreeMap<&str, usize> = BTreeMap::new();
         for member in self
@@ -273,7 +292,7 @@ impl Roster {
         for member in &mut self.members {
             let (text, old_mark) = (cell(member, status), cell(member, grade));
             let status = *known.entry(text).or_insert_with(|| Status::read(text));
-            member.late = status.late;
+            (member.late, member.has_extension) = (status.late, status.extended);
             member.submitted = status.submitted
                 || (usual == Some(status::state(text)) && !status.draft && !status.denied)
                 || cell(member, submitted_at).contains(char::is_numeric)
@@ -282,6 +301,7 @@ impl Roster {
                     .or_insert_with(|| Status::read(old_mark))
                     .submitted;
             if let Some(upload) = member.work.upload() {
+                member.time = Moment::read(cell(member, uploaded_at));
                 self.concerns[upload]
                     .extend(status.draft.then(|| Concern::Draft(member.roster_row())));
                 self.concerns[upload].extend(
@@ -292,92 +312,20 @@ impl Roster {
         }
     }
 
-    /// The roster with its marks. `students` starts with one for each upload, and those whose mark
-    /// replaces another or is withheld get a concern. `maxima` has each problem's full score.
-    /// A student with no mark keeps their cell, as does one who is excused.
-    pub fn fill(&self, students: &mut [Student], maxima: &[Option<f64>]) -> FilledRoster {
-        let mut cells = BTreeMap::new();
-        for target in &self.mark_columns {
-            if target.column >= self.table.sheet.width {
-                cells.extend(
-                    self.table
-                        .header
-                        .map(|header| ((header, target.column), "total".to_owned())),
-                );
-                cells.extend(
-                    self.members
-                        .iter()
-                        .map(|member| ((member.row, target.column), String::new())),
-                );
-            }
-            let full = target
-                .problem
-                .map_or_else(|| maxima.iter().copied().sum(), |problem| maxima[problem]);
-            for member in &self.members {
-                let Some(student) = member.work.upload().map(|index| &mut students[index]) else {
-                    continue;
-                };
-                let Some(score) = target.problem.map_or_else(
-                    || student.total(),
-                    |problem| student.entries[problem].score(),
-                ) else {
-                    continue;
-                };
-                let old = self.table.sheet.rows[member.row].get(target.column);
-                if old.eq_ignore_ascii_case("EX") {
-                    student.concerns.push(Concern::Excused(member.roster_row()));
-                    continue;
-                }
-                let value = match (target.maximum, full) {
-                    // Rounding must not carry a mark past the maximum, or the platform skips it.
-                    (Some(maximum), Some(full)) if full > 0.0 => {
-                        mark((score / full * maximum).min((maximum * 100.0 + 1e-6).floor() / 100.0))
-                    }
-                    _ => mark(score),
-                };
-                let new = if target.comma {
-                    value.replace('.', ",")
-                } else {
-                    value.clone()
-                };
-                let is_same = headers::number(old).is_some_and(|(old, _)| mark(old) == value);
-                if !is_same && !["", "-"].contains(&old) && !Status::read(old).submitted {
-                    student.concerns.push(Concern::Replaced {
-                        row: member.roster_row(),
-                        old: old.to_owned(),
-                        new: new.clone(),
-                    });
-                }
-                cells.insert((member.row, target.column), new);
-            }
-        }
-        let mut feedback_paths = students
-            .iter()
-            .filter_map(|student| student.feedback_path.as_ref()?.split_once('/'));
-        FilledRoster {
-            bytes: self.table.sheet.with(&cells),
-            columns: self
-                .mark_columns
-                .iter()
-                .map(|column| self.describe(column))
-                .collect::<Vec<_>>()
-                .join("; "),
-            path_in_zip: self
-                .name_in_zip
-                .and_then(|name| Some(format!("{}/{name}", feedback_paths.next()?.0))),
-        }
+    /// Every id, login and address in a member's row.
+    pub(crate) fn ids_of<'a>(&'a self, member: &Member) -> impl Iterator<Item = &'a str> + use<'a> {
+        let (table, row) = (&self.table, member.row);
+        let holds_ids = move |&column: &usize| {
+            column == table.id_column || table.heading_of(column).is_some_and(Heading::holds_ids)
+        };
+        let columns = (0..table.sheet.width).filter(holds_ids);
+        columns.map(move |column| table.sheet.rows[row].get(column))
     }
 
-    fn describe(&self, target: &MarkColumn) -> String {
-        let column = match self.table.header_of(target.column) {
-            "" if target.column >= self.table.sheet.width => "a new column".to_owned(),
-            "" => format!("column {}", target.column + 1),
-            header => format!("\"{header}\""),
-        };
-        match target.maximum {
-            Some(maximum) => format!("{column}, out of {}", mark(maximum)),
-            None => format!("{column}, not scaled"),
-        }
+    /// A member's group, if the roster has a column for that.
+    pub(crate) fn group_of(&self, member: &Member) -> Option<&str> {
+        let column = self.table.columns(Heading::Group).next()?;
+        Some(self.table.sheet.rows[member.row].get(column))
     }
 }
 
@@ -416,6 +364,9 @@ fn members(table: &Table, ids: &DownloadIds) -> Vec<Member> {
             late: false,
             submitted: false,
             work: Work::Missing,
+            time: None,
+            has_extension: false,
+            student: None,
         }
     };
     table.students.iter().map(member).collect()

@@ -109,7 +109,7 @@ impl Sheet {
                 self.separator,
                 column.saturating_sub(last),
             ));
-            if value.contains([self.separator, '"'])
+            if value.contains([self.separator, '"', '\n'])
                 || self.decoded.text[span.clone()].starts_with('"')
             {
                 text += &format!("\"{}\"", value.replace('"', "\"\""));

@@ -5,6 +5,7 @@ use crate::names::words;
 const LATE: &str = "late|zu spät|verspätet|en retard|después|de retraso|tarde|in ritardo|te laat";
 const DRAFT: &str = "draft|not submitted|reopened|entwurf|brouillon|borrador|rascunho|bozza|concept|utkast|luonnos|esborrany|wersja robocza|черновик|草稿|下書き|초안";
 const SUBMITTED: &str = "submitted|needs grading|abgegeben|remis pour évaluation|enviado para|consegnato per|ingestuurd";
+const EXTENSION: &str = "extension|verlängert|verlängerung|prolongation|prórroga|proroga|uitstel";
 const NO: &str =
     "no|not|never|nein|nicht|non|não|nee|nie|nej|nei|ei|ne|нет|否|いいえ|아니요|아니오";
 
@@ -22,6 +23,7 @@ fn says(text: &str, phrases: &str) -> bool {
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Status {
     pub late: bool,
+    pub extended: bool,
     pub draft: bool,
     pub submitted: bool,
     /// Whether it starts with a denial, as `No submission` does.
@@ -34,6 +36,7 @@ impl Status {
         let (draft, denied) = (says(state, DRAFT), says(state, NO));
         Self {
             late: says(cell, LATE),
+            extended: says(cell, EXTENSION),
             draft,
             submitted: says(state, SUBMITTED) && !draft && !denied,
             denied,

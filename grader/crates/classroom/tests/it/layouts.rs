@@ -257,3 +257,14 @@ fn a_stated_layout_is_followed() {
         assert!(bad.parse::<Layout>().is_err(), "{bad}");
     }
 }
+
+#[test]
+fn vpls_own_files_are_no_students_and_names_may_hold_numbers() {
+    let download = read(&one_file_each(&[
+        "Student 01 55 s_a/2026-03-04-10-00-00/a.py",
+        "Team 1 Group 12/2026-03-04-10-00-00/a.py",
+        "Report.txt",
+    ]));
+    assert_eq!(lines(&download), ["Team 1 Group 12: a.py", "s_a: a.py"]);
+    assert_eq!(warnings(&download), [""; 0]);
+}

@@ -149,17 +149,8 @@ fn in_blackboard_the_latest_attempt_counts_and_the_receipt_gives_the_names() {
     );
     assert_eq!(source(&download, 0), b"new");
 
-    let strict = salto_classroom::Intake {
-        due: Some("2026-01-31".parse().unwrap()),
-        ..intake(&["knight"])
-    };
-    let late: Vec<bool> = read_archive(&zip(files), &strict)
-        .unwrap()
-        .uploads
-        .iter()
-        .map(|upload| upload.late)
-        .collect();
-    assert_eq!(late, [true, false, false, false]);
+    let (time, _) = download.uploads[0].time.unwrap();
+    assert!(matches!(time, salto_classroom::Moment::Clock(clock) if clock.month() == 2));
 }
 
 #[test]

@@ -49,11 +49,13 @@ pub fn student(score: Option<f64>) -> Student {
         memory_limit: ByteSize(0),
         worker: None,
         counterexample: None,
+        no_counterexample: None,
     };
     Student {
         entries: vec![Entry {
             program: None,
             result: Ok(judgement),
+            weight: 1.0,
         }],
         ..Student::default()
     }

@@ -104,7 +104,7 @@ fn words(package: &Package, texts: &Spanned<Texts>) -> Result<Vec<String>> {
 }
 
 /// The files at and below `paths`, each under its path in the problem.
-fn files(package: &Package, paths: Option<&Spanned<Texts>>) -> Result<Vec<SourceFile>> {
+pub(super) fn files(package: &Package, paths: Option<&Spanned<Texts>>) -> Result<Vec<SourceFile>> {
     let Some(paths) = paths else {
         return Ok(Vec::new());
     };

@@ -54,6 +54,7 @@ pub(crate) fn apply(package: &Package, problem: &mut Problem) -> Result<()> {
     if let Some(keys) = &settings.build {
         problem.suite.build = build::read(package, keys)?;
     }
+    problem.starter = starter(package)?;
     if let Some(names) = &settings.languages {
         let codes = languages(package, names.value.items());
         problem.suite.languages = codes.map_err(|cause| mistake(package, names, cause))?;
@@ -74,6 +75,11 @@ pub(crate) fn apply(package: &Package, problem: &mut Problem) -> Result<()> {
         plan.seed = seed.0;
     }
     Ok(())
+}
+
+/// The files that students are given. Afterwards they count as used, and so as no tests.
+pub(crate) fn starter(package: &Package) -> Result<Vec<salto_model::SourceFile>> {
+    build::files(package, package.settings.starter.as_ref())
 }
 
 fn apply_limits(package: &Package, problem: &mut Problem) -> Result<()> {

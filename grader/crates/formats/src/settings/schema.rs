@@ -36,6 +36,7 @@ pub(crate) struct Settings {
     pub passes: Option<Passes>,
     pub reference: Key<String>,
     pub validators: Key<Texts>,
+    pub starter: Key<Texts>,
     pub raw: Option<Flag>,
     pub encoding: Option<EncodingName>,
     pub seed: Option<Seed>,

@@ -19,7 +19,7 @@ use salto_model::{Warning, WarningKind, suggest};
 use crate::error::{Error, Result};
 use crate::package::Place;
 pub(crate) use literal::literal;
-pub(crate) use typed::parse;
+pub use typed::{parse, read};
 pub(crate) use write::scalar;
 
 /// A value, and where it was written.

@@ -2,15 +2,24 @@
 
 use std::path::Path;
 
-use salto_model::suggest;
+use salto_model::{Content, suggest};
 use serde::de::DeserializeOwned;
 use serde_saphyr::{DefaultMessageFormatter, MessageFormatter};
 
 use super::Node;
-use crate::error::{Error, Result};
+use crate::error::{At, Error, Result};
+
+/// The value in a YAML file of any encoding, under the limits of `salto.yaml`.
+pub fn read<T: DeserializeOwned + Default>(file: &Path) -> Result<T> {
+    file.metadata().at(file)?;
+    parse(
+        &crate::package::text_of(&Content::File(file.into()), file)?,
+        file,
+    )
+}
 
 /// The value in the YAML `text` of `file`. An empty file gives the default.
-pub(crate) fn parse<T: DeserializeOwned + Default>(text: &str, file: &Path) -> Result<T> {
+pub fn parse<T: DeserializeOwned + Default>(text: &str, file: &Path) -> Result<T> {
     // Syntax and size are checked first, since a syntax error can make any key look wrong.
     if Node::parse(text, file)?.is_null() {
         return Ok(T::default());

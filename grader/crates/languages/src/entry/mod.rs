@@ -1,6 +1,7 @@
 //! Chooses the file in which a program starts. Both the builder and the reader of a class's
 //! download ask here.
 
+mod fingerprint;
 mod outline;
 
 pub use outline::Outline;

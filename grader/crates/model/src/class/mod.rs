@@ -1,18 +1,20 @@
 //! The results of a whole class, from which its pages and gradebooks are made.
 
+mod marking;
 mod slug;
 mod ungraded;
 mod warning;
 
 use std::sync::Arc;
 
+pub use marking::{Lateness, Marking, RosterMark, TimeSource, Timing};
 pub use slug::Slugs;
 pub use ungraded::{SkippedFile, Ungraded, UngradedKind};
 pub use warning::{
     ClassWarning, Concern, LooseMatch, MatchBasis, RosterRow, SetupWarning, ShortList,
 };
 
-use crate::{Judgement, Program, Suite, Tier, Verdict};
+use crate::{Judgement, Program, SourceFile, Suite, Tier, Verdict};
 
 /// A graded class.
 pub struct Class {
@@ -32,6 +34,19 @@ pub struct Class {
     pub setup_warnings: Vec<SetupWarning>,
     /// Remarks on the download and the roster as a whole.
     pub warnings: Vec<ClassWarning>,
+    /// The rules of the marking policy, a sentence each; `None` without a policy.
+    pub policy: Option<Vec<String>>,
+    /// The programs that more than one student handed in.
+    pub identical: Vec<Identical>,
+}
+
+/// Students whose programs are the same but for comments, spacing and starter code.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Identical {
+    /// An index into [`Class::problems`].
+    pub problem: usize,
+    /// Indices into [`Class::students`].
+    pub students: Vec<usize>,
 }
 
 /// One of the problems that a class was set.
@@ -41,6 +56,8 @@ pub struct Assignment {
     pub title: String,
     /// Its cases and groups.
     pub suite: Arc<Suite>,
+    /// What its score is multiplied by.
+    pub weight: f64,
 }
 
 /// A roster with the marks filled in.
@@ -73,6 +90,14 @@ pub struct Student {
     pub concerns: Vec<Concern>,
     /// Their row of the roster, if it was found by anything less than an equal id.
     pub loose_match: Option<LooseMatch>,
+    /// What the marking policy says of them.
+    pub marking: Marking,
+    /// The path and the text of a file in the feedback zip that holds the teacher's comment.
+    pub comment_file: Option<(String, String)>,
+    /// Equal for students who handed in their work together.
+    pub team: Option<String>,
+    /// The source files that they handed in, if it is unclear which is the program.
+    pub candidates: Vec<SourceFile>,
 }
 
 /// One student's result on one problem.
@@ -82,11 +107,20 @@ pub struct Entry {
     pub program: Option<Program>,
     /// The judgement, which may be a judge error, or why there is none.
     pub result: Result<Judgement, Ungraded>,
+    /// What its score is multiplied by.
+    pub weight: f64,
 }
 
 /// A score as a gradebook has it: to two decimals, without trailing zeros.
 pub fn mark(score: f64) -> String {
     ((score * 100.0).round() / 100.0 + 0.0).to_string()
+}
+
+/// `students` in the order of their names, with `2` before `10`.
+pub fn by_name<'a>(students: impl IntoIterator<Item = &'a Student>) -> Vec<&'a Student> {
+    let mut students = Vec::from_iter(students);
+    students.sort_by_cached_key(|student| crate::natural_key(&student.name.to_lowercase()));
+    students
 }
 
 impl Entry {
@@ -137,14 +171,6 @@ impl Entry {
 }
 
 impl Student {
-    /// The sum of the scores. A problem not handed in adds nothing. There is no total while any
-    /// mark is withheld, or if nothing was handed in at all.
-    pub fn total(&self) -> Option<f64> {
-        let scores = self.entries.iter().filter_map(Entry::score);
-        let sum = scores.reduce(|sum, score| sum + score);
-        sum.filter(|_| !self.entries.iter().any(Entry::is_withheld))
-    }
-
     /// Whether they handed in nothing for any problem.
     pub fn is_missing(&self) -> bool {
         self.entries.iter().all(Entry::is_missing)
@@ -152,10 +178,16 @@ impl Student {
 }
 
 impl Class {
+    /// How many handed in nothing, and are neither excused nor given a total.
+    pub fn missing(&self) -> usize {
+        let is_missing = |student: &&Student| student.is_missing() && !student.marking.is_settled();
+        self.students.iter().filter(is_missing).count()
+    }
+
     /// The greatest possible total, if there is one.
     pub fn max_total(&self) -> Option<f64> {
-        let problems = self.problems.iter();
-        problems.map(|problem| problem.suite.root.max_score).sum()
+        let weighted = |problem: &Assignment| Some(problem.suite.root.max_score? * problem.weight);
+        self.problems.iter().map(weighted).sum()
     }
 
     /// The totals of those who have one, least first.
@@ -167,8 +199,11 @@ impl Class {
 
     /// Why the teacher should look at `student` before handing out marks; empty if there is no need.
     pub fn to_look_at(&self, student: &Student) -> Vec<String> {
-        let withheld = |entry: &Entry| entry.why_no_mark().filter(|_| entry.is_withheld());
-        let mut reasons = self.remarks(student, |entry| withheld(entry).into_iter().collect());
+        let mut reasons = Vec::new();
+        if !student.marking.is_settled() && student.entries.iter().any(Entry::is_withheld) {
+            let withheld = |entry: &Entry| entry.why_no_mark().filter(|_| entry.is_withheld());
+            reasons = self.remarks(student, |entry| withheld(entry).into_iter().collect());
+        }
         reasons.extend(student.concerns.iter().map(ToString::to_string));
         reasons
     }

@@ -1,4 +1,4 @@
-//! Why a student has no judgement on a problem. The student may see the reason.
+//! Why a student has no judgement on a problem.
 
 use derive_more::Display;
 use serde::{Deserialize, Serialize};
@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::ShortList;
 use crate::ByteSize;
 
-/// Why there is no judgement.
+/// Why there is no judgement. Its `Display` also tells the teacher what to do.
 #[derive(Clone, Debug, PartialEq, Eq, Display)]
 #[expect(missing_docs, reason = "the messages say it")]
 pub enum Ungraded {
@@ -65,6 +65,29 @@ pub struct SkippedFile {
 }
 
 impl Ungraded {
+    /// The reason for the student, who cannot mend the download or the command.
+    pub fn for_student(&self) -> String {
+        match self {
+            Self::NothingHandedIn | Self::NotInDownload => "no work of yours was found".into(),
+            Self::UnknownLanguage(_) => "the grader does not know this program's language".into(),
+            Self::SeveralPrograms(files) => format!("there is more than one program: {files}"),
+            Self::ChosenProgramFails(file) => {
+                format!("{file} passes no case, and another of your files may be the program")
+            }
+            Self::EntryPointElsewhere { problem, files } => {
+                format!("the program for {problem} seems to start in {files}")
+            }
+            Self::NamesNoProblem(files) | Self::NamesSeveralProblems(files) => {
+                format!("it is unclear which problem this is for: {files}")
+            }
+            Self::SharedId(_) => "it is unclear whose work this is".into(),
+            Self::UnreadableFiles(_)
+            | Self::NoSource(_)
+            | Self::TooManySources { .. }
+            | Self::SourcesTooLarge { .. } => self.to_string(),
+        }
+    }
+
     /// Its kind.
     pub fn kind(&self) -> UngradedKind {
         match self {

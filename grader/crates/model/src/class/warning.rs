@@ -79,8 +79,22 @@ pub enum ClassWarning {
         "{_0} was read as one student with several programs; if it is the class, give that folder to --submissions, or describe its names with --layout"
     )]
     OnlyOneStudent(String),
-    #[display("--due has no effect: the download's names do not say when work was handed in")]
-    DueUnused,
+    #[display(
+        "neither the download, the roster nor a commit says when these were handed in, so only the platform's word makes them late, and no penalty by the day applies: {_0}"
+    )]
+    UnknownTimes(ShortList),
+    #[display("the policy names `{_0}`, whom the class lacks, so what it says of them is not used")]
+    UnknownStudent(String),
+    #[display("the policy has a weight for `{name}`, which is not graded here; {advice}")]
+    UnknownProblem { name: String, advice: String },
+    #[display(
+        "several of the team {_0} handed in work, so each keeps their own, and the others get none"
+    )]
+    TeamWithSeveralUploads(ShortList),
+    #[display(
+        "{_0}: the download names only one member of a group, so the others count as missing; list them under `teams` in a --policy"
+    )]
+    UnlistedTeams(ShortList),
     #[display(
         "the roster has no maximum for {_0}, so its marks are not scaled; --roster-max gives one"
     )]
@@ -135,6 +149,26 @@ pub enum Concern {
     SeveralPrograms(String),
     #[display("lost points, and an earlier attempt has files that the graded one lacks: {_0}")]
     EarlierFiles(ShortList),
+    #[display(
+        "how late the work is depends on the deadline's time zone, which is not stated, so the least lateness counts; give `timezone` in the policy, or a zone after the deadline"
+    )]
+    ZoneUnstated,
+    #[display(
+        "the platform calls the work late, but its time is unknown, so check the penalty; `adjust` in the policy changes it"
+    )]
+    LateAtUnknownTime,
+    #[display("has a late penalty, but the roster shows an extension that the policy lacks")]
+    ExtensionInRoster,
+    #[display("the policy's `adjust` is not used, since there is no mark; `total` gives one")]
+    NothingToAdjust,
+    #[display("the policy makes the total {total}, which is above the maximum of {maximum}")]
+    AboveMaximum { total: String, maximum: String },
+    #[display("the roster has a column per problem, so the policy's change is shared among them")]
+    SharedAmongColumns,
+    #[display("excused by the policy, but {row} keeps the mark {old} on the roster")]
+    ExcusedButMarked { row: RosterRow, old: String },
+    #[display("the comment of {row} is replaced; it was: {old}")]
+    CommentReplaced { row: RosterRow, old: String },
 }
 
 /// A row of the roster that was matched to an upload by less than an equal id.

@@ -26,3 +26,10 @@ pub enum Note {
     /// From judging its output.
     Hint(Hint),
 }
+
+impl Note {
+    /// Whether it is about the problem's settings, which only the teacher can change.
+    pub fn is_for_teacher(&self) -> bool {
+        matches!(self, Self::Hint(hint) if hint.is_for_teacher())
+    }
+}

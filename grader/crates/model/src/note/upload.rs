@@ -11,6 +11,8 @@ use crate::class::{ShortList, SkippedFile};
 pub enum UploadNote {
     #[display("handed in late")]
     Late,
+    #[display("the team's work, handed in by {_0}")]
+    FromTeammate(String),
     #[display(
         "attempt {number} of {count} counts ({label}), as the latest{}",
         if number == count { "" } else { " with a program for this problem" }

@@ -63,6 +63,8 @@ pub struct Problem {
     pub examples: Vec<Example>,
     /// The program whose output is the answer.
     pub reference: Option<Program>,
+    /// The files that students are given.
+    pub starter: Vec<SourceFile>,
     /// How the cases are made.
     pub plan: Option<Plan>,
     /// What a legal input looks like, where `salto.yaml` says.
@@ -239,6 +241,7 @@ impl Problem {
             known_outputs: Vec::new(),
             examples: Vec::new(),
             reference: None,
+            starter: Vec::new(),
             plan: None,
             spec: None,
             warnings: Vec::new(),

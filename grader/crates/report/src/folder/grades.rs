@@ -32,6 +32,7 @@ pub(super) fn write(file: &mut impl Write, class: &Class) -> io::Result<()> {
             .chain([student.total()]);
         let mut notes = class.remarks(student, notes);
         notes.splice(..0, student.late.then(|| UploadNote::Late.to_string()));
+        notes.extend(crate::sum::remarks(student));
         notes.extend(student.concerns.iter().map(ToString::to_string));
         let cells = [text(&student.id), text(&student.name)]
             .into_iter()

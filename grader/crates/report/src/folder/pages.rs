@@ -45,6 +45,9 @@ pub(super) fn write(folder: &mut ReportFolder, class: &Class, reveal: Reveal) ->
         if let Some(name) = &student.feedback_path {
             add_to_zip(name, page.as_bytes()).map_err(failed)?;
         }
+        if let Some((name, text)) = &student.comment_file {
+            add_to_zip(name, text.as_bytes()).map_err(failed)?;
+        }
     }
     if let Some(roster) = &class.roster
         && let Some(name) = &roster.path_in_zip

@@ -2,6 +2,7 @@
 //!
 //! The templates escape every value, and the pages' policy allows no script but the overview's own.
 
+mod alike;
 mod overview;
 mod patterns;
 mod student;
@@ -19,7 +20,7 @@ pub const STUDENTS: &str = "students";
 pub const FEEDBACK: &str = "feedback";
 
 /// If more students than this handed in nothing, as when the roster is a whole school's, they get a
-/// row but no pages.
+/// row in `grades.csv`, but none on a page.
 const MOST_PAGES_WITHOUT_WORK: usize = 1000;
 
 /// A test of whether a student of `class` gets pages.
@@ -30,7 +31,10 @@ pub(crate) fn has_pages(class: &Class) -> impl Fn(&&Student) -> bool + use<> {
         .filter(|student| student.is_missing())
         .count();
     move |student| {
-        missing <= MOST_PAGES_WITHOUT_WORK || !student.is_missing() || !student.concerns.is_empty()
+        missing <= MOST_PAGES_WITHOUT_WORK
+            || !student.is_missing()
+            || !student.concerns.is_empty()
+            || student.marking.is_personal()
     }
 }
 
@@ -41,20 +45,12 @@ pub fn overview(class: &Class) -> String {
 
 /// All about one student, secret cases included. Its place is `STUDENTS/SLUG.html`.
 pub fn teachers_page(class: &Class, student: &Student) -> String {
-    render(&student::Page::new(
-        &class.problems,
-        student,
-        Reader::Teacher,
-    ))
+    render(&student::Page::new(class, student, Reader::Teacher))
 }
 
 /// The page to hand to one student. Its place is `FEEDBACK/SLUG.html`, but it stands alone.
 pub fn feedback(class: &Class, student: &Student, reveal: Reveal) -> String {
-    render(&student::Page::new(
-        &class.problems,
-        student,
-        Reader::Student(reveal),
-    ))
+    render(&student::Page::new(class, student, Reader::Student(reveal)))
 }
 
 /// The page, with the characters that would hide or reorder text spelt out.

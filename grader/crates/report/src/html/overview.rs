@@ -1,11 +1,12 @@
 //! The teacher's first page: the figures, the distribution and the table of students.
 
 use askama::Template;
+use salto_model::UploadNote;
 
 use super::patterns::Patterns;
 use super::{Badge, STUDENTS, percent};
-use crate::mark;
-use salto_model::class::{Class, Entry, LooseMatch, Student};
+use crate::{mark, sum};
+use salto_model::class::{Class, Entry, LooseMatch, Student, by_name};
 
 #[derive(Template)]
 #[template(path = "overview.html")]
@@ -36,10 +37,15 @@ struct Bin {
 
 struct Row<'a> {
     student: &'a Student,
-    has_page: bool,
     /// Each problem's score, or nothing, and its verdict.
     cells: Vec<(String, Badge)>,
+    /// The verdicts' short forms, for the search.
+    codes: String,
+    /// What the tests gave, the penalty and the adjustment.
+    steps: [String; 3],
     total: String,
+    /// The marks on the platform's scale.
+    in_roster: String,
     width: String,
     notes: String,
 }
@@ -59,21 +65,38 @@ impl<'a> Page<'a> {
             }
         };
         let middle = |at: usize| totals.get(at).copied().unwrap_or_default();
-        let mut students: Vec<&Student> = class.students.iter().collect();
-        students.sort_by_cached_key(|student| student.name.to_lowercase());
-        let has_pages = super::has_pages(class);
+        let students = by_name(class.students.iter().filter(super::has_pages(class)));
         let row = |student: &&'a Student| {
             let notes = |entry: &Entry| match &entry.result {
                 Ok(judgement) => entry
                     .why_no_mark()
                     .into_iter()
-                    .chain(judgement.notes.iter().map(ToString::to_string))
+                    .chain(
+                        judgement
+                            .notes
+                            .iter()
+                            .filter(|note| **note != UploadNote::Late.into())
+                            .map(ToString::to_string),
+                    )
                     .collect(),
                 Err(ungraded) => vec![ungraded.to_string()],
             };
+            let [tests, penalty, adjust, total] = sum::columns(student);
+            let judgements = student
+                .entries
+                .iter()
+                .filter_map(|entry| entry.result.as_ref().ok());
+            let codes: Vec<&str> = judgements.map(|own| own.verdict.code()).collect();
+            let in_roster = student
+                .marking
+                .roster_marks
+                .iter()
+                .map(|own| mark(own.value));
             Row {
+                codes: codes.join(" "),
+                steps: [tests, penalty, adjust],
+                in_roster: in_roster.collect::<Vec<_>>().join(", "),
                 student,
-                has_page: has_pages(student),
                 cells: student
                     .entries
                     .iter()
@@ -84,9 +107,11 @@ impl<'a> Page<'a> {
                         )
                     })
                     .collect(),
-                total: student.total().map(mark).unwrap_or_default(),
+                total,
                 width: percent(student.total().unwrap_or_default(), top),
-                notes: class.remarks(student, notes).join("; "),
+                notes: [class.remarks(student, notes), sum::remarks(student)]
+                    .concat()
+                    .join("; "),
             }
         };
         let reasons = students
@@ -110,10 +135,7 @@ impl<'a> Page<'a> {
                 .iter()
                 .filter(|total| class.max_total().is_some_and(|max| **total >= max - 1e-9))
                 .count(),
-            missing: students
-                .iter()
-                .filter(|student| student.is_missing())
-                .count(),
+            missing: class.missing(),
             to_look_at: reasons.filter(|(_, why)| !why.is_empty()).collect(),
             loose_matches: students
                 .iter()
@@ -125,6 +147,11 @@ impl<'a> Page<'a> {
                 .collect(),
             rows: students.iter().map(row).collect(),
         }
+    }
+
+    /// How many of the table's columns are narrow ones, for a step of the sum or the roster's mark.
+    fn steps(&self) -> usize {
+        3 * usize::from(self.class.policy.is_some()) + usize::from(self.class.roster.is_some())
     }
 
     fn link(&self, student: &Student) -> String {

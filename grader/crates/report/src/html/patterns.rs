@@ -5,13 +5,13 @@ use std::collections::BTreeMap;
 
 use salto_model::{Judgement, Verdict};
 
-use super::{Badge, percent, tone};
+use super::alike::{self, Alike};
+use super::{percent, tone};
 use crate::mark;
-use salto_model::class::{Class, Student};
+use salto_model::class::{Class, Student, by_name};
 
-/// How many of the hardest cases and of the shared mistakes are shown.
+/// How many of the hardest cases are shown.
 const HARDEST: usize = 6;
-const SHARED: usize = 12;
 
 pub(super) struct Patterns<'a> {
     pub title: &'a str,
@@ -21,7 +21,9 @@ pub(super) struct Patterns<'a> {
     /// Best first.
     pub rows: Vec<Row<'a>>,
     pub hardest: Vec<Hard<'a>>,
-    pub shared: Vec<Shared<'a>>,
+    pub shared: Vec<Alike<'a>>,
+    /// Each set of students with one program, and whether that earns nothing.
+    pub identical: Vec<(Vec<&'a Student>, bool)>,
 }
 
 pub(super) struct Row<'a> {
@@ -45,15 +47,8 @@ pub(super) struct Hard<'a> {
     pub parts: Vec<(&'static str, String)>,
 }
 
-/// Students with the same verdict on every case.
-pub(super) struct Shared<'a> {
-    pub badge: Badge,
-    pub what: String,
-    pub hint: Option<String>,
-    pub students: Vec<&'a Student>,
-}
-
-type Judged<'a> = (&'a Student, &'a Judgement, Vec<Option<Verdict>>);
+/// A student, their judgement, and its verdict on each case of the suite.
+pub(super) type Judged<'a> = (&'a Student, &'a Judgement, Vec<Option<Verdict>>);
 
 impl<'a> Patterns<'a> {
     pub fn new(class: &'a Class, index: usize) -> Self {
@@ -64,12 +59,12 @@ impl<'a> Patterns<'a> {
             .iter()
             .map(|case| case.name.as_str())
             .collect();
-        let judged = class.students.iter().filter_map(|student| {
-            let judgement = student.entries[index]
-                .result
-                .as_ref()
-                .ok()
-                .filter(|judgement| judgement.score.is_some())?;
+        let graded = class
+            .students
+            .iter()
+            .filter(|student| student.entries[index].score().is_some());
+        let judged = by_name(graded).into_iter().filter_map(|student| {
+            let judgement = student.entries[index].result.as_ref().ok()?;
             let mut verdicts =
                 vec![(judgement.verdict == Verdict::Ce).then_some(Verdict::Ce); cases.len()];
             for case in judgement
@@ -108,6 +103,12 @@ impl<'a> Patterns<'a> {
                 })
                 .collect(),
         };
+        let identical = class.identical.iter().filter(|set| set.problem == index);
+        let identical = identical.map(|set| {
+            let students = by_name(set.students.iter().map(|&at| &class.students[at]));
+            let earns_nothing = students[0].entries[index].score() == Some(0.0);
+            (students, earns_nothing)
+        });
         Self {
             title: &problem.title,
             bands: bands
@@ -115,7 +116,8 @@ impl<'a> Patterns<'a> {
                 .collect(),
             rows: judged.iter().map(row).collect(),
             hardest: hardest(&cases, &judged),
-            shared: shared(&judged),
+            shared: alike::find(&problem.suite, &judged),
+            identical: identical.collect(),
             cases,
         }
     }
@@ -156,38 +158,4 @@ fn hardest<'a>(cases: &[&'a str], judged: &[Judged]) -> Vec<Hard<'a>> {
     all.sort_by_key(|hard| Reverse(hard.failed));
     all.truncate(HARDEST);
     all
-}
-
-fn shared<'a>(judged: &[Judged<'a>]) -> Vec<Shared<'a>> {
-    let alike = judged
-        .chunk_by(|a, b| a.2 == b.2)
-        .filter(|alike| alike.len() > 1 && alike[0].1.verdict != Verdict::Ac);
-    let mut shared: Vec<Shared> = alike
-        .map(|alike| {
-            let (_, judgement, verdicts) = &alike[0];
-            let hint_of =
-                |judgement: &Judgement| judgement.failures().next()?.detail.as_ref()?.hint;
-            let hint = hint_of(judgement).filter(|hint| {
-                alike
-                    .iter()
-                    .all(|(_, other, _)| hint_of(other) == Some(*hint))
-            });
-            Shared {
-                badge: Badge::of_verdict(judgement.verdict),
-                what: match (judgement.failures().next(), judgement.failures().count()) {
-                    (None, _) => "No case was run.".to_owned(),
-                    (Some(first), 1) => format!("Only {} fails.", first.name),
-                    (Some(_), count) if count == verdicts.len() => "Every case fails.".to_owned(),
-                    (Some(first), count) => {
-                        format!("The same {count} cases fail, starting with {}.", first.name)
-                    }
-                },
-                hint: hint.map(|hint| hint.to_string()),
-                students: alike.iter().map(|(student, ..)| *student).collect(),
-            }
-        })
-        .collect();
-    shared.sort_by_key(|shared| Reverse(shared.students.len()));
-    shared.truncate(SHARED);
-    shared
 }

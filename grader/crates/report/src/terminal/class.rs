@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::path::Path;
 
-use salto_model::class::{Class, Entry, Student};
+use salto_model::class::{Class, Entry, Student, by_name};
 
 use super::{BAD, BOLD, DIM, FAULT, WARNING, one_line, paint, table, verdict};
 use crate::folder::MovedMark;
@@ -103,11 +103,7 @@ pub fn class_summary(class: &Class) -> String {
         .iter()
         .map(|student| (student, class.to_look_at(student)));
     let to_look_at: Vec<_> = reasons.filter(|(_, why)| !why.is_empty()).collect();
-    let missing = class
-        .students
-        .iter()
-        .filter(|student| student.is_missing())
-        .count();
+    let missing = class.missing();
     let _ = writeln!(text, "; {missing} missing, {} to look at", to_look_at.len());
     for (student, why) in to_look_at {
         let style = if student.entries.iter().any(Entry::is_fault) {
@@ -134,6 +130,18 @@ pub fn class_summary(class: &Class) -> String {
             text,
             "Matched to the roster by less than an equal id:\n{loose}"
         );
+    }
+    if !class.identical.is_empty() {
+        text += "Identical programs, comments and spacing aside:\n";
+    }
+    for set in &class.identical {
+        let students = by_name(set.students.iter().map(|&at| &class.students[at]));
+        let names: Vec<String> = students.iter().map(|own| who(&own.name, &own.id)).collect();
+        let problem = one_line(&class.problems[set.problem].suite.name);
+        let _ = writeln!(text, "  {problem}: {}", names.join(", "));
+    }
+    for rule in class.policy.iter().flatten() {
+        let _ = writeln!(text, "{}", paint(DIM, one_line(rule)));
     }
     text
 }
@@ -173,6 +181,12 @@ fn marks(class: &Class) -> String {
     let header: Vec<&str> = ["student"]
         .into_iter()
         .chain(names.iter().map(String::as_str))
+        .chain(
+            class
+                .policy
+                .iter()
+                .flat_map(|_| ["tests", "penalty", "adjust"]),
+        )
         .chain(["total"])
         .collect();
     let cell = |entry: &Entry| match &entry.result {
@@ -186,11 +200,21 @@ fn marks(class: &Class) -> String {
     };
     let row = |student: &Student| {
         let name = who(&student.name, &student.id) + if student.late { ", late" } else { "" };
+        let [tests, penalty, adjust, total] = crate::sum::columns(student);
         [name]
             .into_iter()
             .chain(student.entries.iter().map(cell))
-            .chain([student.total().map(mark).unwrap_or_default()])
+            .chain(
+                [tests, penalty, adjust]
+                    .into_iter()
+                    .filter(|_| class.policy.is_some()),
+            )
+            .chain([total])
             .collect()
     };
-    table(&header, class.students.iter().map(row), names.len() + 1)
+    table(
+        &header,
+        by_name(&class.students).into_iter().map(row),
+        names.len() + 1,
+    )
 }

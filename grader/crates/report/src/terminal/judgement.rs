@@ -5,7 +5,7 @@ use salto_model::{CaseResult, Detail, Difference, Judgement, Suite, Verdict};
 use super::{BAD, BOLD, DIM, GOOD, WARNING, one_line, paint, quote, style_of, table, verdict};
 use crate::diff::{self, Side};
 use crate::reveal::Reader;
-use crate::{Reveal, describe, describe_secret, duration, input_preview, points};
+use crate::{Reveal, describe, duration, input_preview, points};
 
 const COMPILER_LINES: usize = 40;
 const OTHER_FAILURES: usize = 8;
@@ -105,7 +105,7 @@ pub fn judgement(suite: &Suite, judgement: &Judgement, reveal: Reveal, every_cas
             paint(BOLD, name),
             paint(style_of(case.verdict), words)
         );
-        text += &failure(suite, case, reader.sees_data(suite, judgement, case.index));
+        text += &failure(suite, judgement, case, reader);
     }
     if !others.is_empty() {
         text += &format!("\n  also failed: {}\n", names(&others));
@@ -233,12 +233,14 @@ fn groups(suite: &Suite, judgement: &Judgement, reader: Reader) -> String {
     )
 }
 
-fn failure(suite: &Suite, result: &CaseResult, shown: bool) -> String {
+fn failure(suite: &Suite, judgement: &Judgement, result: &CaseResult, reader: Reader) -> String {
+    let shown = reader.sees_data(suite, judgement, result.index);
+    let cause = || reader.cause(suite, judgement, result);
     let Some(case) = suite.cases.get(result.index).filter(|_| shown) else {
         let detail = result
             .detail
             .as_deref()
-            .map(|detail| case_detail(detail, false));
+            .map(|detail| detail_with(detail, cause(), false));
         let named = suite
             .cases
             .get(result.index)
@@ -266,7 +268,7 @@ fn failure(suite: &Suite, result: &CaseResult, shown: bool) -> String {
         result
             .detail
             .as_deref()
-            .map(|detail| case_detail(detail, true)),
+            .map(|detail| detail_with(detail, cause(), true)),
     );
     text.extend(
         case.hint
@@ -276,17 +278,20 @@ fn failure(suite: &Suite, result: &CaseResult, shown: bool) -> String {
     text
 }
 
-/// Why a case failed; unless it is `shown`, only what gives nothing of it away.
-pub fn case_detail(detail: &Detail, shown: bool) -> String {
+/// Why a run failed on an input that is no secret.
+pub(super) fn case_detail(detail: &Detail) -> String {
+    detail_with(detail, detail.cause.clone().map(describe), true)
+}
+
+/// Why a case failed, with the `cause` in the reader's words. Unless the case is `shown`, the rest
+/// gives nothing of it away.
+fn detail_with(detail: &Detail, cause: Option<String>, shown: bool) -> String {
     let mut text = String::new();
-    text.extend(detail.cause.clone().map(|cause| {
+    text.extend(cause.map(|cause| {
         format!(
-            "  {}\n",
-            if shown {
-                describe(cause)
-            } else {
-                describe_secret(cause)
-            }
+            "  {}
+",
+            one_line(&cause)
         )
     }));
     if shown {
@@ -336,10 +341,18 @@ fn difference(difference: &Difference) -> String {
         .max()
         .unwrap_or(1);
     for row in rows {
+        let marked = |style: anstyle::Style, sign: char| {
+            let [before, token, after] = row.parts();
+            let start = paint(style, format!("{sign} {before}"));
+            match token {
+                "" => start,
+                _ => start + &paint(style.invert(), token) + &paint(style, after),
+            }
+        };
         let line = match row.side {
             Side::Both => format!("  {}", row.text),
-            Side::Expected => paint(GOOD, format!("- {}", row.text)),
-            Side::Actual => paint(BAD, format!("+ {}", row.text)),
+            Side::Expected => marked(GOOD, '-'),
+            Side::Actual => marked(BAD, '+'),
         };
         text += &format!(
             "    {} {line}\n",

@@ -152,7 +152,7 @@ pub fn counterexample(counterexample: &Counterexample, who: &str) -> String {
         .as_ref()
         .and_then(|difference| difference.actual.whole())
     else {
-        return text + &case_detail(detail, true);
+        return text + &case_detail(detail);
     };
     text += &quote(
         if output.is_empty() {
@@ -162,13 +162,10 @@ pub fn counterexample(counterexample: &Counterexample, who: &str) -> String {
         },
         &output,
     );
-    text + &case_detail(
-        &Detail {
-            difference: None,
-            ..detail.clone()
-        },
-        true,
-    )
+    text + &case_detail(&Detail {
+        difference: None,
+        ..detail.clone()
+    })
 }
 
 /// The top left corner of `text`.

@@ -70,7 +70,11 @@ pub fn student(id: &str, source: &[u8], result: Result<Judgement, Ungraded>) -> 
         id: id.into(),
         name: format!("Student {id}"),
         slug: id.into(),
-        entries: vec![Entry { program, result }],
+        entries: vec![Entry {
+            program,
+            result,
+            weight: 1.0,
+        }],
         feedback_path: Some(format!("{id}/feedback.html")),
         ..Student::default()
     }
@@ -81,6 +85,7 @@ pub fn class(students: Vec<Student>) -> Class {
         problems: vec![Assignment {
             title: "Sum".into(),
             suite: Arc::new(suite()),
+            weight: 1.0,
         }],
         students,
         platform: "a test",
@@ -88,6 +93,8 @@ pub fn class(students: Vec<Student>) -> Class {
         roster: None,
         sandbox: Tier::None,
         setup_warnings: Vec::new(),
+        policy: None,
+        identical: Vec::new(),
         warnings: Vec::new(),
     }
 }

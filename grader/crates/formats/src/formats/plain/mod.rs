@@ -61,6 +61,7 @@ type Pairs = BTreeMap<(String, Naming), Pair>;
 
 fn load(package: &Package) -> Result<Problem> {
     let listed = listed::read(package)?;
+    settings::starter(package)?;
     let mut pairs = Pairs::new();
     gather(package, &package.root, "", None, &mut pairs)?;
     // What `salto.yaml` names is data for its cases, whatever it is called.
@@ -104,6 +105,7 @@ fn load(package: &Package) -> Result<Problem> {
         );
         return Err(Error::invalid(&package.root.join(settings::FILE), cause));
     }
+    cases.sort_by_cached_key(|case| salto_model::natural_key(&case.name));
     let mut entries = listed.entries;
     entries.extend(cases.into_iter().map(groups::Entry::in_folder));
     let mut suite = groups::suite(package, entries)?;
