@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use salto_formats::ExportFormat;
-use salto_model::Progress;
+use salto_judge::{Job, StopRule};
+use salto_model::{Program, Progress, Silent, count};
 use salto_report::visible;
 
 use crate::error::Result;
@@ -11,11 +12,12 @@ use crate::flags::{Overrides, Running};
 use crate::session::{self, Purpose, Session};
 use crate::status::Status;
 
-/// Write a problem as a self-contained ICPC package, for another judge
+/// Write a problem as a self-contained ICPC package, for another judge; or with --public, a copy for students
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   salto export knight --format legacy --out knight.zip
-  salto export tests/ --reference good.cpp --validator legal.py --out sums")]
+  salto export tests/ --reference good.cpp --validator legal.py --out sums
+  salto export lab3 --public --out lab3-for-students.zip")]
 pub struct Args {
     /// A package folder, a zip, a plain folder of tests, a bundled problem's name, or a folder of problems
     problem: PathBuf,
@@ -25,6 +27,9 @@ pub struct Args {
     /// legacy (Kattis, DOMjudge, problemtools) or 2025-09 (BAPCtools)
     #[arg(long, default_value_t = ExportFormat::Current)]
     format: ExportFormat,
+    /// Write only what students may see, for them to run `salto judge` on: the samples, and the files that a program needs
+    #[arg(long, conflicts_with = "format")]
+    public: bool,
     /// Print the path and the notes as JSON
     #[arg(long)]
     json: bool,
@@ -38,6 +43,7 @@ pub fn run(args: Args) -> Result<Status> {
     salto_formats::check_vacant(&args.out)?;
     let session = Session::new(&args.running, false)?;
     session::for_each_problem(&args.problem, |path, within| {
+        let export = if args.public { export_public } else { export };
         export(
             &session,
             &args,
@@ -74,4 +80,60 @@ fn export(session: &Session, args: &Args, path: &Path, out: &Path) -> Result<Sta
         ))?;
     }
     Ok(Status::Fine)
+}
+
+fn export_public(session: &Session, args: &Args, path: &Path, out: &Path) -> Result<Status> {
+    let (opened, suite) = session.ready(path, &args.overrides)?;
+    let mut copy = salto_formats::export_public(&opened.problem, &suite, out)?;
+    let trouble = try_copy(session, out, opened.problem.reference);
+    copy.notes.extend(
+        trouble.unwrap_or_else(|error| Some(format!("the copy does not work: {}", error.message))),
+    );
+    let out = out.display().to_string();
+    let files: Vec<_> = copy
+        .files
+        .iter()
+        .map(|path| path.to_string_lossy())
+        .collect();
+    if args.json {
+        session.print_json(serde_json::json!({
+            "package": out, "package_format": "public", "cases": copy.cases, "files": files, "notes": copy.notes,
+        }))?;
+    } else {
+        let mut lines: Vec<_> = copy
+            .notes
+            .iter()
+            .map(|note| format!("note: {note}\n"))
+            .collect();
+        lines.push(format!(
+            "wrote {out} with {}\n",
+            count(copy.cases, "public case")
+        ));
+        lines.extend(
+            (!files.is_empty()).then(|| format!("students can also read: {}\n", files.join(", "))),
+        );
+        session.print(&visible(&lines.concat()))?;
+    }
+    Ok(Status::Fine)
+}
+
+/// Opens the copy at `out` as a student would, and says so if `reference` fails on it.
+fn try_copy(session: &Session, out: &Path, reference: Option<Program>) -> Result<Option<String>> {
+    let (_, suite) = session.ready(out, &Overrides::default())?;
+    let Some(program) = reference else {
+        return Ok(None);
+    };
+    let job = Job {
+        suite,
+        program,
+        stop_rule: StopRule::AtFirstFailure,
+        reuse: session.reuse,
+    };
+    let judgement = session.judge.judge(&job, &Silent)?;
+    Ok((!judgement.is_perfect()).then(|| {
+        format!(
+            "the reference does not pass the copy ({}); `salto judge` on the copy shows why",
+            judgement.verdict.words()
+        )
+    }))
 }

@@ -13,6 +13,7 @@ mod interaction;
 mod judge;
 mod mistakes;
 mod packages;
+mod public;
 mod queue;
 mod readme;
 mod release;
