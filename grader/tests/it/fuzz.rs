@@ -258,3 +258,52 @@ fn the_solvers_answer_whatever_their_validators_accept() {
         solved.count() > 0
     });
 }
+
+#[test]
+fn a_spec_that_parses_reads_any_input_without_a_panic() {
+    let layouts: &[&[u8]] = &[
+        b"n m\nrepeat m:\n  u v\na[n]\n",
+        b"n m\nrepeat until \"0 0\":\n  either:\n    1 u\n    2 u v\na[n][m]\n",
+    ];
+    let constraints: &[&[u8]] = &[
+        b"1 <= n, m <= 1e3; graph(n, u, v); -9 <= a <= 2^5; distinct(a)",
+        b"1 <= n * m <= 99; 1 <= n, m; 0 <= u <= v < n; a in \".#\"; count(a, \"#\") >= 1",
+    ];
+    let inputs: &[&[u8]] = &[b"2 1\n1 2\n-3 4\n", b"1 2\n1 0\n0 0\n.#\n"];
+    fuzz(
+        [layouts, constraints, inputs],
+        |[layout, constraints, input]| {
+            let [layout, constraints] = [layout, constraints].map(String::from_utf8_lossy);
+            salto_spec::Spec::parse(&layout, &[&constraints]).is_ok_and(|spec| {
+                spec.read(input).is_ok_and(|read| {
+                    assert_eq!(spec.write(&read), input);
+                    true
+                })
+            })
+        },
+    );
+}
+
+#[test]
+fn a_teachers_file_of_tests_is_loaded_or_refused() {
+    let files: [(&str, &[&[u8]]); 4] = [
+        ("salto.yaml", &[
+            b"function: 'f(a: list[int], s: map[str, tuple[int, float]]) -> float'\ncases:\n  - call: \"f([1, -2], {'a': (1, 2.5)})\"\n    returns: 2.0\n",
+            b"cases:\n  - {args: [1], exit: 1, stdout: {any_of: [{regex: 'a+'}, {numbers: [5]}]}, points: 2, group: g}\ngroups: {g: {points: 5}}\n",
+        ]),
+        ("vpl_evaluate.cases", &[
+            b"case = a\ngrade reduction = 20%\nprogram arguments = 'a b' c\ninput = 1\noutput = /^[[:alpha:]]{1,2}\\.$/mi\noutput = * 1e3 -2\n",
+            b"time limit = 1\ncase = a\nmultiline end = E\ninput = 1\n2E\noutput = \"x\"\nexpected exit code = -3\n",
+        ]),
+        ("autograding.json", &[br#"{"tests": [{"name": "a", "setup": "make", "run": "./a", "output": "^\\d+$", "comparison": "regex", "timeout": 1, "points": 2}]}"#]),
+        ("suite.yaml", &[b"- tab: a\n  contexts:\n    - testcases:\n      - statement: 'x = f(1)'\n      - expression: \"g(x, ['a'])\"\n        return: {a: [1.5]}\n"]),
+    ];
+    let options = salto_formats::LoadOptions::default();
+    for (name, samples) in files {
+        let folder = tempfile::tempdir().unwrap();
+        fuzz([samples], |[text]| {
+            std::fs::write(folder.path().join(name), text).unwrap();
+            salto_formats::load(folder.path(), &options).is_ok()
+        });
+    }
+}

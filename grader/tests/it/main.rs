@@ -3,6 +3,7 @@
 mod authoring;
 mod checkers;
 mod conduct;
+mod course_formats;
 mod doctor;
 mod fair_marks;
 mod functions;
@@ -11,6 +12,7 @@ mod generate;
 mod grade;
 mod interaction;
 mod judge;
+mod listed_cases;
 mod mistakes;
 mod packages;
 mod public;

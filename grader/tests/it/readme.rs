@@ -67,6 +67,9 @@ fn every_link_in_the_manual_leads_to_a_file_and_a_heading() {
             } else {
                 page.with_file_name(file)
             };
+            if target.is_dir() {
+                continue;
+            }
             let content = fs::read(&target)
                 .unwrap_or_else(|error| panic!("{}: {link}: {error}", page.display()));
             let slug = |heading: &str| {

@@ -87,6 +87,7 @@ impl Draft {
             examples,
         };
         validator::test_rules(&mut knowledge, accepts);
+        validator::test_orders(&mut knowledge, accepts);
         knowledge.bounds = knowledge.examples.bounds();
         limits::find(&mut knowledge, largest_size, accepts);
         knowledge.draft()

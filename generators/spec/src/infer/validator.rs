@@ -9,6 +9,7 @@ use rand::{RngExt, SeedableRng};
 use super::Knowledge;
 use super::rules::Claim;
 use crate::Spec;
+use crate::generate::style::Style;
 use crate::input::{ABSENT, Input};
 use crate::model::{FILE, Kind};
 
@@ -68,13 +69,12 @@ pub(super) fn test_rules(knowledge: &mut Knowledge, accepts: &mut dyn FnMut(&[u8
             .map(|input| (broken_by(&input), input))
             .collect();
         let known = examples.inputs.len();
-        for rule in 0..rules.len() {
+        for (rule, (fewest, refused)) in refusals.iter_mut().enumerate() {
             edits
                 .iter_mut()
                 .for_each(|(broken, _)| broken.retain(|&other| holds[other]));
             edits.sort_by_key(|(broken, _)| broken.len());
             for (broken, input) in edits.iter().filter(|(broken, _)| broken.contains(&rule)) {
-                let (fewest, refused) = &mut refusals[rule];
                 if broken.len() < *fewest {
                     (*fewest, *refused) = (broken.len(), 0);
                 }
@@ -101,6 +101,68 @@ pub(super) fn test_rules(knowledge: &mut Knowledge, accepts: &mut dyn FnMut(&[u8
             .next()
             .is_some_and(|(holds, (_, refused))| holds && (refused > 0 || rule.is_likely))
     });
+}
+
+/// Tests each remaining order, such as `m <= n`, with new inputs that are built to break it. An edit
+/// cannot do that where it would have to change a count.
+pub(super) fn test_orders(knowledge: &mut Knowledge, accepts: &mut dyn FnMut(&[u8]) -> bool) {
+    let claims: Vec<_> = knowledge
+        .rules
+        .iter()
+        .map(|rule| rule.claim.clone())
+        .collect();
+    for claim in claims {
+        let Claim::Order {
+            lesser,
+            greater,
+            strict,
+        } = claim
+        else {
+            continue;
+        };
+        if !knowledge.has(&claim) {
+            continue;
+        }
+        let mut bounds = knowledge.examples.bounds();
+        for (&var, (least, most)) in &mut bounds {
+            if knowledge.examples.model().is_count(var) {
+                // The greater side stays small, so that the other has room to exceed it.
+                let widened = if var == greater { 4 } else { 2 * *most + 2 };
+                (*least, *most) = ((*least).min(2), widened);
+            }
+        }
+        let all = knowledge.rules.clone();
+        knowledge.rules.retain(|rule| {
+            !matches!(rule.claim, Claim::Order { lesser: a, greater: b, .. } if (a, b) == (lesser, greater))
+        });
+        let others = knowledge.constraints(&bounds);
+        knowledge.rules = all;
+        let [lesser, greater] =
+            [lesser, greater].map(|var| &knowledge.examples.model().vars[var].name);
+        let opposite = format!(
+            "{others}{lesser} {} {greater}",
+            if strict { "==" } else { ">" }
+        );
+        let Ok(spec) = knowledge.examples.layout_with(&opposite) else {
+            continue;
+        };
+        let breaks = |input: &Input| {
+            knowledge
+                .rules
+                .iter()
+                .any(|rule| rule.claim == claim && !rule.holds(input))
+        };
+        let inputs =
+            (0..20).filter_map(|seed| spec.generate_styled(Style::default(), Some(12), seed));
+        let accepted = inputs
+            .filter(breaks)
+            .take(REFUSALS)
+            .find(|input| accepts(&spec.write(input)));
+        if let Some(input) = accepted {
+            knowledge.rules.retain(|rule| rule.holds(&input));
+            knowledge.examples.inputs.push(input);
+        }
+    }
 }
 
 /// `input` with one small change that keeps its layout.

@@ -243,6 +243,10 @@ pub(super) fn of_input(spec: &Spec, input: &Input) -> Vec<Feature> {
             .map(|value| few.iter().filter(|other| *other < value).count())
             .collect();
         features.push(Feature::new(14, format_args!("order {at} {ranks:?}")));
+        if let [a, b, c] = *few {
+            let sums = [a == b + c, b == a + c, c == a + b];
+            features.push(Feature::new(14, format_args!("sums {at} {sums:?}")));
+        }
     }
     features
 }

@@ -52,7 +52,7 @@ fn a_script_is_passed_on_by_a_worker_without_its_interpreter() {
     run.says("script needs toy, but no worker has that");
     let coordinator = cluster.start("judge sum script --json --queue-wait 100");
     coordinator.until_it_says("no worker");
-    let _able = toy_worker(&cluster, "able", 1, "languages: {}\n");
+    let _able = toy_worker(&cluster, "able", 1, "tools: {toy: {names: [toy]}}\n");
     assert_eq!(workers_of(&coordinator.finish().exits(0)), ["able"]);
     lacking.until_it_says("script: declined");
 }

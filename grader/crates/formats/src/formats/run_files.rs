@@ -182,6 +182,21 @@ impl Tests<'_> {
                 feature: "a command that reads its own expected output".into(),
             });
         }
+        // A test that expects an error may name a file that is missing on purpose.
+        let must_succeed = matches!(
+            case.expected.exit_status,
+            ExpectedStatus::Unstated | ExpectedStatus::Exactly(0)
+        );
+        if must_succeed
+            && mentions(command, &format!("{stem}.in"))
+            && !beside("in").exists()
+            && !beside("pre").exists()
+        {
+            package.irregular(
+                beside("in"),
+                format!("{stem}.run names this file, but it is missing"),
+            );
+        }
         let mut script = command.to_owned();
         match package.text(&beside("pre"))?.map(|text| one_line(&text)) {
             Some(pre) if names_own_result(&pre) => package.unsupported(

@@ -2,7 +2,7 @@
 
 mod build;
 pub(crate) mod function;
-mod schema;
+pub(crate) mod schema;
 mod spec;
 
 use std::fmt::Display;

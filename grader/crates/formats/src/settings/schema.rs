@@ -68,6 +68,15 @@ pub(crate) struct VplSettings {
     pub max_grade: Option<Scale>,
     /// The variation whose cases count.
     pub variation: Key<String>,
+    /// The evaluator that the activity uses.
+    pub evaluator: Option<VplEvaluator>,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum VplEvaluator {
+    Default,
+    Giotes,
 }
 
 #[derive(Default, Deserialize)]

@@ -235,7 +235,7 @@ fn limits_have_the_bounds_of_the_flags() {
 #[test]
 fn a_spec_needs_no_tests_until_they_are_judged() {
     let yaml =
-        "input: a b\nconstraints: [a < b, b < 9]\ngroups:\n  A: {constraints: a < 3}\n  B:\n";
+        "input: a b\nconstraints: [0 < a < b, b < 9]\ngroups:\n  A: {constraints: a < 3}\n  B:\n";
     let fixture = Fixture::new(&[("salto.yaml", yaml)]);
     fixture.is_refused(&["salto gen"]);
     let options = salto_formats::LoadOptions {
@@ -246,7 +246,10 @@ fn a_spec_needs_no_tests_until_they_are_judged() {
         .unwrap()
         .spec
         .unwrap();
-    assert_eq!((&*spec.input, &*spec.constraints), ("a b", "a < b\nb < 9"));
+    assert_eq!(
+        (&*spec.input, &*spec.constraints),
+        ("a b", "0 < a < b\nb < 9")
+    );
     assert_eq!(
         spec.groups,
         [("A".into(), "a < 3".into()), ("B".into(), String::new())]

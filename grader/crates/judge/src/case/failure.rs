@@ -34,7 +34,10 @@ impl CaseRun<'_> {
             Some(Limit::Disk) => ((Verdict::Ole, Cause::Disk(limits.disk)), None),
             Some(Limit::Cpu) => (too_slow, None),
             Some(Limit::Wall) if !outcome.idle => (too_slow, Some(RetryReason::Starved)),
-            Some(Limit::Wall) => ((Verdict::Tle, Cause::Idle(limits.wall)), None),
+            Some(Limit::Wall) => (
+                (Verdict::Tle, Cause::Idle(limits.wall)),
+                Some(RetryReason::Idle),
+            ),
             None if crashed && self.executable.ran_out_of_memory(outcome, limits.memory) => {
                 ((Verdict::Mle, Cause::Memory(limits.memory)), None)
             }

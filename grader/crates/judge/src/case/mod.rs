@@ -14,7 +14,7 @@ use salto_model::{
     ByteSize, Case, CaseResult, Cause, Convention, Detail, ExpectedStatus, Hint, Invocation,
     SourceFile, Suite, Verdict,
 };
-use salto_sandbox::{Blob, Command, Limit, Limits, Outcome, ScratchFile};
+use salto_sandbox::{Blob, Command, Limits, Outcome, ScratchFile};
 
 pub(crate) use self::check::{CheckerInput, Checkers};
 use self::conventions::CheckerResult;
@@ -55,8 +55,9 @@ pub(crate) enum RetryReason {
     Starved,
     /// The clock ran out while the run waited for a slow interactor.
     SlowInteractor,
-    /// The run and the interactor were both idle, which a lack of cores can cause too.
-    Deadlock,
+    /// The clock ran out on an idle run. It may have been waiting for a busy disk, or for an
+    /// interactor or a supervisor that was short of a core.
+    Idle,
     /// It got a signal that the system sends when it is out of memory, or shutting down.
     Killed,
 }
@@ -245,10 +246,15 @@ impl CaseRun<'_> {
             let waiting = if own.max(lag) > WallLimit::Normal.duration(self.time_limit) / 4 {
                 RetryReason::SlowInteractor
             } else {
-                RetryReason::Deadlock
+                RetryReason::Idle
             };
-            let retry =
-                retry.or((interaction.submission.exceeded == Some(Limit::Wall)).then_some(waiting));
+            let retry = retry.map(|reason| {
+                if reason == RetryReason::Idle {
+                    waiting
+                } else {
+                    reason
+                }
+            });
             return Ok((interaction.submission, checked, retry));
         }
         if checked.verdict == Verdict::Ac && self.suite.recording_interactor().is_some() {

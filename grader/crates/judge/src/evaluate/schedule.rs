@@ -223,11 +223,10 @@ impl Scheduler<'_> {
         if let Some(retry) = retry {
             // Where this case has points of its own to lose, a narrow miss always gets its second run.
             let is_narrow = !stops && result.cpu < time_limit.mul_f64(NARROW_MISS);
-            let may_skip_retry =
-                matches!(retry, RetryReason::Deadlock | RetryReason::SlowInteractor)
-                    || retry == RetryReason::NearLimit && !is_narrow;
+            let may_skip_retry = matches!(retry, RetryReason::Idle | RetryReason::SlowInteractor)
+                || retry == RetryReason::NearLimit && !is_narrow;
             let skips_retry = || may_skip_retry && confirmed.load(Ordering::Relaxed) < place;
-            let wall_limit = if retry == RetryReason::Deadlock {
+            let wall_limit = if retry == RetryReason::Idle {
                 WallLimit::Normal
             } else {
                 WallLimit::Extended

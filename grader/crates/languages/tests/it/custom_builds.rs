@@ -125,7 +125,7 @@ fn a_teachers_file_that_does_not_compile_is_not_the_students_fault() {
         &["course.py"],
     );
     // These errors lie in the teacher's files too, but the student causes them.
-    with_files(&[HEADER, LIBRARY]).refuses(&one("main.c", &format!("void add(void);\n{USER}")));
+    with_files(&[HEADER, LIBRARY]).refuses(&one("main.c", format!("void add(void);\n{USER}")));
     with_files(&[("main.c", USER)])
         .strict()
         .refuses(&one("course.c", "int add(int a, int b) { return a + b; }"));

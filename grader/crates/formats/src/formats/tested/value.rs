@@ -52,10 +52,13 @@ fn scalar(text: &str, quoted: bool) -> Value {
     }
 }
 
+/// A function's name, the arguments of each of its calls, and the results that are stated.
+type Uses<'a> = (&'a str, Vec<Vec<Value>>, Vec<&'a Value>);
+
 /// The signatures of `calls`, each with its result where it has one. `None` unless every call is of
 /// a function on literals, and each function's values agree on their types.
 pub(super) fn signatures(calls: &[(&str, Option<&Value>)]) -> Option<Vec<Signature>> {
-    let mut uses: Vec<(&str, Vec<Vec<Value>>, Vec<&Value>)> = Vec::new();
+    let mut uses: Vec<Uses> = Vec::new();
     for (call, result) in calls {
         let (name, rest) = call.split_once('(')?;
         let Value::List(arguments) = format!("[{}]", rest.strip_suffix(')')?).parse().ok()? else {

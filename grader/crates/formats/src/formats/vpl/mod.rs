@@ -1,5 +1,6 @@
 //! An activity of Moodle's Virtual Programming Lab, whose tests are in `vpl_evaluate.cases`.
 
+mod giotes;
 mod output;
 mod parse;
 
@@ -16,7 +17,7 @@ use super::{Format, Kind, course_problem};
 use crate::error::{Error, Result};
 use crate::groups::Entry;
 use crate::package::Package;
-use crate::settings;
+use crate::settings::{self, schema::VplEvaluator};
 use crate::sources::has_extension;
 use crate::yaml::scalars;
 use parse::{Field, WrittenCase};
@@ -46,7 +47,7 @@ fn load(package: &Package) -> Result<Problem> {
     };
     activity.check_scripts()?;
     let text = package.text(&activity.path)?.unwrap_or_default();
-    let written = activity.of_variation(parse::parse(&text, &activity.path)?)?;
+    let written = activity.of_variation(activity.parse(&text)?)?;
     let data = activity.data_files(&text)?;
     let cases = (1..)
         .zip(&written)
@@ -62,6 +63,45 @@ impl Activity<'_> {
             path: self.path.clone(),
             line: Some(line.max(1)),
             cause: cause.to_string(),
+        }
+    }
+
+    /// Moodle keeps the choice of evaluator outside the file, so an unstated one is reported
+    /// wherever it matters.
+    fn parse(&self, text: &str) -> Result<Vec<WrittenCase>> {
+        let stated = self
+            .package
+            .settings
+            .vpl
+            .as_ref()
+            .and_then(|vpl| vpl.evaluator);
+        let advise = |remark: String| {
+            let advice = "state the activity's evaluator in salto.yaml, with `vpl: {evaluator: giotes}` or `default`";
+            self.package
+                .irregular(&self.path, format!("{remark}; {advice}"));
+        };
+        match (stated, giotes::first_own_line(text)) {
+            (Some(VplEvaluator::Default), _) => parse::parse(text, &self.path),
+            (Some(VplEvaluator::Giotes), _) => giotes::parse(text, &self.path),
+            (None, Some(line)) => {
+                advise(format!("read as a GIOTES file, because of line {line}"));
+                giotes::parse(text, &self.path)
+            }
+            (None, None) => {
+                let cases = parse::parse(text, &self.path)?;
+                let swallowed = cases.iter().find_map(|case| {
+                    let outputs = case.outputs.iter().map(|output| output.text.as_str());
+                    outputs
+                        .chain([case.input.as_str()])
+                        .find_map(giotes::tag_within)
+                });
+                if let Some(line) = swallowed {
+                    advise(format!(
+                        "`{line:.60}` is read as part of the value above it, as VPL's default evaluator does"
+                    ));
+                }
+                Ok(cases)
+            }
         }
     }
 
@@ -109,7 +149,7 @@ impl Activity<'_> {
             known.join(", ")
         );
         match stated {
-            Some(name) if !known.contains(&chosen.as_str()) => {
+            Some(name) if !known.is_empty() && !known.contains(&chosen.as_str()) => {
                 return Err(settings::mistake(
                     self.package,
                     name,
@@ -163,7 +203,12 @@ impl Activity<'_> {
         // VPL shows a failed case in full, unless it has a message to show in its place.
         case.sample = written.fail_message.is_empty();
         case.hint = (!case.sample).then(|| written.fail_message.clone());
-        case.args = parse::split_arguments(&written.arguments);
+        case.args.clone_from(&written.arguments);
+        let seconds = |Field { text, line }: &Field| {
+            salto_model::parse_seconds(text)
+                .map_err(|cause| self.mistake(*line, scalars::refusal(text, cause)))
+        };
+        case.time_limit = written.time_limit.as_ref().map(seconds).transpose()?;
         case.files = data.to_vec();
         if let Some(program) = &written.program {
             self.run_teachers_program(program, &mut case)?;
@@ -200,6 +245,9 @@ impl Activity<'_> {
             }
             (None, false) => ExpectedStatus::Any,
             (Some(status), true) => ExpectedStatus::Exactly(status),
+            (Some(status), false) if written.needs_code_and_output => {
+                ExpectedStatus::Exactly(status)
+            }
             (Some(status), false) => {
                 self.package.irregular(
                     &self.path,

@@ -1,4 +1,4 @@
-//! Splits `vpl_evaluate.cases` into cases, line by line as VPL's evaluator does.
+//! Splits `vpl_evaluate.cases` into cases, line by line as VPL's default evaluator does.
 
 use std::path::Path;
 
@@ -12,7 +12,7 @@ pub(super) struct Field {
     pub line: usize,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct WrittenCase {
     pub line: usize,
     pub description: String,
@@ -22,7 +22,10 @@ pub(super) struct WrittenCase {
     pub grade_reduction: Option<Field>,
     pub exit_code: Option<Field>,
     pub program: Option<Field>,
-    pub arguments: String,
+    /// Otherwise a case with both passes if either is right.
+    pub needs_code_and_output: bool,
+    pub time_limit: Option<Field>,
+    pub arguments: Vec<String>,
     pub fail_message: String,
     pub variation: String,
 }
@@ -174,7 +177,7 @@ impl Parser {
             "programtorun" => {
                 self.case.program = (!text.is_empty()).then_some(Field { text, line })
             }
-            "programarguments" => self.case.arguments = text,
+            "programarguments" => self.case.arguments = split_arguments(&text),
             "failmessage" => self.case.fail_message = text,
             "variation" => self.case.variation = text.to_lowercase(),
             "inputend" => self.input_end = text,
@@ -187,7 +190,7 @@ impl Parser {
 }
 
 /// Words, of which one that starts with a quote runs to the next such quote.
-pub(super) fn split_arguments(text: &str) -> Vec<String> {
+fn split_arguments(text: &str) -> Vec<String> {
     let (mut arguments, mut rest) = (Vec::new(), text.trim_start_matches(' '));
     while let Some(first) = rest.chars().next() {
         let (end, start) = if ['\'', '"'].contains(&first) {

@@ -1,0 +1,113 @@
+//! The cases that `salto.yaml` lists, judged with real programs.
+
+use crate::workspace::Workspace;
+
+/// The assignment `task` with these `cases`, and the shell script `try.sh`.
+fn assignment(cases: &str, script: &str) -> Workspace {
+    let workspace = Workspace::new();
+    workspace
+        .write("task/salto.yaml", format!("cases:\n{cases}"))
+        .write("try.sh", format!("#!/bin/sh\n{script}\n"));
+    workspace
+}
+
+#[test]
+fn a_failure_names_the_expectation_that_failed() {
+    for (case, script, message) in [
+        ("{exit: 1}", "true", "exit status 0, expected 1"),
+        (
+            "{output_files: {out.wav: a}}",
+            "true",
+            "did not write `out.wav`",
+        ),
+        (
+            "{output_files: {out.txt: \"a\\nb\\n\"}}",
+            "printf 'a\\nc\\n' >out.txt",
+            "line 2",
+        ),
+        (
+            "{stderr: {contains: usage}}",
+            "echo usage",
+            "standard error",
+        ),
+        ("{stdout: {numbers: [55]}}", "echo sum: 54", "54"),
+    ] {
+        let workspace = assignment(&format!("  - {case}\n"), script);
+        workspace
+            .salto(&["judge", "task", "try.sh"])
+            .exits(1)
+            .says("WA")
+            .says(message);
+    }
+}
+
+#[test]
+fn the_maximum_is_the_sum_of_the_points_and_extra_cases_exceed_it() {
+    let cases = "  - {args: [a], stdout: a, points: 2}\n  - {args: [b], stdout: c}\n  - {args: [d], stdout: d, points: 4, extra: true}\n";
+    let result = assignment(cases, "echo $1").judge(&["task", "try.sh"]);
+    assert_eq!(
+        (&result["score"], &result["max_score"]),
+        (&6.into(), &3.into())
+    );
+}
+
+#[test]
+fn every_part_of_a_case_is_in_the_key_of_its_stored_result() {
+    let case = "  - {args: [a], files: {f: b}, stdin: c, stdout: abc, exit: 0}\n";
+    let workspace = assignment(case, "printf %s $1; cat f -");
+    assert_eq!(workspace.judge(&["task", "try.sh"])["verdict"], "AC");
+    for (old, new) in [
+        ("[a]", "[x]"),
+        ("f: b", "f: x"),
+        ("stdin: c", "stdin: x"),
+        ("abc", "x"),
+        ("exit: 0", "exit: 1"),
+    ] {
+        workspace.write(
+            "task/salto.yaml",
+            format!("cases:\n{}", case.replace(old, new)),
+        );
+        assert_eq!(
+            workspace.judge(&["task", "try.sh"])["verdict"],
+            "WA",
+            "{new}"
+        );
+    }
+}
+
+#[test]
+fn a_secret_case_shows_its_name_and_none_of_its_data() {
+    let cases = "  - {name: long words, args: [marmalade], stdout: {contains: quince}}\n";
+    let workspace = assignment(cases, "echo $1; echo $1 >&2");
+    let run = workspace.salto(&["judge", "task", "try.sh", "--reveal", "samples"]);
+    run.exits(1)
+        .says("long words")
+        .never_says("marmalade")
+        .never_says("quince");
+}
+
+#[test]
+fn an_expected_file_is_not_given_to_the_program() {
+    let workspace = assignment(
+        "  - output_files: {out.txt: {file: data/right.txt}}\nfiles: [data]\n",
+        "cp data/right.txt out.txt; cat data/given.txt",
+    );
+    workspace
+        .write("task/data/right.txt", "42\n")
+        .write("task/data/given.txt", "1\n");
+    workspace
+        .salto(&["judge", "task", "try.sh"])
+        .exits(1)
+        .says("did not write");
+}
+
+#[test]
+fn export_names_what_an_icpc_package_cannot_say() {
+    let workspace = assignment("  - {name: refuses, exit: 1, stdout: no}\n", "exit 1");
+    workspace
+        .salto(&["export", "task", "--out", "task.zip"])
+        .exits(2)
+        .says("refuses")
+        .says("exit");
+    assert!(!workspace.path("task.zip").exists());
+}

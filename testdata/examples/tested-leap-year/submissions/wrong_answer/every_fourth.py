@@ -1,0 +1,3 @@
+# Forgets the rule for centuries.
+def is_leap(year):
+    return year % 4 == 0
