@@ -139,6 +139,20 @@ fn a_tested_suite_checks_streams_and_names_a_custom_oracle() {
 }
 
 #[test]
+fn a_tested_context_shares_its_objects_and_spells_classes_as_python_does() {
+    if !crate::workspace::have("python3") {
+        return;
+    }
+    let suite = "- tab: a\n  contexts:\n    - testcases:\n      - statement: box = Text_box('A_b(')\n      - {expression: box.text, return: A_b(}\n";
+    let workspace = Workspace::new();
+    workspace.write("task/suite.yaml", suite).write(
+        "box.py",
+        "class TextBox:\n    def __init__(self, text):\n        self.text = text\n",
+    );
+    assert_eq!(workspace.judge(&["task", "box.py"])["verdict"], "AC");
+}
+
+#[test]
 fn check50_checks_are_recognised_and_the_way_in_is_shown() {
     let files = [
         (".cs50.yml", "check50: true\n"),

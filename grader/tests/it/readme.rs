@@ -1,48 +1,100 @@
-//! The README's commands work as shown, and the manual's links lead somewhere.
+//! The README and the tutorials work as shown, and the manual's links lead somewhere.
 
 use std::fs;
+use std::os::unix::fs::symlink;
 use std::path::Path;
 
 use crate::workspace::{Workspace, have};
 
 const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
 
-/// Each call of salto in the README's `sh` blocks, with the status that its comment promises.
-fn calls(readme: &str) -> Vec<(Vec<String>, i32)> {
-    let blocks = readme
-        .split("```sh\n")
-        .skip(1)
-        .filter_map(|rest| rest.split("```").next());
-    let script = blocks.collect::<String>().replace("\\\n", " ");
-    let call = |line: &str| {
-        let (command, comment) = line.split_once('#').unwrap_or((line, ""));
-        let args = command
-            .strip_prefix("salto ")
-            .or(command.strip_prefix("cargo run -p salto -- "))?;
-        Some((
-            args.split_whitespace().map(str::to_owned).collect(),
-            i32::from(comment.contains("exits 1")),
-        ))
-    };
-    script.lines().filter_map(call).collect()
+/// The fenced blocks of `page`: the paragraph before each, its language and its text.
+fn blocks(page: &str) -> Vec<(&str, &str, &str)> {
+    let parts: Vec<_> = page.split("```").collect();
+    let blocks = parts.chunks_exact(2).map(|pair| {
+        let (language, text) = pair[1].split_once('\n').unwrap();
+        (
+            pair[0].trim().rsplit("\n\n").next().unwrap(),
+            language,
+            text,
+        )
+    });
+    blocks.collect()
 }
 
-#[test]
-fn every_command_in_the_readme_works() {
+/// The words of `text`, without times and sizes of memory, which differ from run to run.
+fn stable_words(text: &str) -> String {
+    let mut words = Vec::new();
+    for word in text.split_whitespace() {
+        match word {
+            "ms" | "s" | "MiB" => drop(words.pop()),
+            _ => words.push(word),
+        }
+    }
+    words.join(" ")
+}
+
+/// Does what `page` tells a reader to, in an empty folder. A block that follows a path and a colon is
+/// that file. A `console` block has commands after `$`, and lines that they must print.
+fn follow(page: &str) {
     if !(have("gcc") && have("python3")) {
         return;
     }
-    let workspace = Workspace::new();
-    std::os::unix::fs::symlink(Path::new(ROOT).join("testdata"), workspace.path("testdata"))
-        .unwrap();
-    let calls = calls(&fs::read_to_string(Path::new(ROOT).join("README.md")).unwrap());
-    assert!(calls.len() >= 10, "{calls:?}");
-    for (args, status) in calls {
-        workspace
-            .salto(&args.iter().map(String::as_str).collect::<Vec<_>>())
-            .exits(status);
+    let workspace = Workspace::sharing_builds();
+    symlink(Path::new(ROOT).join("testdata"), workspace.path("testdata")).unwrap();
+    let page = fs::read_to_string(Path::new(ROOT).join(page)).unwrap();
+    let mut checked_lines = 0;
+    for (before, language, text) in blocks(&page) {
+        if let Some(path) = before
+            .strip_prefix('`')
+            .and_then(|rest| rest.strip_suffix("`:"))
+        {
+            workspace.write(path, text);
+        } else if language == "sh" && !text.starts_with("cargo test") {
+            workspace
+                .shell(&text.replace("cargo run -p salto --", "salto"))
+                .exits(0);
+        } else if language == "console" {
+            for step in format!("\n{}", text.replace("\\\n", ""))
+                .split("\n$ ")
+                .skip(1)
+            {
+                let (command, shown) = step.split_once('\n').unwrap_or((step, ""));
+                let run = workspace
+                    .shell(command)
+                    .exits(command.ends_with("# exits 1").into());
+                let printed = stable_words(&(run.stderr + &run.stdout));
+                for line in shown.lines().filter(|line| line.trim() != "…") {
+                    assert!(
+                        printed.contains(&stable_words(line)),
+                        "{command}\nno {line:?} in:\n{printed}"
+                    );
+                    checked_lines += 1;
+                }
+            }
+        }
     }
-    assert!(workspace.path("marks/roster.csv").exists() && workspace.path("sums.zip").exists());
+    assert!(checked_lines >= 5);
+}
+
+#[test]
+fn the_readme_works_as_shown() {
+    follow("README.md");
+}
+
+#[test]
+fn the_tutorial_for_a_folder_of_tests_works_as_shown() {
+    follow("docs/tutorial-tests.md");
+}
+
+#[test]
+fn the_tutorial_for_functions_works_as_shown() {
+    follow("docs/tutorial-functions.md");
+}
+
+#[test]
+fn the_tutorial_for_a_problem_works_as_shown() {
+    follow("docs/tutorial-problem.md");
 }
 
 #[test]

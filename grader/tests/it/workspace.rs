@@ -100,7 +100,20 @@ impl Workspace {
 
     /// salto with `args`, not yet started.
     pub fn command(&self, args: &[&str]) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_salto"));
+        self.prepare(env!("CARGO_BIN_EXE_salto"), args)
+    }
+
+    /// Runs a shell script in which `salto` is the binary under test.
+    pub fn shell(&self, script: &str) -> Run {
+        let script = format!("salto() {{ \"$0\" \"$@\"; }}\n{script}");
+        self.prepare("sh", &["-ec", &script, env!("CARGO_BIN_EXE_salto")])
+            .output()
+            .unwrap()
+            .into()
+    }
+
+    fn prepare(&self, program: &str, args: &[&str]) -> Command {
+        let mut command = Command::new(program);
         command
             .args(args)
             .current_dir(self.folder.path())

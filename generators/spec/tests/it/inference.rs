@@ -76,7 +76,7 @@ fn a_validator_shows_the_real_bounds_and_which_rules_were_chance() {
             "n q\na[n]\nrepeat q:\n  either:\n    0 p x\n    1 l r",
             "1 <= n, q <= 500; 0 <= a, x <= 1e18; 0 <= p < n; 0 <= l < r <= n",
             &["6 5\n1 2 3 4 5 9\n1 0 5\n1 2 4\n0 3 10\n1 4 5\n0 0 3\n"],
-            "0 <= z < w\n0 <= w <= n\n",
+            "1 <= n <= 500\n1 <= m <= 500\n0 <= a <= 1e18\n0 <= x < n\n0 <= y <= 1e18\n0 <= z < n; z < w\n0 <= w <= n\n",
         ),
         (
             "t\nrepeat t:\n  n\n  s[n]",

@@ -50,7 +50,13 @@ pub fn generation(generation: &Generation, verbose: bool) -> String {
             );
         }
     }
-    for (path, _) in &generation.other_files {
+    // The hidden record of generated cases changes with them, which says nothing new.
+    let is_shown = |path: &std::path::Path| !path.to_string_lossy().starts_with('.');
+    for (path, _) in generation
+        .other_files
+        .iter()
+        .filter(|(path, _)| is_shown(path))
+    {
         text += &format!(
             "  {} {}\n",
             paint(WARNING, format!("{:15}", "file differs")),

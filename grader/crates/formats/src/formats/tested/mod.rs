@@ -9,7 +9,8 @@ mod value;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
-use regex::Regex;
+use heck::ToUpperCamelCase;
+use regex::{Captures, Regex};
 use salto_model::{
     Call, Case, Checker, Comparison, ExpectedStatus, Invocation, Output, Problem, Signature,
     SourceFile, Value,
@@ -307,7 +308,7 @@ impl Loader<'_> {
         if let Some(cast) = TESTED_TYPES.captures(text) {
             return Err(code.unsupported(format!("the cast `{})`", &cast[1])));
         }
-        let text = without_declared_type(&text.replace("submission.", ""));
+        let text = with_class_names(&without_declared_type(&text.replace("submission.", "")));
         let (exception, returned) = (node.get("exception"), node.get("return"));
         let result = match returned {
             Some(value) => Some(value::read(value)?),
@@ -390,6 +391,19 @@ fn testcases_of(context: &Node) -> Result<&[Node]> {
         ))),
         testcases => Ok(testcases),
     }
+}
+
+/// `EqualChecker(5)` for `Equal_checker(5)`, as TESTed spells a class in Python and JavaScript.
+fn with_class_names(statement: &str) -> String {
+    static STRING_OR_CLASS: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#""(?:\\.|[^"])*"|'(?:\\.|[^'])*'|\b([A-Z]\w*_\w+)\("#)
+            .expect("a valid pattern")
+    });
+    let respelt = STRING_OR_CLASS.replace_all(statement, |found: &Captures| match found.get(1) {
+        Some(class) => class.as_str().to_upper_camel_case() + "(",
+        None => found[0].to_owned(),
+    });
+    respelt.into_owned()
 }
 
 /// `x = 1` for `x: integer = 1`, since Python would look the type's name up.
