@@ -76,6 +76,25 @@ pub fn regrade() -> Result<()> {
         first.div_duration_f64(again),
         peak >> 10
     );
+    let mut with_policies = Vec::new();
+    for points in [1, 2] {
+        let students = (0..300).map(|id| format!("  {id}: {{adjust: {points}, comment: Seen.}}\n"));
+        let rules = "due: 2026-03-01\nlate: {per_day: 10%}\nstudents:\n".to_owned();
+        rig.write(
+            format!("{points}.yaml"),
+            rules + &students.collect::<String>(),
+        )?;
+        with_policies.push(rig.salto(&format!(
+            "grade knight --submissions class --out out --policy {points}.yaml"
+        )));
+    }
+    // The two take turns, so that every run moves every mark.
+    let remarked = medians(3, &mut with_policies)?;
+    println!(
+        "  under a changed policy: {:.2} s ({:.0} times faster than at first)",
+        remarked[0].as_secs_f64(),
+        first.div_duration_f64(remarked[0])
+    );
     Ok(())
 }
 

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
+use rayon::prelude::*;
 use salto_languages::{Outline, Registry};
 use salto_model::class::{Identical, Student};
 use salto_model::{SourceFile, Suite};
@@ -38,15 +39,18 @@ pub(crate) fn find(
     let given: HashSet<Fingerprint> = given.filter_map(of_file).chain(stubs).collect();
 
     let mut by_program: HashMap<BTreeSet<Fingerprint>, Vec<usize>> = HashMap::new();
-    for (index, student) in students.iter().enumerate() {
+    let of_student = |student: &Student| {
         let files = student.entries[problem]
             .program
             .iter()
             .flat_map(|program| program.files());
-        let own = files
+        files
             .filter_map(of_file)
-            .filter(|file| !given.contains(file));
-        let own: BTreeSet<Fingerprint> = own.collect();
+            .filter(|file| !given.contains(file))
+            .collect()
+    };
+    let programs: Vec<BTreeSet<Fingerprint>> = students.par_iter().map(of_student).collect();
+    for (index, own) in programs.into_iter().enumerate() {
         if !own.is_empty() {
             by_program.entry(own).or_default().push(index);
         }

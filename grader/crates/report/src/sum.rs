@@ -48,7 +48,7 @@ pub(crate) fn terms(class: &Class, student: &Student) -> Vec<Term> {
         let mut detail = match score {
             Some(score) => format!("{}: {score}", problem.title),
             None if entry.is_missing() => format!("{}: not handed in", problem.title),
-            None => format!("{}: not graded yet", problem.title),
+            None => format!("{}: no score", problem.title),
         };
         if entry.weight != 1.0 {
             detail += &format!(", weight {}", entry.weight);

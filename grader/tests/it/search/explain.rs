@@ -89,3 +89,30 @@ fn each_students_feedback_has_a_small_input_and_no_secret_case() {
         "{feedback}"
     );
 }
+
+#[test]
+fn an_input_that_is_borrowed_from_another_student_is_shrunk_again() {
+    let workspace = crate::workspace::Workspace::new();
+    let fails_from =
+        |n: u32| format!("#!/bin/sh\nread n\nif [ $n -lt {n} ]; then echo $n; else echo 0; fi\n");
+    let cases = [
+        ("1", "1\n5\n", "1\n"),
+        ("2", "8\n1 2 3 4 5 6 7 8\n", "8\n"),
+        ("3", "7\n9 2 3 4 5 6 0\n", "7\n"),
+    ];
+    workspace
+        .cases("count", &cases)
+        .write("model.sh", fails_from(1000))
+        .write("first.sh", fails_from(6))
+        .write("second.sh", fails_from(2));
+    let args = "judge count first.sh second.sh --reference model.sh --explain --jobs 1 --json";
+    let results = workspace.salto(&Vec::from_iter(args.split(' '))).json()["results"].take();
+    let size = |at: usize| {
+        results[at]["counterexample"]["input"]
+            .as_str()
+            .unwrap()
+            .lines()
+            .next()
+    };
+    assert_eq!([size(0), size(1)], [Some("6"), Some("2")]);
+}

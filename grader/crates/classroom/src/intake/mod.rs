@@ -20,6 +20,7 @@ mod tree;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+use rayon::prelude::*;
 use salto_files::Encoding;
 use salto_languages::Registry;
 use salto_model::class::{ClassWarning, TimeSource, Ungraded};
@@ -141,17 +142,20 @@ impl<'a> Intake<'a> {
         }
         let mut warnings = sorted.warnings;
         let mut uploads = Vec::new();
-        for (mut upload, files) in sorted.students {
-            let start = spool.end;
-            // On a platform, a commit says nothing of when the work was handed in.
-            let is_clone = self.reads_commits && sorted.platform.patterns.is_empty();
-            let repositories = files.iter().filter_map(|file| match &file.item.body {
-                Body::Repository(path) if is_clone => Some(path),
+        // On a platform, a commit says nothing of when the work was handed in.
+        let are_clones = self.reads_commits && sorted.platform.patterns.is_empty();
+        let last_commit = |(_, files): &(Upload, Vec<UploadedFile>)| {
+            let time = |file: &UploadedFile| match &file.item.body {
+                Body::Repository(path) if are_clones => {
+                    commit::last_commit_time(path, &self.scratch)
+                }
                 _ => None,
-            });
-            let commits =
-                repositories.filter_map(|path| commit::last_commit_time(path, &self.scratch));
-            let commit = commits.max();
+            };
+            files.iter().filter_map(time).max()
+        };
+        let commits: Vec<_> = sorted.students.par_iter().map(last_commit).collect();
+        for ((mut upload, files), commit) in sorted.students.into_iter().zip(commits) {
+            let start = spool.end;
             attempts::read_latest(&mut upload, files, self, &mut spool)?;
             let commit = commit.map(|time| (Moment::Instant(time), TimeSource::Commit));
             upload.time = upload.time.or(commit);

@@ -139,8 +139,9 @@ impl Policy {
             student.concerns.extend(concern.flatten());
         }
         if let Some(timing) = &student.marking.timing {
-            // A bare deadline adds to what the platform calls late. Rules for lateness replace that.
-            let has_last_word = self.late.is_some() || timing.is_extension;
+            // `--due` alone adds to what the platform calls late. A policy replaces that.
+            let has_last_word =
+                !self.is_due_from_flag || self.late.is_some() || timing.is_extension;
             student.late = matches!(timing.lateness, Lateness::Days(_) | Lateness::Flagged)
                 || student.late && !has_last_word;
         }

@@ -26,6 +26,9 @@ pub struct Policy {
     weights: Option<BTreeMap<String, Parsed<Weight>>>,
     teams: Option<Vec<Vec<String>>>,
     students: Option<BTreeMap<String, Option<StudentRules>>>,
+    /// `due` is that of `--due`, and the file has none.
+    #[serde(skip)]
+    is_due_from_flag: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, Deserialize)]
@@ -73,7 +76,7 @@ pub enum PolicyError {
 impl Policy {
     /// Replaces the class's deadline, as `--due` does.
     pub(crate) fn set_due(&mut self, due: Deadline) {
-        self.due = Some(Parsed(due));
+        self.is_due_from_flag = self.due.replace(Parsed(due)).is_none();
     }
 
     /// Refuses keys that make no sense together.

@@ -240,7 +240,7 @@ impl<'a> Part<'a> {
             Err(ungraded) if reader.sees_advice() => Some(ungraded.to_string()),
             Err(ungraded) if entry.is_missing() => Some(format!("{}.", ungraded.for_student())),
             Err(ungraded) => Some(format!(
-                "not graded, because {}. Please ask your teacher.",
+                "there is no score, because {}.",
                 ungraded.for_student()
             )),
         };
