@@ -4,7 +4,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use salto_files::Encoding;
-use walkdir::os::unix::PermissionsExt;
+use std::os::unix::fs::PermissionsExt;
 use walkdir::{DirEntry, WalkDir};
 
 use super::item::{Body, Data, FileError, Item, is_junk};
