@@ -9,6 +9,7 @@ mod output;
 mod overhead;
 mod queue;
 mod rig;
+mod runtimes;
 mod scaling;
 mod shrink;
 mod startup;
@@ -26,6 +27,8 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("startup", startup::run),
     ("steadiness", steadiness::run),
     ("compile", compile::run),
+    ("python", runtimes::python),
+    ("java", runtimes::java),
     ("shrink", shrink::run),
     ("mutants", mutants::run),
     ("class", class::growth),

@@ -130,10 +130,47 @@ impl Workspace {
         self.command(args).output().unwrap().into()
     }
 
+    /// The results of `salto judge --json ARGS…`. If the fast path had a part in them, they are
+    /// held to those of fresh processes.
+    pub fn judge_both_ways(&self, args: &[&str]) -> Vec<Value> {
+        let judge = |more: &[&str]| {
+            let run = self.salto(&[&["judge", "--json"], args, more].concat());
+            run.json()["results"]
+                .as_array()
+                .cloned()
+                .unwrap_or_default()
+        };
+        let cases = |results: &[Value], key: &str| -> Vec<Value> {
+            let cases = results.iter().flat_map(|result| result["cases"].as_array());
+            cases.flatten().map(|case| case[key].clone()).collect()
+        };
+        let results = judge(&[]);
+        let has_own_table = args.contains(&"--languages") || self.path(".config").exists();
+        if cases(&results, "warm").contains(&true.into())
+            && !has_own_table
+            && !args.contains(&"--queue")
+        {
+            let table = "languages: {python3: {fast_path: false}, java: {fast_path: false}}";
+            self.write(".fresh.yaml", table);
+            let fresh = judge(&["--languages", ".fresh.yaml"]);
+            assert!(!cases(&fresh, "warm").contains(&true.into()));
+            assert_eq!(
+                cases(&results, "verdict"),
+                cases(&fresh, "verdict"),
+                "{args:?}"
+            );
+        }
+        results
+    }
+
     /// The first result of `salto judge --json ARGS…`. Every program judged this way is also held
     /// to the promise that repairs never lower a score.
     pub fn judge(&self, args: &[&str]) -> Value {
-        let result = self.salto(&[&["judge", "--json"], args].concat()).json()["results"][0].take();
+        let result = self
+            .judge_both_ways(args)
+            .into_iter()
+            .next()
+            .unwrap_or_default();
         let lost_points = result["score"].is_number() && result["score"] != result["max_score"];
         if lost_points
             && !args

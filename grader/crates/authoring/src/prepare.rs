@@ -274,7 +274,9 @@ fn slowest_time(
     if programs.is_empty() {
         return Ok(None);
     }
-    let suite = Arc::new(ReadySuite::new(suite.clone(), limit));
+    let mut suite = suite.clone();
+    suite.limits.exact_times = true;
+    let suite = Arc::new(ReadySuite::new(suite, limit));
     let job = |&program: &&Program| Job {
         suite: suite.clone(),
         program: program.clone(),

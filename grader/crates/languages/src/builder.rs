@@ -6,16 +6,21 @@ use std::sync::Arc;
 use blake3::Hash;
 use salto_files::Store;
 use salto_model::{BuildNote, Program, Source, Suite};
-use salto_sandbox::Sandbox;
+use salto_sandbox::{Command, Sandbox, Server};
 use serde::{Deserialize, Serialize};
 
 use crate::compile::{self, Runner};
 use crate::detect::ProgramKind;
 use crate::executable::Launch;
 use crate::inputs::{Inputs, read_program};
+use crate::refusal::Refusal;
 use crate::stored::{self, Product, Record};
 use crate::toolchain::{Finder, Tools, stamp_of};
-use crate::{Error, Executable, Language, Registry, ToolError, custom_build, script};
+use crate::working_copy::Repairs;
+use crate::{
+    Error, Executable, Language, Registry, ToolError, custom_build, python_versions, resident,
+    script,
+};
 
 /// How programs are built.
 #[derive(Clone, Debug)]
@@ -215,6 +220,33 @@ impl Builder {
         };
         product.record.language = inputs.kind.id().to_owned();
         product.record.notes.extend_from_slice(&inputs.custom.notes);
+        if let Some(launch) = &mut product.record.launch {
+            launch.stack = inputs.stack;
+            let depth = inputs.recursion.map(|depth| depth.to_string());
+            (launch.env).extend(depth.map(|depth| ("SALTO_RECURSION_LIMIT".into(), depth)));
+            // A server's own frames would move the point at which such a limit is met.
+            launch
+                .runtime
+                .take_if(|_| inputs.stack.is_some() || inputs.recursion.is_some());
+        } else if let Some(usual) = inputs.kind.language()
+            && inputs.refusal.is_none()
+            && let Some(older) = python_versions::older(self.registry(), usual, &inputs.files)
+        {
+            let why = match &inputs.fallback {
+                Some(fallback) if fallback.refusal.is_some() => {
+                    "This problem does not take Python 2."
+                }
+                Some(_) => "It does not compile as Python 2 either.",
+                None if inputs.repairs != Repairs::None && self.finder.tools_of(older).is_err() => {
+                    "Python 2 is not installed here."
+                }
+                None => "To run it as Python 2, begin it with `#!/usr/bin/env python2`.",
+            };
+            product
+                .record
+                .log
+                .insert_str(0, &Refusal::Python2(why).to_string());
+        }
         if let Some(fallback) = inputs
             .fallback
             .as_ref()
@@ -293,6 +325,20 @@ impl Builder {
         }
         stored::save_fact(&self.store, key, &());
         Ok(())
+    }
+
+    /// The server that can stand in for `command`, which is a run of `executable`.
+    pub fn server(
+        &self,
+        sandbox: &mut Sandbox,
+        executable: &Executable,
+        command: &Command,
+    ) -> Option<Server> {
+        executable.server(command, || {
+            let java = self.registry().by_code("java")?;
+            let inputs = Inputs::of_sample(&self.finder, java, self.finder.tools_of(java).ok()?);
+            resident::java_servers(&mut Runner::new(sandbox, &self.store, &inputs))
+        })
     }
 
     /// Whether the build with this key is stored. A compile error that installing something could cure is not.

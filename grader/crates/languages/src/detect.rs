@@ -161,14 +161,25 @@ fn language_of<'a>(registry: &'a Registry, file: &File, is_alone: bool) -> Optio
     };
     let by_name = registry.of_file(&file.path).or_else(without_txt);
     let Some(words) = file.shebang() else {
-        return by_name;
+        return recognised(registry, file).or(by_name);
     };
     let by_line = registry.by_interpreter(path::name(&words[0]));
     match by_name.filter(|language| language.can_run() && language.syntax != Syntax::Shell) {
+        // A script for another interpreter, such as `swipl`, is started by its first line.
+        Some(named) if named.id == "perl" && !words[0].contains("perl") => None,
         // `.py` is Python 2 only if its first line says so.
         Some(named) => Some(by_line.filter(|line| line.id == "python2").unwrap_or(named)),
         None => by_line.filter(|_| is_alone && words.len() == 1),
     }
+}
+
+/// The language that shares the extension of `file` with another, and that its text shows it to be.
+fn recognised<'a>(registry: &'a Registry, file: &File) -> Option<&'a Language> {
+    registry.iter().find(|language| {
+        language.has_extension(file.extension())
+            && (language.recognised_by.as_ref())
+                .is_some_and(|pattern| pattern.is_match(&String::from_utf8_lossy(file.bytes())))
+    })
 }
 
 /// The language that `files` would have if the case of their extensions did not count, as on

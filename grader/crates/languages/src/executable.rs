@@ -5,12 +5,13 @@ use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use salto_model::{ByteSize, CallError, End, Signature};
-use salto_sandbox::{Blob, Command, Limit, Limits, Outcome, ScratchFile};
+use salto_sandbox::{Blob, Command, Limit, Limits, Outcome, ScratchFile, Server};
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
 use crate::function::encode_call;
 use crate::registry::template::with_memory;
+use crate::resident::{self, Runtime};
 
 const SIGSEGV: i32 = 11;
 /// How much of each end of standard error is searched for a runtime's out-of-memory message.
@@ -30,6 +31,10 @@ pub(crate) struct Launch {
     /// Files of the build that every run finds in its working folder.
     pub data: Vec<String>,
     pub out_of_memory: Vec<String>,
+    /// The stack that the problem states.
+    pub stack: Option<ByteSize>,
+    /// The runtime whose server may stand in for `argv` and `call_argv`.
+    pub runtime: Option<Runtime>,
 }
 
 /// A program that can be run.
@@ -78,11 +83,32 @@ impl Executable {
             .collect();
         command.readable.clone_from(&self.launch.reads);
         command.files.clone_from(&self.data);
+        command.stack = self.launch.stack;
         command
     }
 
+    /// Whether a server may run it, and would pay off on this many cases.
+    pub fn has_fast_path(&self, cases: usize) -> bool {
+        (self.launch.runtime).is_some_and(|runtime| cases >= runtime.fewest_cases())
+    }
+
+    /// The server for one of its commands.
+    pub(crate) fn server(
+        &self,
+        command: &Command,
+        java_servers: impl FnOnce() -> Option<PathBuf>,
+    ) -> Option<Server> {
+        match self.launch.runtime? {
+            Runtime::Python => resident::python(command, &self.build),
+            Runtime::Java => {
+                let has_driver = self.launch.call_argv.is_some();
+                resident::java(command, &self.build, has_driver, java_servers)
+            }
+        }
+    }
+
     fn fill(&self, word: &str, memory: ByteSize) -> String {
-        with_memory(word, memory).replace("{build}", &self.build)
+        with_memory(word, memory, self.launch.stack).replace("{build}", &self.build)
     }
 
     /// Turns a [`Self::command`] into one that carries out `call`, and reports in `.salto-result`.

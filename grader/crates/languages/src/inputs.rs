@@ -13,7 +13,7 @@ use crate::file::{File, Origin};
 use crate::refusal::Refusal;
 use crate::toolchain::{Finder, Tools};
 use crate::working_copy::Repairs;
-use crate::{Error, Language, Registry, Request, Role, Syntax, ToolError, script};
+use crate::{Error, Language, Registry, Request, Role, Syntax, ToolError, python_versions, script};
 
 #[derive(Serialize)]
 pub(crate) struct Inputs<'a> {
@@ -28,6 +28,8 @@ pub(crate) struct Inputs<'a> {
     pub case_extras: CaseExtras,
     pub compile_time: Duration,
     pub compile_memory: ByteSize,
+    pub stack: Option<ByteSize>,
+    pub recursion: Option<u32>,
     pub tools: Tools,
     /// A hash of the libraries and headers that are installed for `tools`.
     pub libraries: Option<Hash>,
@@ -74,6 +76,7 @@ impl<'a> Inputs<'a> {
             && let Some(usual) = kind.language()
             && let Some(other) =
                 detect::language_ignoring_case(&finder.registry, usual, &inputs.files)
+                    .or_else(|| python_versions::older(&finder.registry, usual, &inputs.files))
         {
             inputs.fallback = Self::of_kind(
                 finder,
@@ -116,6 +119,8 @@ impl<'a> Inputs<'a> {
             case_extras: CaseExtras::default(),
             compile_time: limits.compile_time,
             compile_memory: limits.compile_memory,
+            stack: None,
+            recursion: None,
             tools: Tools::new(),
             libraries: None,
             refusal: None,
@@ -141,6 +146,7 @@ impl<'a> Inputs<'a> {
         };
         if role == Role::Submission {
             inputs.repairs = if repair { Repairs::All } else { Repairs::None };
+            (inputs.stack, inputs.recursion) = (suite.limits.stack, suite.limits.recursion);
             inputs.case_extras = CaseExtras::of(suite);
             inputs.refusal = refusal(&finder.registry, suite, kind, &inputs.files)
                 .or_else(|| inputs.case_extras.calls.as_ref()?.refusal(kind.language()));
@@ -171,6 +177,7 @@ impl<'a> Inputs<'a> {
             inputs.tools = finder
                 .tools_of(language)
                 .map_err(|reason| missing(&language.name, reason))?;
+            python_versions::use_pypy_if_named(finder, &inputs.files, &mut inputs.tools);
             let codes = program
                 .language
                 .iter()

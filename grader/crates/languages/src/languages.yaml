@@ -31,6 +31,7 @@ tools:
     locate: *python
     reads: *python_reads
     libraries: *python_libraries
+    install: install PyPy (Debian and Ubuntu `apt install pypy3`)
   python2:
     names: [python2, python2.7, pypy2]
     locate: *python
@@ -49,6 +50,52 @@ tools:
     reads: [bin, lib, lib64]
     libraries: [lib/rustlib/components]
     install: install Rust (`rustup default stable`)
+  fpc:
+    version: -iV
+    install: install Free Pascal (Debian and Ubuntu `apt install fp-compiler`)
+  mcs:
+    install: &mono install Mono (Debian and Ubuntu `apt install mono-mcs libmono-system-numerics4.0-cil`)
+    reads: &mono_reads [bin, lib, etc/mono]
+  mono: {install: *mono, reads: *mono_reads}
+  ghc:
+    libraries: ['lib/ghc*/package.conf.d', 'lib/ghc*/lib/package.conf.d']
+    reads: [bin, lib, lib64, /var/lib/ghc]
+    install: install GHC (Debian and Ubuntu `apt install ghc`)
+  kotlinc:
+    version: -version
+    reads: [bin, lib, libexec, build.txt]
+    libraries: [build.txt]
+    install: install Kotlin and a JDK (`sdk install kotlin`, or `conda install -c conda-forge kotlin`)
+  Rscript:
+    reads: [bin, lib, lib64, /etc/R]
+    libraries: ['lib*/R/*library', 'local/lib/R/site-library']
+    install: install R (Debian and Ubuntu `apt install r-base-core`)
+  go:
+    locate: env GOROOT
+    home: '^(/.*)$'
+    version: version
+    reads: [.]
+    libraries: [VERSION]
+    install: install Go (Debian and Ubuntu `apt install golang-go`)
+  lua:
+    names: [lua, lua5.4, lua5.3, luajit]
+    version: -v
+    install: install Lua (Debian and Ubuntu `apt install lua5.4`)
+  perl:
+    locate: -e 'print "$^X\n"'
+    install: install Perl (Debian and Ubuntu `apt install perl`)
+  ruby:
+    locate: -e 'puts RbConfig.ruby'
+    install: install Ruby (Debian and Ubuntu `apt install ruby`)
+  php:
+    reads: [bin, lib, /etc/php, /etc/php.ini, /etc/php.d]
+    install: install PHP (Debian and Ubuntu `apt install php-cli`)
+  ocamlopt:
+    install: install OCaml (Debian and Ubuntu `apt install ocaml-nox`)
+  tsc:
+    reads: [.]
+    libraries: [package.json]
+    install: install TypeScript (`npm install -g typescript`, or Debian and Ubuntu `apt install node-typescript`)
 
 languages:
   c:
@@ -116,6 +163,7 @@ languages:
     name: Java
     extensions: [java]
     dialect: java
+    fast_path: true
     compile: >-
       javac -J-XX:TieredStopAtLevel=1 -J-XX:+UseSerialGC -J-XX:-UsePerfData -J-Xss64m -J-Xmx{memory-128}m {prepared}
       -J-Dfile.encoding=UTF-8 -proc:none -encoding UTF-8 -XDstringConcat=inline -d {out} {sources}
@@ -137,9 +185,10 @@ languages:
     interpreters: [python3, python]
     dialect: python
     entry: [__main__.py, main.py]
+    fast_path: true
     compile: python3 -S -E .salto/check.py {sources}
     run: python3 -S {build}/.salto/start.py {main}
-    files:
+    files: &python_files
       .salto/check.py: &check |
         import sys
         sys.tracebacklimit = 0
@@ -198,23 +247,31 @@ languages:
                 for name in {"start_new_thread", "start_joinable_thread"} & set(dir(_thread)):
                     setattr(_thread, name, lifting(getattr(_thread, name)))
 
+            # What holds on to the program's globals would keep its objects from being finalized at the exit.
+            def detached(function: "Callable") -> "Callable":
+                scope = {"__builtins__": __builtins__}
+                return type(function)(function.__code__, scope, None, function.__defaults__, function.__closure__)
+
             own = globals()
             outermost, library = sys._getframe(1).f_code, os.path.dirname(os.__file__) + os.sep
             del sys.argv[0], own["start"]
-            sys.setrecursionlimit(DEPTH)
+            # A stated limit counts from the program's own first frame, as it does in plain Python.
+            stated = os.environ.get("SALTO_RECURSION_LIMIT")
+            sys.setrecursionlimit(int(stated) + (2 if sys.version_info < (3, 12) else 1) if stated else DEPTH)
             if sys.version_info >= (3, 12) and sys.implementation.name == "cpython":
                 try:
-                    lift_c_recursion_limit()
+                    detached(lift_c_recursion_limit)()
                 except (ImportError, OSError):
                     pass
             own["__file__"], sys.path[0] = sys.argv[0], os.path.dirname(sys.argv[0])
+            Packages.find_spec = detached(Packages.find_spec)
             sys.meta_path.append(Packages())
-            sys.excepthook = report
+            sys.excepthook = detached(report)
             site.setquit()
             with open(sys.argv[0], "rb") as source:
                 return compile(source.read(), sys.argv[0], "exec")
         exec(start())
-    env:
+    env: &python_env
       PYTHONHASHSEED: '0'
       PYTHONUTF8: '1'
       PYTHONINTMAXSTRDIGITS: '0'
@@ -232,7 +289,7 @@ languages:
     entry: [__main__.py, main.py]
     compile: python2 -S -E .salto/check.py {sources}
     run: python2 {main}
-    files: {.salto/check.py: *check, .salto/sitecustomize.py: "import sys\nsys.setrecursionlimit(1 << 28)\n"}
+    files: {.salto/check.py: *check, .salto/sitecustomize.py: "import os, sys\nsys.setrecursionlimit(int(os.environ.get('SALTO_RECURSION_LIMIT', 1 << 28)))\n"}
     env: {PYTHONPATH: '{build}/.salto', PYTHONIOENCODING: utf-8, ONLINE_JUDGE: '1'}
     out_of_memory: [MemoryError]
     missing_dependency: No module named
@@ -247,7 +304,7 @@ languages:
     compile: node --check {source}
     run: node --stack-size={main_stack_kib} --max-old-space-size={memory-72} --max-semi-space-size=8 --v8-pool-size=1 --require {build}/.salto/start.cjs {main}
     files:
-      .salto/start.cjs: |
+      .salto/start.cjs: &node_start |
         // Node makes a pipe non-blocking. What is queued would then be lost at `process.exit()`, or pile up.
         for (const name of ["stdout", "stderr"]) {
           const { get } = Object.getOwnPropertyDescriptor(process, name);
@@ -273,7 +330,7 @@ languages:
           }
         }, usage);
     env: {ONLINE_JUDGE: '1'}
-    out_of_memory: [JavaScript heap out of memory, Array buffer allocation failed, Fatal JavaScript invalid size, Fatal process out of memory, Fatal JavaScript out of memory]
+    out_of_memory: &node_out_of_memory [JavaScript heap out of memory, Array buffer allocation failed, Fatal JavaScript invalid size, Fatal process out of memory, Fatal JavaScript out of memory]
     missing_dependency: Cannot find module
     sample: {sample.js: "0;\n"}
 
@@ -293,7 +350,220 @@ languages:
     missing_dependency: "can't find crate|cannot find -l|No such file"
     sample: {sample.rs: "fn main() {}\n"}
 
-  bash: {name: Bash, extensions: [sh], dialect: shell, incidental: true, run: 'bash {main}'}
+  bash: {name: Bash, extensions: [sh, bash], dialect: shell, incidental: true, run: 'bash {main}'}
+
+  csharp:
+    name: 'C#'
+    extensions: [cs]
+    entry: [Program.cs]
+    entry_pattern: '\bstatic\b[^;{}=]*\bMain\s*\(|(?m)^(Console\.|var )'
+    replaced_whole: true
+    compile: mcs -optimize+ -unsafe -langversion:latest -codepage:utf8 -d:ONLINE_JUDGE {options} -out:{out}/program.exe {sources}
+    options: [['-r:System.Numerics']]
+    run: mono {build}/program.exe
+    env: {MONO_DISABLE_SHARED_AREA: '1', MONO_CRASH_NOFILE: '1', MONO_GC_PARAMS: 'soft-heap-limit={memory/2}m'}
+    out_of_memory: [System.OutOfMemoryException]
+    missing_dependency: 'assembly reference|CS0006'
+    sample: {Program.cs: "class Program { static void Main() {} }\n"}
+
+  go:
+    name: Go
+    extensions: [go]
+    entry_pattern: '\bfunc\s+main\s*\('
+    replaced_whole: true
+    compile: sh .salto/build.sh {tool:go} {prepared} build -p 2 -ldflags=-s -o {out}/program {sources}
+    files: &go_files
+      .salto/build.sh: |
+        # Since 1.20 Go compiles its own library too, unless a cache that it can write to holds it.
+        go=$1 && shift
+        export GOCACHE="$PWD/.cache" GOTOOLCHAIN=local GOPROXY=off GOMAXPROCS=2 CGO_ENABLED=0
+        case $1 in /*) cp -Rs "$1" "$GOCACHE" && shift ;; esac
+        mkdir -p .config/go/telemetry && echo off > .config/go/telemetry/mode
+        exec "$go" "$@"
+    prepare:
+      files: *go_files
+      command: sh .salto/build.sh {tool:go} build -p 2 bufio bytes container/heap container/list fmt math/big math/rand os sort strings
+      use: '{prepared}/.cache'
+      at_once: true
+    run: '{build}/program'
+    env: {GOMAXPROCS: '2', GOMEMLIMIT: '{memory-32}MiB'}
+    out_of_memory: ['runtime: out of memory']
+    missing_dependency: 'cannot find package|no required module|is not in (std|GOROOT)'
+    sample: {main.go: "package main\n\nfunc main() {}\n"}
+
+  haskell:
+    name: Haskell
+    extensions: [hs]
+    entry_pattern: '(?m)^main\b'
+    replaced_whole: true
+    compile: ghc -O2 -v0 -outputdir .objects -optl-s {options} -o {out}/program {sources}
+    options: [[-optl-fuse-ld=gold]]
+    run: '{build}/program'
+    out_of_memory: [out of memory, 'Heap exhausted', 'heap overflow']
+    missing_dependency: 'Could not (find|load) module|cannot find -l'
+    sample: {Main.hs: "main :: IO ()\nmain = return ()\n"}
+
+  kotlin:
+    name: Kotlin
+    extensions: [kt]
+    entry_pattern: '\bfun\s+main\s*\('
+    replaced_whole: true
+    compile: sh .salto/build.sh {tool:kotlinc} -J-XX:TieredStopAtLevel=1 -J-XX:+UseSerialGC -J-XX:-UsePerfData -J-Xss64m -J-Xmx{memory-384}m -nowarn -include-runtime -d {out}/program.jar {sources}
+    files:
+      .salto/build.sh: |
+        # conda's `kotlinc` finds the real one by this variable.
+        CONDA_PREFIX=$(dirname "$(dirname "$1")") exec "$@"
+    run: >-
+      java -XX:+UseSerialGC -XX:-UsePerfData -XX:CICompilerCount=2 -XX:+DisplayVMOutputToStderr -Xss{stack}m -Xms{memory/2}m -Xmx{memory-48}m -Xmn{memory/10}m
+      -Dfile.encoding=UTF-8 -Djava.io.tmpdir=. -DONLINE_JUDGE=true -jar {build}/program.jar
+    out_of_memory: [java.lang.OutOfMemoryError]
+    missing_dependency: 'unresolved reference.*\n\s*import '
+    sample: {Main.kt: "fun main(args: Array<String>) {}\n"}
+
+  lua:
+    name: Lua
+    extensions: [lua]
+    interpreters: [lua]
+    replaced_whole: true
+    compile: lua .salto/check.lua {sources}
+    files:
+      .salto/check.lua: |
+        for _, name in ipairs(arg) do
+          local chunk, mistake = loadfile(name)
+          if not chunk then io.stderr:write(mistake, "\n") os.exit(1) end
+        end
+    run: lua {main}
+    env: {LUA_PATH: '{build}/?.lua;;', ONLINE_JUDGE: '1'}
+    out_of_memory: [not enough memory]
+    missing_dependency: cannot open
+    sample: {sample.lua: "return\n"}
+
+  ocaml:
+    name: OCaml
+    extensions: [ml]
+    headers: [mli]
+    replaced_whole: true
+    compile: sh .salto/build.sh {tool:ocamlopt} {out}/program {sources}
+    files:
+      .salto/build.sh: |
+        # The compiler takes modules only in the order in which they depend on each other.
+        ocamlopt=$1 program=$2 && shift 2
+        if [ $# -gt 1 ]; then
+          for source; do [ -f "$source"i ] && set -- "$@" "$source"i; done
+          sorted=$("$ocamlopt" -depend -sort "$@") && set -- $sorted
+        fi
+        for source; do set -- -I "$(dirname "$source")" "$@"; done
+        exec "$ocamlopt" -O3 -w -a -I +str -I +unix str.cmxa unix.cmxa -o "$program" "$@"
+    run: '{build}/program'
+    out_of_memory: [Out_of_memory, out of memory]
+    missing_dependency: 'Unbound module|cannot find -l'
+    sample: {main.ml: "let () = ()\n"}
+
+  pascal:
+    name: Pascal
+    extensions: [pas]
+    headers: [inc]
+    entry_pattern: '(?mi)^\s*program\b'
+    replaced_whole: true
+    compile: fpc -O2 -Xs -Sg -l- -v0ew -dONLINE_JUDGE {options} -FU. -o{out}/program {main}
+    retries:
+      - {options: -Mobjfpc, when: '(?i)"(result|class|try|exception|specialize|generic)"|objfpc'}
+      - {options: -Mdelphi, when: '(?i)"(result|class|try|exception|<)"|delphi'}
+    run: '{build}/program'
+    out_of_memory: [EOutOfMemory, Runtime error 203]
+    missing_dependency: "Can't find unit|cannot find -l"
+    sample: {sample.pas: "begin\nend.\n"}
+
+  perl:
+    name: Perl
+    extensions: [pl, pm]
+    interpreters: [perl]
+    replaced_whole: true
+    compile: perl -I. -c {source}
+    run: perl -I{build} {main}
+    env: {PERL_HASH_SEED: '0', ONLINE_JUDGE: '1'}
+    out_of_memory: [Out of memory]
+    missing_dependency: "Can't locate"
+    sample: {sample.pl: "1;\n"}
+
+  php:
+    name: PHP
+    extensions: [php]
+    interpreters: [php]
+    replaced_whole: true
+    compile: php -d display_errors=1 -d log_errors=0 -l {source}
+    run: php -d memory_limit=-1 -d display_errors=stderr -d log_errors=0 -f {main} --
+    env: {ONLINE_JUDGE: '1'}
+    out_of_memory: [Out of memory, Allowed memory size]
+    missing_dependency: Unable to load
+    sample: {sample.php: "<?php\n"}
+
+  pypy3:
+    name: PyPy 3
+    extensions: [pypy]
+    interpreters: [pypy3]
+    dialect: python
+    entry: [__main__.py, main.py]
+    replaced_whole: true
+    compile: pypy3 -S -E .salto/check.py {sources}
+    run: pypy3 -S {build}/.salto/start.py {main}
+    files: *python_files
+    env: *python_env
+    out_of_memory: [MemoryError]
+    missing_dependency: No module named
+    sample: {sample.py: "pass\n"}
+
+  r:
+    name: R
+    extensions: [R, r]
+    interpreters: [Rscript]
+    incidental: true
+    replaced_whole: true
+    compile: Rscript --vanilla --default-packages=base .salto/check.R {sources}
+    files:
+      .salto/check.R: "for (name in commandArgs(TRUE)) parse(name)\n"
+      .salto/profile.R: "options(expressions = 500000)\n"
+    run: Rscript --max-ppsize=500000 {main}
+    env: {R_PROFILE_USER: '{build}/.salto/profile.R', TZ: UTC, ONLINE_JUDGE: '1'}
+    out_of_memory: [cannot allocate]
+    missing_dependency: there is no package
+    sample: {sample.R: "invisible(0)\n"}
+
+  ruby:
+    name: Ruby
+    extensions: [rb]
+    interpreters: [ruby]
+    replaced_whole: true
+    compile: ruby --disable-gems -c {source}
+    run: ruby -I{build} {main}
+    env: {RUBY_THREAD_VM_STACK_SIZE: '{stack_bytes}', ONLINE_JUDGE: '1'}
+    out_of_memory: [NoMemoryError, failed to allocate memory]
+    missing_dependency: LoadError
+    sample: {sample.rb: "nil\n"}
+
+  typescript:
+    name: TypeScript
+    extensions: [ts]
+    incidental: true
+    entry: [main.ts, index.ts]
+    replaced_whole: true
+    compile: sh .salto/build.sh {out} {tool:tsc} --noLib --pretty false --target es2020 --module commonjs --esModuleInterop --rootDir . --outDir {out} {sources}
+    files:
+      .salto/start.cjs: *node_start
+      .salto/build.sh: |
+        # Only errors of syntax count: without Node's own declarations, correct programs have errors of type.
+        out=$1 && shift
+        "$@" > .salto/log 2>&1
+        grep -E 'error TS1[0-9]{3,4}:' .salto/log && exit 1
+        [ -n "$(find "$out" -name '*.js')" ] || { cat .salto/log; exit 1; }
+      .salto/typescript.cjs: |
+        process.argv.splice(1, 2, process.argv[2].replace(/ts$/, "js"));
+        require("module").runMain();
+    run: node --stack-size={main_stack_kib} --max-old-space-size={memory-72} --max-semi-space-size=8 --v8-pool-size=1 --require {build}/.salto/start.cjs {build}/.salto/typescript.cjs {main}
+    env: {ONLINE_JUDGE: '1'}
+    out_of_memory: *node_out_of_memory
+    missing_dependency: Cannot find module
+    sample: {sample.ts: "0;\n"}
 
   # Known by name only, until a user's file gives them a `run`.
   ada: {name: Ada, extensions: [adb, ads]}
@@ -301,7 +571,6 @@ languages:
   apl: {name: APL, extensions: [apl]}
   cobol: {name: COBOL, extensions: [cob]}
   crystal: {name: Crystal, extensions: [cr]}
-  csharp: {name: 'C#', extensions: [cs], entry: [Program.cs], entry_pattern: '\bstatic\b[^;{}=]*\bMain\s*\(|(?m)^(Console\.|var )'}
   d: {name: D, extensions: [d], incidental: true}
   dart: {name: Dart, extensions: [dart]}
   elixir: {name: Elixir, extensions: [ex], incidental: true}
@@ -310,28 +579,18 @@ languages:
   fortran: {name: Fortran, extensions: [f90]}
   fsharp: {name: 'F#', extensions: [fs]}
   gerbil: {name: Gerbil, extensions: [ss], incidental: true}
-  go: {name: Go, extensions: [go], entry_pattern: '\bfunc\s+main\s*\('}
-  haskell: {name: Haskell, extensions: [hs], entry_pattern: '(?m)^main\b'}
   julia: {name: Julia, extensions: [jl]}
-  kotlin: {name: Kotlin, extensions: [kt], entry_pattern: '\bfun\s+main\s*\('}
   lisp: {name: Common Lisp, extensions: [lisp, cl], incidental: true}
-  lua: {name: Lua, extensions: [lua]}
   modula2: {name: Modula-2, extensions: [mod, def], incidental: true}
   nim: {name: Nim, extensions: [nim]}
   objectivec: {name: Objective-C, extensions: [m], incidental: true}
-  ocaml: {name: OCaml, extensions: [ml]}
   odin: {name: Odin, extensions: [odin]}
-  pascal: {name: Pascal, extensions: [pas]}
-  perl: {name: Perl, extensions: [pm]}
-  php: {name: PHP, extensions: [php]}
-  prolog: {name: Prolog, extensions: [pl]}
+  prolog: {name: Prolog, extensions: [pl], recognised_by: '(?m)^(:-|[a-z]\w*(\(.*\))?\s*:-(\s|$))'}
   racket: {name: Racket, extensions: [rkt]}
-  ruby: {name: Ruby, extensions: [rb]}
   scala: {name: Scala, extensions: [scala]}
   simula: {name: Simula, extensions: [sim], incidental: true}
   smalltalk: {name: Smalltalk, extensions: [st], incidental: true}
   snobol: {name: SNOBOL, extensions: [sno]}
   swift: {name: Swift, extensions: [swift]}
-  typescript: {name: TypeScript, extensions: [ts], incidental: true}
   visualbasic: {name: Visual Basic, extensions: [vb]}
   zig: {name: Zig, extensions: [zig]}

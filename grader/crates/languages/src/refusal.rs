@@ -10,6 +10,8 @@ pub(crate) enum Refusal {
     LanguageNotAllowed { allowed: Vec<String>, found: String },
     #[display("The submission holds {size} of code, and this problem allows {limit}.")]
     TooLarge { size: ByteSize, limit: ByteSize },
+    #[display("This looks like Python 2, and was read as Python 3. {_0}\n")]
+    Python2(&'static str),
     #[display("The program has no {_0} file.")]
     NoSource(String),
     #[display("The entry point {_0} is not among the program's files.")]

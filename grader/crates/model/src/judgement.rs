@@ -174,6 +174,9 @@ pub struct CaseResult {
     pub memory: ByteSize,
     /// It was near the limit or short of a core, so it was run again alone. This is the second run.
     pub rerun: bool,
+    /// It passed in a runtime that was started already, so its times and memory are estimates.
+    #[serde(default)]
+    pub warm: bool,
     /// It was taken from the store rather than run.
     #[serde(skip)]
     pub cached: bool,
@@ -194,6 +197,7 @@ impl CaseResult {
             wall: Duration::ZERO,
             memory: ByteSize(0),
             rerun: false,
+            warm: false,
             cached: false,
             detail: None,
         }

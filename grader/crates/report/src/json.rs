@@ -102,6 +102,8 @@ struct Case<'a> {
     memory_kib: u64,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     rerun: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    warm: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     cause: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -135,6 +137,7 @@ pub fn entry<'a>(suite: &Suite, judgement: &'a Judgement, reveal: Reveal) -> Ent
             wall_ms: milliseconds(case.wall),
             memory_kib: case.memory.as_kib(),
             rerun: case.rerun,
+            warm: case.warm,
             cause: reader.cause(suite, judgement, case),
             hint: detail
                 .and_then(|detail| detail.hint)
@@ -281,6 +284,8 @@ pub fn overview(overview: &crate::terminal::Overview) -> serde_json::Value {
         "time_limit_ms": overview.time_limit().map(|limit| Number(milliseconds(limit))),
         "time_factors": suite.limits.time_factors,
         "memory_limit_kib": suite.limits.memory.as_kib(),
+        "stack_limit_kib": suite.limits.stack.map(|stack| stack.as_kib()),
+        "recursion_limit": suite.limits.recursion,
         "max_score": suite.root.max_score.map(Number),
         "cases": suite.cases.len(),
         "groups": overview.groups().into_iter().map(group).collect::<Vec<_>>(),

@@ -30,6 +30,8 @@ pub struct Command {
     pub collect: Collect,
     /// Where the run is stopped.
     pub limits: Limits,
+    /// A cap on the stack that the run cannot raise. Without one it may take all the memory.
+    pub stack: Option<ByteSize>,
 }
 
 impl Command {
@@ -44,6 +46,7 @@ impl Command {
             stdin: None,
             collect: Collect::Nothing,
             limits,
+            stack: None,
         }
     }
 }

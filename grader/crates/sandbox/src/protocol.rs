@@ -39,6 +39,10 @@ pub(crate) enum Request {
     /// Remove the last run's cap on the scratch folder, then answer `()`.
     RemoveDiskCap,
     Run(RunRequest),
+    /// Report on the run that is going on. If that has ended, its own report is the only answer.
+    Inspect,
+    /// End the run that is going on, if there is one.
+    Stop,
 }
 
 /// A run to make. Standard input comes with it and, in an interaction, standard output.
@@ -48,11 +52,13 @@ pub(crate) struct RunRequest {
     pub env: Vec<CString>,
     pub readable: Vec<CString>,
     pub limits: Limits,
+    pub stack: Option<ByteSize>,
 }
 
 #[derive(Serialize, Deserialize)]
 pub(crate) enum Reply {
     Ran(Report),
+    Inspected(Inspection),
     /// `execve` failed with this error number.
     NotStarted(i32),
     /// The host's disk had less room than the run was allowed to use.
@@ -78,10 +84,23 @@ pub(crate) struct Report {
     pub streams: [Option<Vec<u8>>; 2],
 }
 
+/// A run that goes on.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Inspection {
+    /// Of all its processes, since it began.
+    pub cpu: Duration,
+    /// The peak, since it began.
+    pub memory: ByteSize,
+    /// Whether only its first process is left, and nothing has been put outside its working folder.
+    pub is_clean: bool,
+    /// As in [`Report`], since the last inspection.
+    pub streams: [Option<Vec<u8>>; 2],
+}
+
 const HEADER: usize = size_of::<u32>();
 const CONTROL: usize = rustix::cmsg_space!(ScmRights(2));
 
-/// One end of the socket. The two ends take turns, so at most one message is ever in flight.
+/// One end of the socket.
 #[derive(Debug)]
 pub(crate) struct Channel {
     socket: OwnedFd,
@@ -127,7 +146,7 @@ impl Channel {
         while have < length {
             let mut space = [MaybeUninit::uninit(); CONTROL];
             let mut control = RecvAncillaryBuffer::new(&mut space);
-            let mut data = [IoSliceMut::new(&mut self.buffer[have..])];
+            let mut data = [IoSliceMut::new(&mut self.buffer[have..length])];
             let flags = RecvFlags::CMSG_CLOEXEC;
             let received = retry_on_intr(|| recvmsg(&self.socket, &mut data, &mut control, flags))?;
             if received.bytes == 0 {

@@ -14,9 +14,12 @@ use salto_model::{ByteSize, Tier};
 
 use crate::error::Step;
 use crate::protection::Protection;
-use crate::protocol::{Channel, Greeting, Reply, Request, RunRequest};
+use crate::protocol::{Channel, Greeting, Inspection, Reply, Request, RunRequest};
+use crate::resident::Residents;
 use crate::scratch::Scratch;
-use crate::{Blob, Collect, Command, Config, Error, Limit, Limits, Outcome};
+use crate::{
+    Blob, Collect, Command, Config, Error, Limit, Limits, Outcome, ScratchFile, Server, Warm,
+};
 use crate::{launcher, system};
 
 const LARGEST_PAGE: u64 = 64 << 10;
@@ -62,6 +65,8 @@ pub struct Sandbox {
     needs_restart: bool,
     /// The bytes that surely fit in the scratch folder, which may still have the last run's cap.
     room: u64,
+    /// The runtimes that stay started for its worker, each in a sandbox of its own.
+    residents: Residents,
 }
 
 impl Sandbox {
@@ -123,6 +128,7 @@ impl Sandbox {
             environment,
             needs_restart: false,
             room: 0,
+            residents: Residents::default(),
         })
     }
 
@@ -142,6 +148,12 @@ impl Sandbox {
         let stdin = stdin.for_one_run().step("prepare the input")?;
         self.begin(command, &[stdin.as_fd()])?;
         Ok(self.finish(command)?.0)
+    }
+
+    /// Has `server` carry out `command`, which saves starting a runtime. The server is started if need
+    /// be, and kept for the next such command. Whatever goes wrong, [`Self::run`] is the way on.
+    pub fn run_warm(&mut self, server: &Server, command: &Command) -> Warm {
+        self.residents.run(&self.config, server, command)
     }
 
     /// Starts a run with `streams` as its standard input and, if there are two, output.
@@ -166,6 +178,16 @@ impl Sandbox {
                 .step("receive from the launcher")?;
         }
         self.room = request.limits.disk.0;
+        self.furnish(command)?;
+        Ok(self
+            .launcher
+            .channel
+            .send(&Request::Run(request), streams)
+            .step("send to the launcher")?)
+    }
+
+    /// Puts the files and folders of `command` into the scratch folder.
+    pub(crate) fn furnish(&self, command: &Command) -> io::Result<()> {
         for folder in &command.folders {
             let made = self.scratch.add_folder(folder);
             made.step(&format!("make {} in the scratch folder", folder.display()))?;
@@ -177,11 +199,55 @@ impl Sandbox {
                 file.path.display()
             ))?;
         }
-        Ok(self
-            .launcher
-            .channel
-            .send(&Request::Run(request), streams)
-            .step("send to the launcher")?)
+        Ok(())
+    }
+
+    /// The files that `command` asks for, or `None` if they pass its limit.
+    fn collect(&self, command: &Command) -> io::Result<Option<Vec<ScratchFile>>> {
+        let Collect::Under(path) = &command.collect else {
+            return Ok(Some(Vec::new()));
+        };
+        let given: u64 = command.files.iter().map(|file| file.content.len()).sum();
+        let budget = given.saturating_add(command.limits.disk.0);
+        self.scratch
+            .collect(path, budget)
+            .step("read the scratch folder")
+    }
+
+    /// How the run that was begun stands, and what it has printed since it was last asked.
+    /// If it has ended instead, that is `None`, and the sandbox is ready for another.
+    pub(crate) fn inspect(&mut self) -> io::Result<Option<(Inspection, [Blob; 2])>> {
+        self.launcher.channel.send(&Request::Inspect, &[])?;
+        match self.launcher.channel.receive()? {
+            (Reply::Inspected(mut inspection), fds) => {
+                let streams = blobs(std::mem::take(&mut inspection.streams), fds)?;
+                Ok(Some((inspection, streams)))
+            }
+            (reply, _) => {
+                self.recover(&reply);
+                Ok(None)
+            }
+        }
+    }
+
+    /// Ends the run that was begun.
+    pub(crate) fn stop(&mut self) -> io::Result<()> {
+        self.launcher.channel.send(&Request::Stop, &[])?;
+        let (reply, _) = self.launcher.channel.receive()?;
+        self.recover(&reply);
+        Ok(())
+    }
+
+    fn recover(&mut self, reply: &Reply) {
+        let is_sound = matches!(reply, Reply::Ran(report) if !report.needs_restart);
+        self.needs_restart = !is_sound || self.scratch.empty().is_err();
+    }
+
+    /// Collects what `command` asks for, and empties the scratch folder. Only a server may be alive.
+    pub(crate) fn clear(&self, command: &Command) -> io::Result<Option<Vec<ScratchFile>>> {
+        let files = self.collect(command)?;
+        self.scratch.empty()?;
+        Ok(files)
     }
 
     /// Readable once [`Self::finish`] would not wait.
@@ -199,6 +265,7 @@ impl Sandbox {
         let report = match reply {
             Reply::Ran(report) => report,
             Reply::Failed(reason) => return Err(io::Error::other(reason).into()),
+            Reply::Inspected(_) => return Err(io::Error::other("the run has not ended").into()),
             Reply::DiskFull => {
                 return Err(Error::DiskFull(std::env::temp_dir()));
             }
@@ -210,21 +277,8 @@ impl Sandbox {
                 });
             }
         };
-        let mut fds = fds.into_iter();
-        let [stdout, stderr] = report.streams.map(|stream| match stream {
-            Some(bytes) => Ok(Blob::small(bytes)),
-            None => Blob::from_memory_file(received(fds.next())?.into()),
-        });
-        let files = match &command.collect {
-            Collect::Nothing => Some(Vec::new()),
-            Collect::Under(path) => {
-                let given: u64 = command.files.iter().map(|file| file.content.len()).sum();
-                let budget = given.saturating_add(command.limits.disk.0);
-                self.scratch
-                    .collect(path, budget)
-                    .step("read the scratch folder")?
-            }
-        };
+        let [stdout, stderr] = blobs(report.streams, fds)?;
+        let files = self.collect(command)?;
         // A folder that cannot be emptied is replaced, along with its launcher.
         self.needs_restart = self.scratch.empty().is_err() || report.needs_restart;
         let outcome = Outcome {
@@ -235,8 +289,8 @@ impl Sandbox {
             idle: report.idle,
             memory: report.memory,
             denied: report.denied,
-            stdout: stdout?,
-            stderr: stderr?,
+            stdout,
+            stderr,
             files: files.unwrap_or_default(),
         };
         Ok((outcome, report.ended_at))
@@ -281,8 +335,19 @@ impl Sandbox {
                 disk: size(disk),
                 processes,
             },
+            stack: command.stack,
         })
     }
+}
+
+/// The streams of a report, and the memory files that came with it.
+fn blobs(streams: [Option<Vec<u8>>; 2], fds: Vec<OwnedFd>) -> io::Result<[Blob; 2]> {
+    let mut fds = fds.into_iter();
+    let [stdout, stderr] = streams.map(|stream| match stream {
+        Some(bytes) => Ok(Blob::small(bytes)),
+        None => Blob::from_memory_file(received(fds.next())?.into()),
+    });
+    Ok([stdout?, stderr?])
 }
 
 fn received(fd: Option<OwnedFd>) -> io::Result<OwnedFd> {

@@ -34,6 +34,7 @@ impl Verifier<'_> {
     pub fn verify(&self, problem: &mut Problem) -> Result<Verification, Error> {
         let loaded = problem.suite.cases.iter().cloned().enumerate();
         let unstored: Vec<_> = loaded.filter(|(_, case)| !case.answer.exists()).collect();
+        problem.suite.limits.exact_times = true;
         let suite = crate::prepare(self.judge, problem, self.reuse, self.progress)?;
         let mut checks: Vec<_> = problem
             .warnings

@@ -54,6 +54,13 @@ pub(super) fn add(export: &mut Export, layout: &Layout, has_checker: bool) -> Re
         export.note("legacy allows every language; only salto reads the list in salto.yaml");
         settings += &format!("languages: {}\n", list(languages));
     }
+    let own = &problem.suite.limits;
+    let stack = own.stack.map(|stack| ("stack_limit", stack.as_mib()));
+    let recursion = own.recursion.map(|depth| ("recursion_limit", depth.into()));
+    for (key, value) in stack.into_iter().chain(recursion) {
+        export.note(format!("only salto reads `{key}` in salto.yaml"));
+        settings += &format!("{key}: {value}\n");
+    }
     settings.extend(problem.suite.raw.then_some("raw: true\n"));
     settings.extend((problem.suite.encoding.iter()).map(|name| format!("encoding: {name}\n")));
     if !settings.is_empty() {

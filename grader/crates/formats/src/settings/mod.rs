@@ -92,6 +92,14 @@ fn apply_limits(package: &Package, problem: &mut Problem) -> Result<()> {
         suite.limits.memory = memory.0;
         (suite.cases.iter_mut()).for_each(|case| case.memory_limit = None);
     }
+    suite.limits.stack = settings.stack_limit.map(|stack| stack.0);
+    if let Some(depth) = &settings.recursion_limit {
+        if !(50..=100_000_000).contains(&depth.value) {
+            let cause = "expected a depth from 50 to 100000000, such as 1000";
+            return Err(mistake(package, depth, cause.to_owned()));
+        }
+        suite.limits.recursion = Some(depth.value);
+    }
     if let Some(output) = settings.output_limit {
         suite.limits.output = output.0;
     }

@@ -27,6 +27,8 @@ pub(crate) struct Settings {
     pub time_limit: Option<Seconds>,
     pub memory_limit: Option<Mebibytes>,
     pub output_limit: Option<Mebibytes>,
+    pub stack_limit: Option<Mebibytes>,
+    pub recursion_limit: Option<Spanned<u32>>,
     pub time_factors: Option<BTreeMap<String, Spanned<Factor>>>,
     pub languages: Key<Texts>,
     pub compare: Key<Texts>,

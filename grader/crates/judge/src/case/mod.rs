@@ -4,6 +4,7 @@ mod call;
 mod check;
 mod conventions;
 mod failure;
+mod fast_path;
 mod matching;
 mod points;
 
@@ -18,6 +19,7 @@ use salto_sandbox::{Blob, Command, Limits, Outcome, ScratchFile};
 
 pub(crate) use self::check::{CheckerInput, Checkers};
 use self::conventions::CheckerResult;
+pub(crate) use self::fast_path::FastPath;
 use self::points::points;
 use crate::judge::Tool;
 use crate::pool::RunPermit;

@@ -17,6 +17,7 @@ use salto_model::{CaseResult, Hint, Judgement, Progress};
 
 use self::runner::SandboxRunner;
 use self::schedule::Scheduler;
+use crate::case::FastPath;
 use crate::{Built, Error, Job, Judge, StopRule};
 
 /// Hints on accepted cases, which no failure would show. They become notes on the judgement.
@@ -92,6 +93,7 @@ impl Evaluation<'_> {
                 checkers: suite.checkers(judge)?,
                 built,
                 executable,
+                fast_path: FastPath::new(judge.builder()),
             },
             pool: &judge.pool,
             store: judge.store(),

@@ -7,7 +7,7 @@ use salto_model::{Case, Program, Verdict};
 use super::grader;
 use super::record::Record;
 use super::score::Grade;
-use crate::case::{CaseRun, Checkers, RunResult, WallLimit};
+use crate::case::{CaseRun, Checkers, FastPath, RunResult, WallLimit};
 use crate::pool::RunPermit;
 use crate::{Built, Error, Job, Judge};
 
@@ -35,6 +35,7 @@ pub(super) struct SandboxRunner<'a> {
     pub(super) checkers: &'a Checkers,
     pub(super) built: &'a Built,
     pub(super) executable: &'a Executable,
+    pub(super) fast_path: FastPath<'a>,
 }
 
 impl SandboxRunner<'_> {
@@ -51,6 +52,7 @@ impl Runner for SandboxRunner<'_> {
         Ok(Record {
             key: store::key("run", &(self.built.key, self.judge.case_key(suite, index)?)),
             time_limit: self.time_limit(&suite.cases[index]),
+            takes_warm: !suite.limits.exact_times,
         })
     }
 
@@ -64,7 +66,7 @@ impl Runner for SandboxRunner<'_> {
             case,
             time_limit: self.time_limit(case),
         };
-        let converted = case_run.run(permit, wall_limit);
+        let converted = self.fast_path.run(&case_run, permit, wall_limit);
         if matches!(converted.result.verdict, Verdict::Ac | Verdict::Je) {
             return converted;
         }

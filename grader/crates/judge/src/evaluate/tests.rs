@@ -48,6 +48,7 @@ impl Runner for FakeRunner {
         Ok(Record {
             key: store::key("fake", &index),
             time_limit: self.time_limit,
+            takes_warm: true,
         })
     }
 

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::capped;
 use super::runner::{Attempt, OUT, Runner, Step};
@@ -12,7 +13,7 @@ use crate::registry::template::{Template, Values};
 use crate::stored::{self, Record};
 use crate::syntax::Node;
 use crate::working_copy::{Repairs, WorkingCopy};
-use crate::{Error, Language, function, toolchain};
+use crate::{Error, Language, function, resident, toolchain};
 
 /// Preparing costs several plain compilations, so it waits until that many have been asked for.
 const PREPARE_AT_USE: u64 = 3;
@@ -156,11 +157,17 @@ impl<'a> Compiler<'a> {
         let mut values = self.values(options);
         values.extend(["sources", "source", "main"].map(|name| (name.into(), vec![main.clone()])));
         values.insert("class".into(), vec![files[0].stem().to_owned()]);
+        let prepare = self.language.prepare.as_ref();
+        let prepare = prepare.filter(|prepare| prepare.at_once);
+        let folder = prepare.and_then(|prepare| self.prepared(prepare));
+        if let Some((prepare, folder)) = prepare.zip(folder.as_deref()) {
+            values.insert("prepared".into(), prepare.arguments_for(folder));
+        }
         self.runner.run_with_usual_limits(Step {
             argv: self.command.expand(&values),
             files: &files,
             keep: OUT,
-            also_readable: None,
+            also_readable: folder,
         })
     }
 
@@ -201,7 +208,10 @@ impl<'a> Compiler<'a> {
             .collect();
         options.retain(|option| !CustomBuild::overrides(&copy.flags, option));
         let mut files = copy.files.clone();
-        if !self.language.own_stack.is_empty() && salto_sandbox::stack_ceiling().is_some() {
+        let is_too_low = |ceiling| self.runner.stack.is_none_or(|stated| stated > ceiling);
+        if !self.language.own_stack.is_empty()
+            && salto_sandbox::stack_ceiling().is_some_and(is_too_low)
+        {
             files.push(File::generated(".salto/stack.c", include_str!("stack.c")));
             options.extend_from_slice(&self.language.own_stack);
         }
@@ -225,6 +235,9 @@ impl<'a> Compiler<'a> {
                 .collect(),
         );
 
+        if let Some(attempt) = self.compile_shared(copy, &values, &files) {
+            return Ok(attempt);
+        }
         let prepare = self.language.prepare.as_ref();
         let prepare = prepare.filter(|prepare| {
             changes.is_empty() && self.command.mentions("prepared") && can_use(prepare, copy)
@@ -249,6 +262,27 @@ impl<'a> Compiler<'a> {
     /// The flags come last, so that they override the command's own, and libraries follow the sources.
     fn argv(&self, values: &Values) -> Vec<String> {
         [self.command.expand(values), values["flags"].clone()].concat()
+    }
+
+    /// A success of the compiler that stays running, which is started once this process has had a few programs for it.
+    fn compile_shared(
+        &mut self,
+        copy: &WorkingCopy,
+        values: &Values,
+        files: &[File],
+    ) -> Option<Attempt> {
+        static USES: AtomicU64 = AtomicU64::new(1);
+        if !resident::may_share_compiler(copy)
+            || USES.fetch_add(1, Ordering::Relaxed) < PREPARE_AT_USE
+        {
+            return None;
+        }
+        self.runner.run_in_shared_javac(&Step {
+            argv: self.argv(values),
+            files,
+            keep: OUT,
+            also_readable: None,
+        })
     }
 
     fn compile_plainly(&mut self, mut values: Values, files: &[File]) -> Result<Attempt, Error> {
@@ -287,12 +321,7 @@ impl<'a> Compiler<'a> {
             return Ok(None);
         };
         let shown = folder.to_string_lossy().into_owned();
-        values.insert(
-            "prepared".into(),
-            prepare
-                .arguments
-                .expand(&Values::from([("prepared".into(), vec![shown.clone()])])),
-        );
+        values.insert("prepared".into(), prepare.arguments_for(&folder));
         let attempt = self.runner.run(Step {
             argv: self.argv(&values),
             files,
@@ -314,7 +343,8 @@ impl<'a> Compiler<'a> {
         if let Some(found) = stored::load(store, key) {
             return usable(found);
         }
-        let _lock = store.try_lock_from_use(key, PREPARE_AT_USE)?;
+        let _lock =
+            store.try_lock_from_use(key, if prepare.at_once { 1 } else { PREPARE_AT_USE })?;
         if let Some(found) = stored::load(store, key) {
             return usable(found);
         }

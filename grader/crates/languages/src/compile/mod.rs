@@ -3,7 +3,7 @@
 mod compiler;
 mod runner;
 
-pub(crate) use runner::{Runner, Step, failure_of};
+pub(crate) use runner::{OUT, Runner, Step, failure_of};
 use salto_model::BuildNote;
 
 pub(crate) use self::compiler::Compiler;
@@ -17,7 +17,7 @@ use crate::repair::{self, Stage};
 use crate::stored::{Product, Record};
 use crate::toolchain::{self, Tools};
 use crate::working_copy::{Repairs, WorkingCopy};
-use crate::{Difference, Error, Language, Syntax, driver};
+use crate::{Difference, Error, Language, Syntax, driver, resident};
 
 /// How often a program is repaired and compiled again, at each stage.
 const MOST_ROUNDS: usize = 4;
@@ -138,6 +138,8 @@ fn finish(copy: &WorkingCopy, attempt: Attempt, tools: &Tools) -> Product {
         reads: toolchain::readable(used.map(|(_, tool)| tool)),
         data: copy.data.clone(),
         out_of_memory: language.out_of_memory.clone(),
+        stack: None,
+        runtime: resident::Runtime::of(copy),
     };
     let is_interpreted = run.mentions("main") || language.compile.is_none();
     let kept = copy
@@ -149,6 +151,7 @@ fn finish(copy: &WorkingCopy, attempt: Attempt, tools: &Tools) -> Product {
             .cloned()
             .chain(attempt.files)
             .chain(driver.files)
+            .chain(resident::python_file(copy))
             .collect(),
         record: Record {
             notes: driver.notes,

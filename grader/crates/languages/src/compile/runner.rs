@@ -6,17 +6,17 @@ use std::time::Duration;
 
 use salto_files::Store;
 use salto_model::{ByteSize, End};
-use salto_sandbox::{Collect, Command, Limit, Limits, Outcome, Sandbox};
+use salto_sandbox::{Collect, Command, Limit, Limits, Outcome, Sandbox, Warm};
 
 use super::capped;
 use crate::file::File;
 use crate::inputs::Inputs;
 use crate::registry::template::with_memory;
 use crate::toolchain::{self, Tools};
-use crate::{Error, Executable};
+use crate::{Error, Executable, resident};
 
 /// The folder, beside the sources, for what a compiler makes.
-pub(super) const OUT: &str = ".out";
+pub(crate) const OUT: &str = ".out";
 /// What a compiler says when the machine has failed it.
 const HOST_ERRORS: &[&str] = &[
     "No space left on device",
@@ -36,6 +36,8 @@ pub(crate) struct Runner<'a> {
     pub tools: &'a Tools,
     pub libraries: Option<blake3::Hash>,
     limits: Limits,
+    /// The stack that the problem states for the program.
+    pub stack: Option<ByteSize>,
 }
 
 pub(crate) struct Step<'a> {
@@ -124,6 +126,7 @@ impl<'a> Runner<'a> {
             tools: &inputs.tools,
             libraries: inputs.libraries,
             limits: limits(inputs.compile_time, inputs.compile_memory),
+            stack: inputs.stack,
         }
     }
 
@@ -145,17 +148,35 @@ impl<'a> Runner<'a> {
         self.run_with(step, usual_limits())
     }
 
+    /// Gives a `javac` step to the compiler that stays running. Only a success counts.
+    pub fn run_in_shared_javac(&mut self, step: &Step) -> Option<Attempt> {
+        let servers = resident::java_servers(self)?;
+        let mut command = self.command(step, self.limits).ok()?;
+        let server = resident::javac(&mut command, &self.tools.get("java")?.path, servers);
+        let Warm::Exited { outcome, .. } = self.sandbox.run_warm(&server, &command) else {
+            return None;
+        };
+        attempt_of(step, &outcome, &self.limits)
+            .ok()
+            .filter(|attempt| attempt.succeeded)
+    }
+
     fn run_with(&mut self, step: Step, limits: Limits) -> Result<Attempt, Error> {
+        let command = self.command(&step, limits)?;
+        attempt_of(&step, &self.sandbox.run(&command)?, &limits)
+    }
+
+    fn command(&self, step: &Step, limits: Limits) -> Result<Command, Error> {
         let mut command = Command::new(
             step.argv
                 .iter()
-                .map(|word| with_memory(word, limits.memory)),
+                .map(|word| with_memory(word, limits.memory, None)),
             limits,
         );
         let (name, value) = toolchain::search_path(self.tools);
         command.env = vec![(name.into(), value.into())];
         command.readable = toolchain::readable(self.tools.values());
-        command.readable.extend(step.also_readable);
+        command.readable.extend(step.also_readable.clone());
         command.files = step
             .files
             .iter()
@@ -165,41 +186,43 @@ impl<'a> Runner<'a> {
             .folders
             .extend((!step.keep.is_empty()).then(|| step.keep.into()));
         command.collect = Collect::Under(step.keep.into());
-        let outcome = self.sandbox.run(&command)?;
-
-        let mut attempt = Attempt {
-            log: log_of(&outcome)?,
-            ..Attempt::default()
-        };
-        if let Some(limit) = exceeded_limit(&outcome, &limits)? {
-            attempt
-                .log
-                .insert_str(0, &format!("The compiler was stopped after {limit}.\n"));
-            attempt.hit_limit = true;
-        } else if outcome.end == End::Exited(0) {
-            attempt.succeeded = true;
-            attempt.files = outcome
-                .files
-                .iter()
-                .map(|file| File::collected(file, step.keep))
-                .collect::<Result<_, _>>()?;
-        } else if let Some(words) = HOST_ERRORS
-            .iter()
-            .find(|words| attempt.log.contains(*words))
-        {
-            if !step
-                .files
-                .iter()
-                .any(|file| memchr::memmem::find(file.bytes(), words.as_bytes()).is_some())
-            {
-                return Err(Error::OutOfResources {
-                    log: capped(&attempt.log),
-                });
-            }
-            attempt.may_be_hosts_fault = true;
-        }
-        Ok(attempt)
+        Ok(command)
     }
+}
+
+fn attempt_of(step: &Step, outcome: &Outcome, limits: &Limits) -> Result<Attempt, Error> {
+    let mut attempt = Attempt {
+        log: log_of(outcome)?,
+        ..Attempt::default()
+    };
+    if let Some(limit) = exceeded_limit(outcome, limits)? {
+        attempt
+            .log
+            .insert_str(0, &format!("The compiler was stopped after {limit}.\n"));
+        attempt.hit_limit = true;
+    } else if outcome.end == End::Exited(0) {
+        attempt.succeeded = true;
+        attempt.files = outcome
+            .files
+            .iter()
+            .map(|file| File::collected(file, step.keep))
+            .collect::<Result<_, _>>()?;
+    } else if let Some(words) = HOST_ERRORS
+        .iter()
+        .find(|words| attempt.log.contains(*words))
+    {
+        if !step
+            .files
+            .iter()
+            .any(|file| memchr::memmem::find(file.bytes(), words.as_bytes()).is_some())
+        {
+            return Err(Error::OutOfResources {
+                log: capped(&attempt.log),
+            });
+        }
+        attempt.may_be_hosts_fault = true;
+    }
+    Ok(attempt)
 }
 
 /// The limit at which the compiler was stopped, in words. An error if the machine stopped it.

@@ -1,12 +1,12 @@
 //! The entries of the language table. docs/languages.md describes each key for users.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
 use super::Pattern;
-use super::template::Template;
+use super::template::{Template, Values};
 use crate::{Syntax, path};
 
 /// How to recognise, build and run one language.
@@ -38,6 +38,12 @@ pub struct Language {
     pub(crate) entry: Vec<String>,
     /// For a language without a grammar: the text of a file in which a program can start.
     pub(crate) entry_pattern: Option<Pattern>,
+    /// The text of its files, where another language has the same extension.
+    pub(crate) recognised_by: Option<Pattern>,
+    /// Whether a user's `run` replaces all its commands, and not only that one.
+    replaced_whole: bool,
+    /// Whether a runtime that stays started may stand in for its commands.
+    pub(crate) fast_path: bool,
     pub(crate) compile: Option<Template>,
     /// From each list, the first option that this machine's compiler takes, if any.
     pub(crate) options: Vec<Vec<String>>,
@@ -102,7 +108,18 @@ pub(crate) struct Prepare {
     pub command: Template,
     /// What `{prepared}` becomes in `compile`. Here `{prepared}` is the folder of results.
     #[serde(rename = "use")]
-    pub arguments: Template,
+    arguments: Template,
+    /// Whether it is done at the first use, since a plain compilation would cost as much.
+    #[serde(default)]
+    pub at_once: bool,
+}
+
+impl Prepare {
+    /// The value of `{prepared}`, once the results lie in `folder`.
+    pub fn arguments_for(&self, folder: &Path) -> Vec<String> {
+        let folder = folder.to_string_lossy().into_owned();
+        (self.arguments).expand(&Values::from([("prepared".into(), vec![folder])]))
+    }
 }
 
 /// How to find a compiler or interpreter.
@@ -179,10 +196,10 @@ impl Language {
     /// A user who gives such a language commands means its files as programs. Shell scripts
     /// accompany other programs all the same.
     pub(crate) fn is_incidental(&self) -> bool {
-        self.incidental && (!self.can_run() || self.syntax == Syntax::Shell)
+        self.incidental && (!self.is_users || self.syntax == Syntax::Shell)
     }
 
-    /// The tools that its commands start, the compiler first.
+    /// The tools that its commands start, the compiler first and a shell last.
     pub(crate) fn tools(&self) -> Vec<&str> {
         let prepare = self.prepare.iter().map(|prepare| &prepare.command);
         let mut tools = Vec::new();
@@ -197,6 +214,7 @@ impl Language {
                 tools.push(tool);
             }
         }
+        tools.sort_by_key(|tool| *tool == "sh");
         tools
     }
 }

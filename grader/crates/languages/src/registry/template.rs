@@ -87,7 +87,7 @@ impl Template {
         let is_known = |name: &&str| {
             known.contains(name)
                 || name.starts_with("tool:")
-                || amount(name, ByteSize::mib(1)).is_some()
+                || amount(name, ByteSize::mib(1), None).is_some()
         };
         match self.names().find(|name| !is_known(name)) {
             Some(name) => Err(TemplateError::UnknownPlaceholder {
@@ -137,29 +137,30 @@ fn placeholders(word: &str) -> impl Iterator<Item = &str> {
         .filter(is_name)
 }
 
-/// `word` with the placeholders for memory filled in.
-pub(crate) fn with_memory(word: &str, memory: ByteSize) -> String {
+/// `word` with the placeholders for memory filled in. Unless a `stack` is stated, it may take all the memory.
+pub(crate) fn with_memory(word: &str, memory: ByteSize, stack: Option<ByteSize>) -> String {
     let mut filled = word.to_owned();
     for name in placeholders(word) {
-        if let Some(value) = amount(name, memory) {
+        if let Some(value) = amount(name, memory, stack) {
             filled = filled.replace(&format!("{{{name}}}"), &value.to_string());
         }
     }
     filled
 }
 
-/// The value of `stack`, `main_stack_kib`, `memory`, `memory-N` (never less than half), `memory/N` or `memory*N`.
-fn amount(name: &str, memory: ByteSize) -> Option<u64> {
+/// The value of `stack`, `stack_bytes`, `main_stack_kib`, `memory`, `memory-N` (never less than half), `memory/N` or `memory*N`.
+fn amount(name: &str, memory: ByteSize, stack: Option<ByteSize>) -> Option<u64> {
     let all = memory.as_mib();
+    let stack = stack.unwrap_or(memory).as_mib().min(LARGEST_STACK_MIB);
     let value = match name {
-        "stack" => all.min(LARGEST_STACK_MIB),
+        "stack" => stack,
+        "stack_bytes" => stack << 20,
         "memory" => all,
         // A little is kept for the runtime's own frames.
         "main_stack_kib" => {
-            salto_sandbox::stack_ceiling()
-                .map_or(all, |ceiling| all.min(ceiling.as_mib()))
-                .min(LARGEST_STACK_MIB)
-                * 1000
+            let mib =
+                salto_sandbox::stack_ceiling().map_or(stack, |ceiling| stack.min(ceiling.as_mib()));
+            (mib * 1000).min((mib * 1024).saturating_sub(128))
         }
         _ => {
             let (operator, operand) = name.strip_prefix("memory")?.split_at_checked(1)?;

@@ -29,6 +29,8 @@ pub enum TableError {
     UnknownSection(String),
     #[error("{0} must hold `key: value` lines")]
     NotAMap(String),
+    #[error("`fast_path` works only with the built-in commands of Python 3 and Java")]
+    NoFastPath,
     #[error("it needs a `run` command")]
     NoRun,
     #[error("it needs `extensions`, such as `[rb]`")]
@@ -82,7 +84,12 @@ pub(super) fn read(path: &Path) -> Result<Registry, TableError> {
             let place = format!("{section}.{id}");
             let entry = &mut merged[&section][&id];
             let mut all = into_map(entry.take(), &place)?;
-            all.extend(into_map(keys, &place)?);
+            let keys = into_map(keys, &place)?;
+            drop_what_depends_on(&keys, &mut all);
+            if keys.get("fast_path") == Some(&Value::Bool(true)) && !all.contains_key("fast_path") {
+                return Err(within(place)(TableError::NoFastPath));
+            }
+            all.extend(keys);
             all.retain(|_, value| !value.is_null());
             *entry = Value::Object(all);
             if section == "tools" {
@@ -98,6 +105,30 @@ pub(super) fn read(path: &Path) -> Result<Registry, TableError> {
         language.is_users = users_languages.contains(id);
     }
     Ok(registry)
+}
+
+/// Takes out of a `built_in` entry what was written for commands that the user's `keys` replace.
+fn drop_what_depends_on(keys: &Map<String, Value>, built_in: &mut Map<String, Value>) {
+    if ["compile", "run", "files", "env"]
+        .iter()
+        .any(|key| keys.contains_key(*key))
+    {
+        built_in.remove("fast_path");
+    }
+    if keys.contains_key("run") && built_in.contains_key("replaced_whole") {
+        for key in [
+            "compile",
+            "options",
+            "retries",
+            "prepare",
+            "files",
+            "env",
+            "sample",
+            "missing_dependency",
+        ] {
+            built_in.remove(key);
+        }
+    }
 }
 
 fn into_map(value: Value, place: &str) -> Result<Map<String, Value>, TableError> {
@@ -154,7 +185,11 @@ fn check_language(entry: &Value) -> Result<(), TableError> {
         .iter()
         .flat_map(|retry| [&retry.when, &retry.unless]))
     .chain(prepare.map(|prepare| &prepare.unless))
-    .chain([&language.entry_pattern, &language.missing_dependency]);
+    .chain([
+        &language.entry_pattern,
+        &language.recognised_by,
+        &language.missing_dependency,
+    ]);
     for pattern in patterns.flatten() {
         pattern.compiled()?;
     }

@@ -122,8 +122,11 @@ fn a_builtin_is_salto_itself() {
 fn a_language_that_cannot_be_told_or_run_is_the_users_mistake() {
     let mut bench = Bench::new();
     for (program, words) in [
-        (one("Main.kt", "fun main() {}"), "Kotlin"),
-        (one("a.hs", "main = return ()"), "Haskell"),
+        (one("a.sim", "begin end"), "Simula"),
+        (
+            one("a.pl", ":- initialization(main).\nmain :- true.\n"),
+            "Prolog",
+        ),
         (
             one("solve", "#!/usr/bin/env no-such-interpreter\n"),
             "no-such-interpreter",
@@ -134,7 +137,7 @@ fn a_language_that_cannot_be_told_or_run_is_the_users_mistake() {
             program(&[("a.py", ""), ("b.java", "")]),
             "mixes Java and Python 3",
         ),
-        (program(&[("Main.kt", ""), ("tests.py", "")]), "Kotlin"),
+        (program(&[("Main.scala", ""), ("tests.py", "")]), "Scala"),
         (program(&[]), "no files"),
     ] {
         let error = bench.try_build(&program).unwrap_err();

@@ -54,6 +54,15 @@ pub struct Limits {
     pub time_factors: BTreeMap<String, f64>,
     /// Resident memory.
     pub memory: ByteSize,
+    /// A submission's stack, where it may not take all the memory.
+    #[serde(default)]
+    pub stack: Option<ByteSize>,
+    /// The recursion limit that a Python submission starts with, where it has one.
+    #[serde(default)]
+    pub recursion: Option<u32>,
+    /// Whether every case gets a fresh process, because the times themselves are wanted.
+    #[serde(default)]
+    pub exact_times: bool,
     /// Output per case. An answer that is longer raises it for its case.
     pub output: ByteSize,
     /// The size of a submission's sources, where the package caps it.
@@ -102,6 +111,9 @@ impl Default for Limits {
             time: TimeLimit::Fixed(Duration::from_secs(2)),
             time_factors: BTreeMap::new(),
             memory: ByteSize::mib(256),
+            stack: None,
+            recursion: None,
+            exact_times: false,
             output: ByteSize::mib(8),
             code: None,
             compile_time: Duration::from_secs(60),

@@ -157,6 +157,12 @@ impl fmt::Display for Overview<'_> {
             paint(BOLD, "Limits"),
             suite.limits.memory
         )?;
+        if let Some(stack) = suite.limits.stack {
+            writeln!(f, "  stack:    {stack}")?;
+        }
+        if let Some(depth) = suite.limits.recursion {
+            writeln!(f, "  Python's recursion limit: {depth}")?;
+        }
         let judged = match &suite.checker {
             _ if suite.interactor.is_some() => "interactive".to_owned(),
             Some(Checker::Compare(comparison)) => {

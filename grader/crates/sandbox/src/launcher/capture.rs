@@ -21,6 +21,7 @@ pub(super) struct Capture {
     pipe: OwnedFd,
     head: Vec<u8>,
     file: Option<File>,
+    limit: u64,
     room: u64,
     /// Whether more was written than the limit allows.
     pub overflowed: bool,
@@ -37,6 +38,7 @@ impl Capture {
                 pipe,
                 head: Vec::new(),
                 file: None,
+                limit: limit.0,
                 room: limit.0,
                 overflowed: false,
             },
@@ -81,10 +83,12 @@ impl Capture {
         Ok(waiting)
     }
 
-    /// The bytes, or `None` after adding the file that holds them to `files`.
-    pub fn finish(self, files: &mut Vec<OwnedFd>) -> Option<Vec<u8>> {
-        let Some(file) = self.file else {
-            return Some(self.head);
+    /// The bytes so far, or `None` after adding the file that holds them to `files`. What comes
+    /// later has the whole limit again.
+    pub fn take(&mut self, files: &mut Vec<OwnedFd>) -> Option<Vec<u8>> {
+        self.room = self.limit;
+        let Some(file) = self.file.take() else {
+            return Some(std::mem::take(&mut self.head));
         };
         files.push(file.into());
         None

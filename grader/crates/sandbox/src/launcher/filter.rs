@@ -256,14 +256,10 @@ fn rules(confinement: Confinement, supervised: bool, key: BypassKey) -> Program 
 
     // These would reach salto and the launcher, given their ids.
     program.when(SYS_prlimit64, &[(Test::Is(0, 0), Allow)], DENY);
-    program.always(
-        &[
-            SYS_setpriority,
-            SYS_sched_setaffinity,
-            SYS_sched_setscheduler,
-        ],
-        DENY,
-    );
+    program.always(&[SYS_setpriority, SYS_sched_setaffinity], DENY);
+    // Mono asks for the usual policy for each thread, and complains on standard output if refused.
+    let is_usual = Test::Is(1, SCHED_OTHER);
+    program.when(SYS_sched_setscheduler, &[(is_usual, PRETEND)], DENY);
     let own_state = [
         PR_SET_NAME,
         PR_GET_NAME,

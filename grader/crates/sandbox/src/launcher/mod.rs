@@ -78,12 +78,17 @@ fn serve(mut channel: Channel, confinement: Confinement, scratch: &Path) -> io::
     };
     channel.send(&greeting, &[launcher.disk.working_folder()])?;
     loop {
-        let (Request::Run(request), streams) = channel.receive()? else {
-            launcher.disk.remove_cap()?;
-            channel.send(&(), &[])?;
-            continue;
+        let (request, streams) = match channel.receive()? {
+            (Request::Run(request), streams) => (request, streams),
+            (Request::RemoveDiskCap, _) => {
+                launcher.disk.remove_cap()?;
+                channel.send(&(), &[])?;
+                continue;
+            }
+            // The run that they were meant for had ended by itself.
+            (Request::Inspect | Request::Stop, _) => continue,
         };
-        match launcher.run(&request, streams, &channel) {
+        match launcher.run(&request, streams, &mut channel) {
             Ok((reply, files)) => {
                 channel.send(&reply, &files.iter().map(AsFd::as_fd).collect::<Vec<_>>())?;
                 if matches!(reply, Reply::Ran(report) if report.wall >= monitor::SAMPLE_INTERVAL) {
@@ -152,7 +157,7 @@ impl Launcher {
         &mut self,
         request: &RunRequest,
         streams: Vec<OwnedFd>,
-        channel: &Channel,
+        channel: &mut Channel,
     ) -> io::Result<(Reply, Vec<OwnedFd>)> {
         let limits = &request.limits;
         let view = self.views.get(&request.readable)?;
@@ -179,7 +184,7 @@ impl Launcher {
             Err(SpawnError::Setup(error)) => return Err(error),
         };
         drop((streams, stdout_end, stderr_end));
-        let ended = monitor::monitor(self, child, limits, [stdout, stderr], channel.as_fd())?;
+        let ended = monitor::monitor(self, child, limits, [stdout, stderr], channel)?;
         self.views.discard_if_written_to()?;
         Ok(ended)
     }

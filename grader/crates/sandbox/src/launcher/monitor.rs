@@ -20,7 +20,7 @@ use super::spawn::Child;
 use super::supervisor::Supervisor;
 use crate::error::{Step, checked};
 use crate::protection::Confinement;
-use crate::protocol::{Reply, Report};
+use crate::protocol::{Channel, Inspection, Reply, Report, Request};
 use crate::{Limit, Limits};
 
 /// The time between samples. Most runs end before the first.
@@ -57,7 +57,7 @@ pub(super) fn monitor(
     child: Child,
     limits: &Limits,
     streams: [Capture; 2],
-    salto: BorrowedFd,
+    salto: &mut Channel,
 ) -> io::Result<(Reply, Vec<OwnedFd>)> {
     let mut run = Run {
         supervisor: Supervisor::new(launcher, child.pid, limits)?,
@@ -66,6 +66,7 @@ pub(super) fn monitor(
         limits,
         streams,
         end: None,
+        has_reaped: false,
         reaped_cpu: Duration::ZERO,
         seen_cpu: BTreeMap::new(),
         cpu: Duration::ZERO,
@@ -115,7 +116,7 @@ pub(super) fn monitor(
         denied: run.supervisor.denied(),
         needs_restart: run.supervisor.may_have_left_files(),
         ended_at,
-        streams: run.streams.map(|stream| stream.finish(&mut files)),
+        streams: run.streams.map(|mut stream| stream.take(&mut files)),
     };
     Ok((Reply::Ran(report), files))
 }
@@ -127,6 +128,8 @@ struct Run<'a> {
     streams: [Capture; 2],
     supervisor: Supervisor<'a>,
     end: Option<End>,
+    /// Whether the launcher has waited for any process yet.
+    has_reaped: bool,
     /// Of the processes that the launcher has waited for, and all that those waited for.
     reaped_cpu: Duration,
     /// Each process's own time when last seen. Nothing else records a child that nobody waits for.
@@ -145,7 +148,7 @@ struct Run<'a> {
 
 impl Run<'_> {
     /// Returns when the first process has ended, or with the limit that the run has passed.
-    fn follow(&mut self, salto: BorrowedFd) -> io::Result<Option<Limit>> {
+    fn follow(&mut self, salto: &mut Channel) -> io::Result<Option<Limit>> {
         let launcher = self.launcher;
         let listener = launcher.listener.as_ref().map(AsFd::as_fd);
         let mut next_sample = SAMPLE_INTERVAL.min(self.limits.cpu).min(self.limits.wall);
@@ -156,15 +159,23 @@ impl Run<'_> {
             let draining = now >= next_drain;
             let pipe = |index: usize| (draining && open[index]).then(|| self.streams[index].pipe());
             let children = Some(launcher.child_signals.0.as_fd());
-            let sources = [children, Some(salto), listener, pipe(0), pipe(1)];
+            let sources = [children, Some(salto.as_fd()), listener, pipe(0), pipe(1)];
             let until = if draining {
                 next_sample
             } else {
                 next_sample.min(next_drain)
             };
-            let [ended, salto_gone, call, pipes @ ..] = wait(sources, until.saturating_sub(now))?;
-            if !salto_gone.is_empty() {
-                return Err(io::Error::other("salto has exited"));
+            let [ended, request, call, pipes @ ..] = wait(sources, until.saturating_sub(now))?;
+            if !request.is_empty() {
+                let Request::Inspect = salto.receive().step("hear from salto")?.0 else {
+                    return Ok(None);
+                };
+                if let ControlFlow::Break(limit) = self.inspect(salto)? {
+                    return Ok(limit);
+                }
+                next_sample = self.child.started.elapsed() + SAMPLE_INTERVAL;
+                next_drain = next_sample - SAMPLE_INTERVAL / 2;
+                continue;
             }
             if !ended.is_empty() {
                 launcher.child_signals.clear();
@@ -208,6 +219,43 @@ impl Run<'_> {
                 open = [true; 2];
             }
         }
+    }
+
+    /// Tells salto how the run stands, unless it has ended or passed a limit.
+    fn inspect(&mut self, salto: &Channel) -> io::Result<ControlFlow<Option<Limit>>> {
+        // Orphans are given to this thread, and the first process is a child of the other one. So
+        // this finds even a process that keeps changing its id.
+        let has_no_orphans = self.reap(libc::WNOHANG | libc::__WNOTHREAD) == Reaped::NoChildren;
+        if let ControlFlow::Break(limit) = self.sample(self.child.started.elapsed())? {
+            return Ok(ControlFlow::Break(Some(limit)));
+        }
+        let Some(scratch) = self.disk.sample(&[])? else {
+            return Ok(ControlFlow::Break(Some(Limit::Disk)));
+        };
+        let peak = processes::peak_resident(self.launcher.proc.as_fd(), self.child.pid);
+        self.memory.record(scratch + peak);
+        for stream in &mut self.streams {
+            stream.drain()?;
+        }
+        if self.streams.iter().any(|stream| stream.overflowed) {
+            return Ok(ControlFlow::Break(Some(Limit::Output)));
+        }
+        if self.end.is_some() || self.timed_out.is_some() {
+            return Ok(ControlFlow::Break(None));
+        }
+        let mut files = Vec::new();
+        let inspection = Inspection {
+            cpu: self.cpu,
+            memory: ByteSize(self.memory.peak()),
+            is_clean: has_no_orphans
+                && !self.has_reaped
+                && !self.supervisor.may_have_left_files()
+                && self.launcher.views.current()?.temporary.are_untouched(),
+            streams: (self.streams.each_mut()).map(|stream| stream.take(&mut files)),
+        };
+        let files: Vec<_> = files.iter().map(AsFd::as_fd).collect();
+        salto.send(&Reply::Inspected(inspection), &files)?;
+        Ok(ControlFlow::Continue(()))
     }
 
     /// Measures the run. Returns the limit that it has passed, or the time until the next sample.
@@ -302,6 +350,7 @@ impl Run<'_> {
         }
         let time =
             |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
+        self.has_reaped = true;
         self.reaped_cpu += time(usage.ru_utime) + time(usage.ru_stime);
         self.memory.record((usage.ru_maxrss as u64) << 10);
         if pid == self.child.pid.as_raw_pid() && self.end.is_none() {

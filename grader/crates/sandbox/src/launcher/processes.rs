@@ -58,6 +58,19 @@ pub(super) fn list(proc: BorrowedFd<'_>, members: Members) -> io::Result<Vec<Pro
         .collect())
 }
 
+/// The most memory that a process has had resident.
+pub(super) fn peak_resident(proc: BorrowedFd, pid: Pid) -> u64 {
+    let status = contents(proc, &format!("{}/status", pid.as_raw_pid()));
+    status
+        .and_then(|text| size_after(&text, "\nVmHWM:"))
+        .unwrap_or(0)
+}
+
+fn size_after(text: &str, label: &str) -> Option<u64> {
+    let kib = text.split_once(label)?.1.split_whitespace().next()?;
+    Some(kib.parse::<u64>().ok()? << 10)
+}
+
 /// The process groups of this process's children, other than its own.
 pub(super) fn groups_of_children(proc: BorrowedFd) -> io::Result<Vec<Pid>> {
     let parent = getpid().as_raw_pid().to_string();
@@ -194,14 +207,7 @@ impl<'a> Process<'a> {
 
     fn size_in(&self, file: &str, label: &str) -> Option<u64> {
         let text = contents(self.proc, &format!("{}/{file}", self.folder))?;
-        let kib: u64 = text
-            .split_once(label)?
-            .1
-            .split_whitespace()
-            .next()?
-            .parse()
-            .ok()?;
-        Some(kib << 10)
+        size_after(&text, label)
     }
 
     /// The deleted files from below `folder` that it has open.

@@ -209,6 +209,9 @@ impl ChildArgs<'_> {
             }
             self.step = Some("set resource limits");
             self.set_limits(&request.limits)?;
+            if let Some(stack) = request.stack {
+                lower(Resource::Stack, stack.0.min(self.spawner.largest_stack))?;
+            }
         }
 
         self.step = Some("confine the run");

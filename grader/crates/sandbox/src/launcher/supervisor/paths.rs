@@ -168,6 +168,18 @@ impl Supervisor<'_> {
 
     /// The launcher's own Landlock rules keep every change that is made here in the scratch folder.
     fn carry_out(&mut self, call: &Call, path: &Path, operation: Operation) -> io::Result<Answer> {
+        // The C library finds the first thread's stack there, and Mono does not start without it.
+        match operation {
+            _ if path != Path::new("/proc/self/maps") => {}
+            Operation::Access { mode: 0, .. } => return Ok(Answer::Return(0)),
+            Operation::Open { flags, .. } => {
+                let own = format!("{}/maps", call.thread);
+                let maps = fs::openat(call.proc, own, OFlags::CLOEXEC, Mode::empty())?;
+                let flags = OFlags::from_bits_retain(flags as u32);
+                return call.install(&maps, None, flags).map(Answer::Return);
+            }
+            _ => {}
+        }
         let temporary = &self.view.temporary;
         let to = match operation {
             Operation::Rename { to, .. } | Operation::Link { to } => Some(absolute(call, to)?),

@@ -1,0 +1,137 @@
+//! Tries a case in a runtime that is started already. Only a clear pass comes from there; on
+//! anything else the case is run afresh, as if this had not been tried.
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use salto_languages::Builder;
+use salto_model::{CaseResult, Detail, Hint, Invocation, Verdict};
+use salto_sandbox::Warm;
+
+use super::{CaseRun, CheckerInput, RunResult, WallLimit, points};
+use crate::pool::RunPermit;
+use crate::{Error, launch};
+
+/// How much time a program may waste here before it has saved any.
+const ALLOWANCE: Duration = Duration::from_millis(400);
+
+/// One program's use of the fast path, which ends once that no longer pays.
+pub(crate) struct FastPath<'a> {
+    builder: &'a Builder,
+    /// The time that may still be wasted. `None` once the path is closed.
+    balance: Mutex<Option<Duration>>,
+}
+
+enum Attempt {
+    /// With the time that it saved.
+    Passed(CaseResult, Duration),
+    Failed,
+    Unsure,
+    Refused,
+}
+
+impl<'a> FastPath<'a> {
+    pub(crate) fn new(builder: &'a Builder) -> Self {
+        Self {
+            builder,
+            balance: Mutex::new(Some(ALLOWANCE)),
+        }
+    }
+
+    fn balance(&self) -> MutexGuard<'_, Option<Duration>> {
+        self.balance.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn change_balance(&self, change: impl FnOnce(Duration) -> Option<Duration>) {
+        let mut balance = self.balance();
+        *balance = balance.and_then(change);
+    }
+
+    /// The result of `case_run`, by this path or else by a fresh process.
+    pub(crate) fn run(
+        &self,
+        case_run: &CaseRun,
+        permit: &RunPermit,
+        wall_limit: WallLimit,
+    ) -> RunResult {
+        if wall_limit != WallLimit::Normal || !case_run.may_run_warm() || self.balance().is_none() {
+            return case_run.run(permit, wall_limit);
+        }
+        let began = Instant::now();
+        let attempt = (case_run.try_warm(self.builder, permit)).unwrap_or(Attempt::Unsure);
+        if let Attempt::Passed(result, saved) = attempt {
+            self.change_balance(|balance| Some(balance + saved));
+            return RunResult {
+                result,
+                retry: None,
+            };
+        }
+        self.change_balance(|balance| balance.checked_sub(began.elapsed()));
+        let fresh = case_run.run(permit, wall_limit);
+        // A program whose answers vary must not go on getting two tries.
+        let varies = matches!(attempt, Attempt::Failed) && fresh.result.verdict == Verdict::Ac;
+        if varies || matches!(attempt, Attempt::Refused) {
+            *self.balance() = None;
+        }
+        fresh
+    }
+}
+
+impl CaseRun<'_> {
+    fn may_run_warm(&self) -> bool {
+        self.executable.has_fast_path(self.suite.cases.len())
+            && !self.suite.limits.exact_times
+            && self.suite.passes <= 1
+            && self.checkers.interactor.is_none()
+            && self.case.score.maximum().is_some()
+            && matches!(
+                self.case.invocation,
+                Invocation::Program | Invocation::Call { .. }
+            )
+    }
+
+    fn try_warm(&self, builder: &Builder, permit: &RunPermit) -> Result<Attempt, Error> {
+        let limits = self.limits(WallLimit::Normal);
+        let input = launch::text_blob(self.suite, &self.case.input)?;
+        let command = launch::invoke(self.executable, limits, self.case, &input)?;
+        let warm = permit.sandbox(|sandbox| {
+            let server = builder.server(sandbox, self.executable, &command);
+            Ok(server.map_or(Warm::Unsure, |server| sandbox.run_warm(&server, &command)))
+        })?;
+        let (outcome, saved) = match warm {
+            Warm::Exited { outcome, saved } => (outcome, saved),
+            Warm::Unsure => return Ok(Attempt::Unsure),
+            Warm::Refused => return Ok(Attempt::Refused),
+        };
+        if self.failure(&outcome, limits)?.is_some() {
+            return Ok(Attempt::Failed);
+        }
+        let checker_input = CheckerInput {
+            suite: self.suite,
+            case: self.case,
+            input: &input,
+            feedback: &[],
+            sources: self.sources,
+        };
+        let checked = self.check_outputs(permit, &checker_input, &outcome)?;
+        if checked.verdict != Verdict::Ac || checked.next_input.is_some() {
+            return Ok(Attempt::Failed);
+        }
+        let score = points(self.case, &checked)?;
+        if Some(score) != self.case.score.maximum() {
+            return Ok(Attempt::Failed);
+        }
+        let mut detail = checked.detail;
+        (detail.hint).take_if(|hint| *hint == Hint::UnstatedCheckerScale);
+        let result = CaseResult {
+            score,
+            cpu: outcome.cpu,
+            wall: outcome.wall,
+            memory: outcome.memory,
+            warm: true,
+            detail: (detail != Detail::default()).then(|| Box::new(detail)),
+            ..CaseResult::blank(self.case, Verdict::Ac)
+        };
+        Ok(Attempt::Passed(result, saved))
+    }
+}
