@@ -9,7 +9,7 @@ use salto_classroom::Intake;
 use salto_files::Store;
 use salto_formats::LoadOptions;
 use salto_judge::{Executor, Judge, ReadySuite, STORE_CAP};
-use salto_model::{ByteSize, Problem, Program, Progress, Tier, count};
+use salto_model::{ByteSize, ListedTest, Problem, Program, Progress, Tier, count};
 use salto_queue::Coordinator;
 use salto_report::Bar;
 use salto_report::json::Document;
@@ -71,6 +71,7 @@ pub fn load_options(
         allow_missing_data: purpose == Purpose::Generate,
         languages: Arc::new(salto_languages::Registry::load(languages_file)?),
         named_by_user: std::env::args_os().skip(1).map(Into::into).collect(),
+unit_tests: None,
     })
 }
 
@@ -82,6 +83,11 @@ pub fn open(
     languages_file: Option<&Path>,
     purpose: Purpose,
 ) -> Result<Opened> {
+    open_listed(store, argument, overrides, languages_file, purpose, None)
+}
+
+/// Like [`open`], with the problem's unit tests if they have been listed.
+fn open_listed(store: &Store, argument: &Path, overrides: &Overrides, languages_file: Option<&Path>, purpose: Purpose, unit_tests: Option<Vec<ListedTest>>) -> Result<Opened> {
     let name = argument.to_string_lossy();
     let bundled = if argument.symlink_metadata().is_ok() {
         None
@@ -96,7 +102,7 @@ pub fn open(
             bundled::advice(&name)
         ),
     };
-    let options = load_options(store, overrides, languages_file, purpose)?;
+    let options = LoadOptions { unit_tests, ..load_options(store, overrides, languages_file, purpose)? };
     let hides_one = bundled.is_none() && salto_testdata::names().any(|known| known == name);
     let mut problem = salto_formats::load(path, &options).map_err(|error| match hides_one {
         true => Error::mistake(format!("{error}\n./{name} hides the bundled problem of that name; to use that, rename it or work in another folder")),
@@ -228,13 +234,8 @@ impl Session {
 
     /// Loads a problem, and says what `argument` resolved to.
     pub fn open(&self, argument: &Path, overrides: &Overrides, purpose: Purpose) -> Result<Opened> {
-        let opened = open(
-            self.judge.store(),
-            argument,
-            overrides,
-            self.languages_file.as_deref(),
-            purpose,
-        )?;
+        let open = |tests| open_listed(self.judge.store(), argument, overrides, self.languages_file.as_deref(), purpose, tests);
+        let mut opened = open(None)?;
         self.keep_private(
             "the problem",
             argument
@@ -242,6 +243,22 @@ impl Session {
                 .as_ref()
                 .unwrap_or(&opened.problem.root),
         )?;
+        match salto_authoring::list_unit_tests(&self.judge, &opened.problem) {
+            Ok(None) => {}
+            Ok(Some(mut list)) => {
+                opened = open(Some(list.tests))?;
+                opened.problem.warnings.append(&mut list.warnings);
+                opened.problem.reference.take_if(|_| list.reference_is_stub);
+            }
+            // Every submission then gets JE, and is told that it is not at fault.
+            Err(error) if error.is_missing_framework() => {
+                self.bar.warn(&error.to_string());
+                if let Some(tests) = &mut opened.problem.suite.build.unit_tests {
+                    tests.unlisted = Some(error.to_string());
+                }
+            }
+            Err(error) => return Err(error.into()),
+        }
         self.bar.say(&format!("problem: {}", opened.origin));
         Ok(opened)
     }

@@ -36,6 +36,7 @@ struct Findings {
     tiers: Vec<TierFinding>,
     protections: Vec<salto_sandbox::Protection>,
     languages: Vec<Language>,
+    frameworks: Vec<Language>,
     store: PathBuf,
     warnings: Vec<String>,
 }
@@ -74,6 +75,14 @@ pub fn run(args: Args) -> Result<Status> {
     };
     let builder = Builder::new(store.clone(), options)?;
     let mut sandbox = chosen.and_then(|chosen| Sandbox::new(&Config::new(chosen.tier())).ok());
+    let frameworks = sandbox.as_mut().map(|sandbox| builder.frameworks(sandbox)).unwrap_or_default();
+    let frameworks = frameworks.into_iter().map(|framework| Language {
+        id: framework.id,
+        name: framework.name,
+        available: framework.version.is_ok(),
+        cure: framework.version.as_ref().err().map(ToString::to_string),
+        version: framework.version.ok(),
+    });
     let languages = builder.toolchains().into_iter().map(|toolchain| {
         let fault =
             (sandbox.as_mut()).and_then(|sandbox| builder.check(sandbox, &toolchain.id).err());
@@ -115,6 +124,7 @@ pub fn run(args: Args) -> Result<Status> {
             .collect(),
         protections: chosen.map(Sandbox::protections).unwrap_or_default(),
         languages: languages.collect(),
+frameworks: frameworks.collect(),
         store: store.dir().to_string_lossy().into_owned().into(),
         warnings,
     };
@@ -179,8 +189,9 @@ fn describe(findings: &Findings) -> Result<String, std::fmt::Error> {
             protection.how
         )?;
     }
-    text += "\nLanguages\n";
-    for language in &findings.languages {
+    for (heading, all) in [("Languages", &findings.languages), ("Test frameworks", &findings.frameworks)] {
+    writeln!(text, "\n{heading}")?;
+    for language in all {
         let state = language.cure.as_deref().or(language.version.as_deref());
         writeln!(
             text,
@@ -189,7 +200,7 @@ fn describe(findings: &Findings) -> Result<String, std::fmt::Error> {
             language.name,
             state.unwrap_or_default()
         )?;
-    }
+}}
     writeln!(text, "\nStore: {}", findings.store.display())?;
     for warning in &findings.warnings {
         writeln!(text, "warning: {warning}")?;

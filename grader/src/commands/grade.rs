@@ -109,12 +109,7 @@ pub fn run(args: Args) -> Result<Status> {
     let (mut problems, mut searches) = (Vec::new(), Vec::new());
     for (opened, suite) in &opened {
         if args.explain {
-            searches.push(Search::new(
-                &session.judge,
-                &opened.problem,
-                suite.clone(),
-                0,
-            )?);
+            searches.push((suite, Search::for_explaining(&session.judge, &opened.problem, suite.clone(), &session.bar)?));
         }
         problems.push(GradedProblem {
             title: opened.problem.title.clone(),
@@ -159,8 +154,11 @@ pub fn run(args: Args) -> Result<Status> {
         session.reuse,
         bar,
     )?;
-    for (index, search) in searches.iter().enumerate() {
-        salto_authoring::explain(search, &mut batch.judged(index), session.reuse, bar)?;
+    for (index, (suite, search)) in searches.iter().enumerate() {
+        if let Some(search) = search {
+            salto_authoring::explain(search, &mut batch.judged(index), session.reuse, bar)?;
+        }
+        salto_authoring::diagnose(judge, suite, &mut batch.judged(index), session.reuse, bar);
     }
     let mut class = batch.finish();
     class.sandbox = session.tier();

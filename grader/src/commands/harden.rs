@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use salto_authoring::{Budget, RunPurpose, Search, harden};
 use salto_model::search::StopReason;
-use salto_model::{Program, Progress};
+use salto_model::{Case, Program, Progress};
 use salto_report::{search_json, terminal};
 
 use crate::error::{Result, refuse};
@@ -68,6 +68,10 @@ pub fn run(args: Args) -> Result<Status> {
             args.problem.display()
         );
     }
+    let has_inputs = suite.cases.iter().any(Case::has_input) || suite.build.unit_tests.is_none();
+    if !has_inputs && (args.write || args.against.is_some()) {
+        refuse!("{} has only unit tests, which salto measures but cannot write; leave out --write and --against", args.problem.display());
+    }
     let against = args.against.as_deref().map_or(Ok(Vec::new()), |path| {
         submissions(&session, path, &suite.name)
     })?;
@@ -91,7 +95,7 @@ pub fn run(args: Args) -> Result<Status> {
     let options = harden::Options {
         mutants: args.mutants,
         against: &against,
-        search: !args.measure_only,
+        search: !args.measure_only && has_inputs,
         reuse: session.reuse,
     };
     let mut hardening = harden::harden(

@@ -33,7 +33,7 @@ pub struct Args {
     /// Which cases' data is shown [default: first-failure; samples with --gradescope]
     #[arg(long, value_name = "WHICH", value_parser = flags::reveal())]
     reveal: Option<Reveal>,
-    /// Show a small input on which each failing submission fails; it is never a secret case
+    /// Show a small input on which each failing submission fails, and the line at which it goes wrong; it is never a secret case
     #[arg(long)]
     explain: bool,
     /// List every case
@@ -82,8 +82,7 @@ pub fn run(args: Args) -> Result<Status> {
     }
     let search = args
         .explain
-        .then(|| Search::new(&session.judge, &opened.problem, suite.clone(), 0))
-        .transpose()?;
+        .then(|| Search::for_explaining(&session.judge, &opened.problem, suite.clone(), &session.bar)).transpose()?.flatten();
     let stop_rule = flags::stop_rule(args.all, StopRule::WhenGroupFails);
     let mut jobs = Vec::new();
     for program in programs {
@@ -115,13 +114,16 @@ pub fn run(args: Args) -> Result<Status> {
         .execute(&jobs, &session.bar)?
         .into_iter()
         .collect::<Result<Vec<_>, _>>()?;
-    if let Some(search) = search {
+    if args.explain {
         let mut judged: Vec<_> = jobs
             .iter()
             .map(|job| job.program.clone())
             .zip(&mut judgements)
             .collect();
-        salto_authoring::explain(&search, &mut judged, session.reuse, &session.bar)?;
+        if let Some(search) = search {
+salto_authoring::explain(&search, &mut judged, session.reuse, &session.bar)?;
+}
+salto_authoring::diagnose(&session.judge, &suite, &mut judged, session.reuse, &session.bar);
     }
 
     let reveal = args

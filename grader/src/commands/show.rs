@@ -9,8 +9,8 @@ use salto_report::terminal::Overview;
 use salto_report::{Bar, drawing, json, visible};
 
 use crate::error::{Error, Result, refuse};
-use crate::flags::Overrides;
-use crate::session::{self, Purpose};
+use crate::flags::{Overrides, Running};
+use crate::session::{self, Purpose, Session};
 use crate::status::Status;
 use crate::{bundled, output};
 
@@ -34,7 +34,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Status> {
-    let opened = session::open(
+    let mut opened = session::open(
         &session::store()?,
         &args.problem,
         &Overrides::default(),
@@ -42,7 +42,12 @@ pub fn run(args: Args) -> Result<Status> {
         Purpose::Read,
     )?;
     let bar = Bar::new(false);
-    bar.say(&format!("problem: {}", opened.origin));
+    if opened.problem.suite.build.unit_tests.is_some() {
+        // Only a run of the reference tells the tests.
+        opened = Session::new(&Running::default(), false)?.open(&args.problem, &Overrides::default(), Purpose::Read)?;
+    } else {
+        bar.say(&format!("problem: {}", opened.origin));
+    }
     opened
         .problem
         .warnings

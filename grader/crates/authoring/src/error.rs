@@ -22,6 +22,22 @@ pub enum Error {
         /// What the compiler said.
         log: String,
     },
+    /// The unit tests do not build or load with the reference.
+    #[error("the unit tests do not run on the reference {reference}:\n{}", cause.trim())]
+    TestsFailOnReference {
+        /// Its name.
+        reference: String,
+        /// What the compiler or the framework said.
+        cause: String,
+    },
+    /// The unit tests cannot be listed from the teacher's files alone.
+    #[error("the unit tests of {problem} cannot be listed without a solution; name one with --reference FILE, or as `reference` in salto.yaml:\n{}", cause.trim())]
+    TestsNeedReference {
+        /// Its short name.
+        problem: String,
+        /// Why not.
+        cause: String,
+    },
     /// The reference disagrees with a stored answer.
     #[error(
         "the reference {reference} gives a wrong answer on {case}, so nothing can be judged by it; `salto verify` shows how"
@@ -223,7 +239,7 @@ impl Blame for Error {
             Self::Write(error) => error.is_users_mistake(),
             Self::ValidatorOverran { .. } | Self::JudgeError(_) | Self::BadDraft(_) => false,
             Self::NoReference(_)
-            | Self::DoesNotCompile { .. }
+| Self::DoesNotCompile { .. } | Self::TestsFailOnReference { .. } | Self::TestsNeedReference { .. }
             | Self::WrongReference { .. }
             | Self::NoAnswer { .. }
             | Self::OwnCaseRejected { .. }
@@ -254,6 +270,11 @@ impl Blame for Error {
 }
 
 impl Error {
+    /// Whether the problem's test framework is not installed, which is no mistake in the problem.
+    pub fn is_missing_framework(&self) -> bool {
+        matches!(self, Self::Judge(salto_judge::Error::Build(salto_languages::Error::MissingFramework { .. })))
+    }
+
     /// Whether a program could not be built because its language is unknown or not installed.
     pub(crate) fn is_missing_language(&self) -> bool {
         matches!(self, Self::Judge(error) if error.is_missing_language())

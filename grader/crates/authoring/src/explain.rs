@@ -54,7 +54,7 @@ pub fn explain(
         .map(|(_, input)| token_hash(input));
     let mut failed: Vec<_> = judged
         .iter_mut()
-        .filter(|(_, j)| j.verdict != Verdict::Je && j.failures().next().is_some())
+        .filter(|(_, j)| j.verdict != Verdict::Je && j.failures().any(|own| search.suite.cases[own.index].has_input()))
         .collect();
     let explainer = Explainer {
         search,
@@ -115,8 +115,9 @@ impl Explainer<'_> {
             None => self.shrink_failed_case(&subject, judgement, budget)?,
         };
         let found = match failure {
-            Ok(failure) => {
+            Ok(mut failure) => {
                 self.share(&failure.case);
+search.judge.diagnose(&search.suite, program, &built, &failure.case, &mut failure.result, self.reuse)?;
                 let mut found = search.counterexample(&failure)?;
                 if let Some(detail) = &mut found.result.detail {
                     // The checker's message is for the teacher, and students see all of a counterexample.
@@ -190,7 +191,7 @@ impl Explainer<'_> {
         let search = self.search;
         let failed = judgement
             .failures()
-            .filter_map(|result| Some((search.suite.cases.get(result.index)?, result.verdict)));
+            .filter_map(|result| Some((search.suite.cases.get(result.index)?, result.verdict))).filter(|(case, _)| case.has_input());
         // A new input would come with the case's files and arguments, which a program can print.
         let usable: Vec<_> = failed
             .filter(|(case, _)| case.sample || (case.files.is_empty() && case.args.is_empty()))

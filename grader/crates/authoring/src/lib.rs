@@ -4,6 +4,7 @@
 //! Internal to salto, with no stable API.
 
 mod baseline;
+mod diagnose;
 mod error;
 mod explain;
 mod generate;
@@ -16,11 +17,14 @@ mod search;
 
 mod stress;
 mod tools;
+mod unit_tests;
 mod verify;
 
 use rand::SeedableRng;
 
 pub use baseline::update_baseline;
+pub use diagnose::diagnose;
+pub use unit_tests::{TestList, list_unit_tests};
 pub use error::{Error, Rejection};
 pub use explain::explain;
 pub use generate::{

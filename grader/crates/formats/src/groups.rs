@@ -63,6 +63,7 @@ impl Entry {
 
 /// The suite of `entries`, which keep their order. It gives each case its points.
 pub(crate) fn suite(package: &Package, mut entries: Vec<Entry>) -> Result<Suite> {
+    crate::checks::add(package, &mut entries)?;
     let refuse = |cause: &str| Error::invalid(&package.root.join(settings::FILE), cause);
     if entries
         .iter()

@@ -4,6 +4,7 @@
 
 mod archive;
 mod bundle;
+mod checks;
 mod ctd;
 mod error;
 mod export;
@@ -19,6 +20,7 @@ mod settings;
 mod sources;
 mod test_files;
 mod testlib;
+mod unit_tests;
 mod unused;
 mod yaml;
 

@@ -6,13 +6,13 @@ use std::sync::Arc;
 
 use salto_files::is_junk;
 use salto_languages::Registry;
-use salto_model::{Checker, CheckerScale, Convention, Problem};
+use salto_model::{Checker, CheckerScale, Convention, ListedTest, Problem};
 use walkdir::WalkDir;
 
 use crate::error::{At, Error, Result};
 use crate::formats::{self, Kind};
 use crate::package::{LinkScope, Package};
-use crate::{archive, settings, test_files, unused};
+use crate::{archive, settings, test_files, unit_tests, unused};
 
 /// What the caller decides about loading.
 #[derive(Clone, Debug)]
@@ -31,6 +31,8 @@ pub struct LoadOptions {
     /// Paths that the command uses in some other way, such as a submission. They are not reported
     /// as unused if they lie within the problem.
     pub named_by_user: Vec<PathBuf>,
+    /// The problem's unit tests, once they have been listed. Without them, one case stands in.
+    pub unit_tests: Option<Vec<ListedTest>>,
 }
 
 impl Default for LoadOptions {
@@ -42,6 +44,7 @@ impl Default for LoadOptions {
             raw: false,
             allow_missing_data: false,
             named_by_user: Vec::new(),
+unit_tests: None,
         }
     }
 }
@@ -106,6 +109,7 @@ pub fn load(path: &Path, options: &LoadOptions) -> Result<Problem> {
         let accepted = problem.examples.iter().find(|example| example.accepted);
         problem.reference = accepted.map(|example| example.program.clone());
     }
+    unit_tests::complete(&package, &mut problem)?;
     test_files::check(&package, &mut problem)?;
     unused::report(&package, format, &problem);
     problem.warnings = package.into_warnings();
@@ -127,7 +131,7 @@ pub fn find_packages(below: &Path) -> Vec<PathBuf> {
         if entry.depth() > 0 && (is_junk(&name) || is_output) {
             walk.skip_current_dir();
         } else if formats::of(entry.path()).is_package()
-            || entry.path().join(settings::FILE).is_file()
+            || entry.path().join(settings::FILE).is_file() || unit_tests::is_exercism(entry.path())
         {
             packages.push(entry.into_path());
             walk.skip_current_dir();

@@ -2,7 +2,18 @@
 //!
 //! Internal to salto, with no stable API.
 
+/// A regular expression that is compiled once, when it is first used.
+macro_rules! regex {
+    ($text:expr) => {{
+        static REGEX: std::sync::LazyLock<regex::Regex> =
+            std::sync::LazyLock::new(|| regex::Regex::new($text).expect("a valid pattern"));
+        &*REGEX
+    }};
+}
+
 mod case;
+mod checks;
+mod diagnose;
 pub mod compare;
 mod error;
 mod evaluate;
@@ -11,9 +22,11 @@ mod judge;
 pub mod launch;
 mod pool;
 mod ready;
+mod unit_tests;
 
 pub use case::STOP_AT;
 pub use error::Error;
 pub use job::{Executor, Job, StopRule};
 pub use judge::{Built, Judge, Options, STORE_CAP, Tool};
 pub use ready::{ReadySuite, input_key};
+pub use unit_tests::TestResult;

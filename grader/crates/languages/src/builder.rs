@@ -18,8 +18,8 @@ use crate::stored::{self, Product, Record};
 use crate::toolchain::{Finder, Tools, stamp_of};
 use crate::working_copy::Repairs;
 use crate::{
-    Error, Executable, Language, Registry, ToolError, custom_build, python_versions, resident,
-    script,
+    Error, Executable, Language, Registry, Sources, ToolError, custom_build, python_versions, resident,
+    script, unit_tests,
 };
 
 /// How programs are built.
@@ -209,6 +209,7 @@ impl Builder {
         let runner = Runner::new(sandbox, &self.store, inputs);
         let mut product = match (&inputs.refusal, inputs.kind) {
             (Some(refusal), _) => refusal.clone().into(),
+            _ if let Some(tests) = &inputs.tests => unit_tests::build(runner, inputs, tests)?,
             _ if let Some(command) = &inputs.custom.command => {
                 custom_build::command::build(runner, inputs, command)?
             }
@@ -339,6 +340,21 @@ impl Builder {
             let inputs = Inputs::of_sample(&self.finder, java, self.finder.tools_of(java).ok()?);
             resident::java_servers(&mut Runner::new(sandbox, &self.store, &inputs))
         })
+    }
+
+    /// The source files that are the program's own work.
+    pub fn sources(&self, request: &Request) -> Result<Sources, Error> {
+        Sources::of(self.registry(), request)
+    }
+
+    /// A teacher's shell command, with the tools of the language with this code and those that it names.
+    pub fn shell(&self, command: &str, code: &str) -> Result<Executable, Error> {
+        Executable::new(script::shell(&self.finder, command, code), None)
+    }
+
+    /// Every test framework, and whether it is installed.
+    pub fn frameworks(&self, sandbox: &mut Sandbox) -> Vec<Toolchain> {
+        unit_tests::installed(&self.finder, sandbox)
     }
 
     /// Whether the build with this key is stored. A compile error that installing something could cure is not.

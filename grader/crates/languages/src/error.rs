@@ -45,6 +45,10 @@ pub enum Error {
     )]
     ProgramNotBuilt { command: String, path: String },
 
+    #[error("the problem's unit tests need {name}, which is not installed here; install it with `{command}`")]
+    MissingFramework { name: String, command: String },
+    #[error("the problem's unit tests cannot be built: {0}")]
+    BrokenTests(String),
     #[error(transparent)]
     Store(#[from] salto_files::store::Error),
     #[error("cannot use the files of a build: {0}")]
@@ -75,6 +79,7 @@ impl salto_model::Blame for Error {
                 | Self::Unreadable { .. }
                 | Self::BrokenTeachersFile { .. }
                 | Self::BrokenBuildFlags { .. }
+| Self::BrokenTests(_)
                 | Self::MissingBuildTool(_)
                 | Self::ProgramNotBuilt { .. }
         )

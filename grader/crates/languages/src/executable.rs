@@ -107,6 +107,15 @@ impl Executable {
         }
     }
 
+    /// The same program, started by a tool such as valgrind.
+    pub fn under(&self, tool: &[&str]) -> Self {
+        let mut wrapped = self.clone();
+        for argv in [&mut wrapped.launch.argv].into_iter().chain(&mut wrapped.launch.call_argv) {
+            argv.splice(..0, tool.iter().map(|&word| word.to_owned()));
+        }
+        wrapped
+    }
+
     fn fill(&self, word: &str, memory: ByteSize) -> String {
         with_memory(word, memory, self.launch.stack).replace("{build}", &self.build)
     }

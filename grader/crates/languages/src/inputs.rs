@@ -12,6 +12,7 @@ use crate::detect::{self, ProgramKind};
 use crate::file::{File, Origin};
 use crate::refusal::Refusal;
 use crate::toolchain::{Finder, Tools};
+use crate::unit_tests::{self, TestBuild};
 use crate::working_copy::Repairs;
 use crate::{Error, Language, Registry, Request, Role, Syntax, ToolError, python_versions, script};
 
@@ -25,6 +26,8 @@ pub(crate) struct Inputs<'a> {
     pub included: Vec<File>,
     pub wrapper: Option<Wrapper>,
     pub custom: CustomBuild,
+    /// Set if the program is built with unit tests, and not to run by itself.
+    pub tests: Option<TestBuild>,
     pub case_extras: CaseExtras,
     pub compile_time: Duration,
     pub compile_memory: ByteSize,
@@ -53,7 +56,12 @@ pub(crate) fn read_program<'a>(
 ) -> Result<(ProgramKind<'a>, Vec<File>), Error> {
     let program = request.program;
     let files = File::read_all(&program.name, program.files(), Origin::Program)?;
+    let tests = unit_tests::of(request);
+    if let Some(language) = tests.and_then(|tests| registry.by_code(tests.framework.language()?)) {
+        return Ok((ProgramKind::Source(language), files));
+    }
     match ProgramKind::of(registry, program, request.role, &files) {
+        Err(_) if tests.is_some() => Ok((ProgramKind::BuildScript, files)),
         Ok(kind) => Ok((kind, files)),
         // The problem's own command may know what to do with it.
         Err(_) if request.role == Role::Submission && request.suite.build.command.is_some() => {
@@ -72,6 +80,7 @@ impl<'a> Inputs<'a> {
         let mut inputs = Self::of_kind(finder, request, kind, files)?;
         if inputs.repairs != Repairs::None
             && inputs.custom.command.is_none()
+&& inputs.tests.is_none()
             && request.program.language.is_none()
             && let Some(usual) = kind.language()
             && let Some(other) =
@@ -116,6 +125,7 @@ impl<'a> Inputs<'a> {
             included: Vec::new(),
             wrapper: None,
             custom: CustomBuild::default(),
+tests: None,
             case_extras: CaseExtras::default(),
             compile_time: limits.compile_time,
             compile_memory: limits.compile_memory,
@@ -154,6 +164,9 @@ impl<'a> Inputs<'a> {
             if inputs.refusal.is_some() {
                 return Ok(inputs);
             }
+        }
+        if let Some(tests) = unit_tests::of(request) {
+            inputs.tests = Some(TestBuild::new(suite, tests, &mut inputs.custom)?);
         }
         if inputs.custom.command.is_some() {
             inputs.tools = kind

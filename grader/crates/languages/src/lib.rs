@@ -5,7 +5,8 @@
 //! start. To build a program, `detect` tells its language. A `working_copy` of its sources takes
 //! the package's included files (`driver`) and its language's `repair`s, and is compiled in the
 //! sandbox (`compile`) with an installed `toolchain`. The result is kept in the store. A problem
-//! may add its own files or command (`custom_build`), or have its cases call a `function`.
+//! may add its own files or command (`custom_build`), or have its cases call a `function`, or bring
+//! `unit_tests`. Checks read a submission's `sources`, or `instrument` its build.
 
 /// A regular expression that is compiled once, when it is first used.
 macro_rules! regex {
@@ -28,6 +29,7 @@ mod executable;
 mod file;
 mod function;
 mod inputs;
+mod instrument;
 mod path;
 mod python_versions;
 mod refusal;
@@ -35,9 +37,11 @@ mod registry;
 mod repair;
 mod resident;
 mod script;
+mod sources;
 mod stored;
 mod syntax;
 mod toolchain;
+mod unit_tests;
 mod working_copy;
 
 pub use builder::{Build, Builder, Difference, Options, Request, Role, Toolchain};
@@ -47,5 +51,7 @@ pub use error::Error;
 pub use executable::Executable;
 pub use function::{Starter, starter};
 pub use registry::{Language, Registry, TableError, user_languages_file};
+pub use sources::{Sources, Unparsed, Use};
 pub use syntax::Syntax;
+pub use unit_tests::{framework_of, is_framework_file, is_test_file, read_test_list};
 pub use toolchain::ToolError;

@@ -30,6 +30,12 @@ pub(crate) enum Refusal {
     MissingFunction(String),
     #[display("This problem calls the submission's functions, so it must be source code in {_0}.")]
     NoDriver(&'static str),
+    #[display("{path} redefines `{name}`, which belongs to the test framework.")]
+    RedefinesAssertion { path: String, name: String },
+    #[display("The problem's tests use {_0}, which the submission does not define as they expect.\n")]
+    LacksNames(String),
+    #[display("The problem's tests do not compile with this submission's declarations.\n")]
+    DoesNotFitTests,
     #[display("The build command `{_0}` failed.\n")]
     BuildCommandFailed(String),
     #[display("The build command `{command}` left no file `{path}`.\n")]

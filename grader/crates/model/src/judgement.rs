@@ -231,6 +231,9 @@ pub struct Detail {
     pub judge_message: String,
     /// What the checker says to the student.
     pub team_message: String,
+    /// The line at which the program goes wrong, if that was sought and found.
+    #[serde(default)]
+    pub diagnosis: Option<crate::Diagnosis>,
 }
 
 /// Why a run failed, other than by a wrong answer on standard output.

@@ -5,6 +5,7 @@
 mod blame;
 pub mod class;
 mod content;
+mod diagnosis;
 mod drawing;
 mod end;
 mod function;
@@ -25,6 +26,7 @@ mod words;
 
 pub use blame::Blame;
 pub use content::Content;
+pub use diagnosis::Diagnosis;
 pub use drawing::{Drawing, Tile};
 pub use end::End;
 pub use function::*;
@@ -36,8 +38,8 @@ pub use problem::*;
 pub use progress::{Progress, Silent, Until};
 pub use size::ByteSize;
 pub use tier::{Tier, UnknownTier};
-pub use unmet::{CallEnd, Mismatch, Unmet};
+pub use unmet::{CallEnd, Mismatch, TestFailure, Unmet};
 pub use verdict::Verdict;
 pub use verification::{Check, CheckStatus, Part, Verification};
 pub use vpl_number::VplNumber;
-pub use words::{count, natural_key, suggest};
+pub use words::{count, natural_key, some_of, suggest};

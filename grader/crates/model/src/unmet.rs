@@ -20,6 +20,10 @@ pub enum Unmet {
     Output(Output, Mismatch),
     /// The submission lacks the function that is called, or its types do not fit this signature.
     NoSuchFunction(String),
+    /// A unit test did not pass.
+    Test(TestFailure),
+    /// A check failed, for this reason.
+    Check(String),
     /// A call ended otherwise than expected.
     Call {
         /// The call, shortened.
@@ -29,6 +33,36 @@ pub enum Unmet {
         /// How it should have, where that is a single value or exception.
         expected: Option<CallEnd>,
     },
+}
+
+/// Why a unit test did not pass.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum TestFailure {
+    /// An assertion failed, with this message.
+    Assertion(String),
+    /// It raised this exception.
+    Exception(String),
+    /// It could not start, for this reason.
+    NotLoaded(String),
+    /// It was skipped.
+    Skipped,
+    /// The process exited in the middle of it.
+    Exited,
+    /// The run ended without a word on it.
+    NotReported,
+}
+
+impl TestFailure {
+    fn concealed(&self) -> &'static str {
+        match self {
+            Self::Assertion(_) => "an assertion failed",
+            Self::Exception(_) => "the test ended with an exception",
+            Self::NotLoaded(_) => "the tests could not be started on this submission",
+            Self::Skipped => "the test was skipped, which counts as a failure",
+            Self::Exited => "the program exited before the test had finished",
+            Self::NotReported => "the test was not run, which counts as a failure",
+        }
+    }
 }
 
 /// How an output fails its [`Matcher`](crate::Matcher).
@@ -71,6 +105,8 @@ impl Unmet {
     /// The same in words that tell nothing of the case, and nothing that a program could choose.
     pub fn concealed(&self) -> &'static str {
         match self {
+            Self::Test(failure) => failure.concealed(),
+            Self::Check(_) => "the check failed",
             Self::ExitStatus { .. } => "the exit status is not the expected one",
             Self::NoSuchFunction(_) => {
                 "the function is missing, or has other parameters than asked for"
@@ -104,6 +140,9 @@ impl fmt::Display for Unmet {
                 write!(f, "the submission has no function that fits `{signature}`")
             }
             Self::Output(output, mismatch) => mismatch.write(output, f),
+            Self::Test(TestFailure::Assertion(text) | TestFailure::Exception(text)) | Self::Check(text) if !text.is_empty() => f.write_str(text),
+            Self::Test(TestFailure::NotLoaded(cause)) => write!(f, "{}: {cause}", self.concealed()),
+            Self::Test(_) | Self::Check(_) => f.write_str(self.concealed()),
             Self::Call {
                 call,
                 actual,

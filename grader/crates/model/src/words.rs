@@ -12,6 +12,16 @@ pub fn suggest(word: &str, choices: &[&str]) -> String {
     }
 }
 
+/// The first few of `names`, and how many more there are.
+pub fn some_of(names: &[impl AsRef<str>]) -> String {
+    const MOST: usize = 8;
+    let first: Vec<_> = names.iter().take(MOST).map(AsRef::as_ref).collect();
+    match names.len().saturating_sub(MOST) {
+        0 => first.join(", "),
+        more => format!("{} and {more} more", first.join(", ")),
+    }
+}
+
 /// "1 case", "2 cases".
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use blake3::Hash;
 use salto_model::{
     Aggregation, BuildSettings, Case, Checker, Content, Group, Member, Program, Source, SourceFile,
-    Suite,
+    Suite, UnitTests,
 };
 
 /// A place that refers to bytes.
@@ -53,6 +53,8 @@ impl<'a> Parts<'a> {
                     libraries,
                     flags: _,
                     command: _,
+ unit_tests,
+ instrumentation: _,
                 },
             functions: _,
             name: _,
@@ -69,6 +71,9 @@ impl<'a> Parts<'a> {
         parts
             .data
             .extend(files.iter_mut().chain(libraries).map(file));
+        if let Some(UnitTests { files, starters, framework: _, solution_paths: _, reference_may_be_stub: _, unlisted: _ }) = unit_tests {
+            parts.data.extend(files.iter_mut().chain(starters).map(file));
+        }
         let checkers = match checker {
             Some(Checker::Programs(checkers)) => &mut checkers[..],
             Some(Checker::Compare(_)) | None => &mut [],

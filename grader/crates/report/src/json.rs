@@ -97,6 +97,11 @@ struct Group<'a> {
 struct Case<'a> {
     name: &'a str,
     verdict: Verdict,
+    /// Only for unit tests and checks.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    score: Option<Number>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    max_score: Option<Number>,
     cpu_ms: f64,
     wall_ms: f64,
     memory_kib: u64,
@@ -122,6 +127,8 @@ struct Revealed<'a> {
     stderr: &'a str,
     judge_message: &'a str,
     team_message: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    diagnosis: Option<&'a salto_model::Diagnosis>,
 }
 
 /// `judgement`, with the data of the failed cases that `reveal` allows.
@@ -130,9 +137,12 @@ pub fn entry<'a>(suite: &Suite, judgement: &'a Judgement, reveal: Reveal) -> Ent
     let case = |case: &'a CaseResult| {
         let detail = case.detail.as_deref();
         let shown = case.verdict != Verdict::Ac && reader.sees_data(suite, judgement, case.index);
+        let row = suite.cases.get(case.index).filter(|own| !own.has_input());
         Case {
             name: &case.name,
             verdict: case.verdict,
+            score: row.map(|_| Number(case.score)),
+            max_score: row.and_then(|own| own.score.maximum()).map(Number),
             cpu_ms: milliseconds(case.cpu),
             wall_ms: milliseconds(case.wall),
             memory_kib: case.memory.as_kib(),
@@ -159,6 +169,7 @@ pub fn entry<'a>(suite: &Suite, judgement: &'a Judgement, reveal: Reveal) -> Ent
                 stderr: &detail.stderr,
                 judge_message: &detail.judge_message,
                 team_message: &detail.team_message,
+diagnosis: detail.diagnosis.as_ref(),
             }),
         }
     };

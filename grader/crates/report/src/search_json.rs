@@ -20,6 +20,7 @@ pub fn counterexample(counterexample: &Counterexample) -> Value {
         "actual": actual,
         "cause": detail.and_then(|detail| detail.cause.clone()).map(describe),
         "stderr": detail.map_or("", |detail| &detail.stderr),
+        "diagnosis": detail.and_then(|detail| detail.diagnosis.as_ref()),
         "message": tell(counterexample, "your program"),
     })
 }

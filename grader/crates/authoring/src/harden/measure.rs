@@ -4,10 +4,10 @@ use std::collections::HashSet;
 use std::time::Duration;
 
 use salto_files::store;
-use salto_judge::Built;
+use salto_judge::{Built, Job, StopRule};
 use salto_languages::Role;
 use salto_model::search::{Mutant, MutantStatus};
-use salto_model::{Aggregation, Case, CaseScore, Progress, Verdict};
+use salto_model::{Aggregation, Case, CaseScore, Program, Progress, Until, Verdict};
 
 use super::Options;
 use super::originals::{Original, schedule};
@@ -25,6 +25,7 @@ const MOST_SLOW_RUNS: usize = 2;
 pub(super) struct TestedMutant<'o> {
     pub mutant: Mutant,
     pub original: &'o Original,
+    program: Program,
     pub built: Built,
     /// The index of a case that kills it.
     pub killer: Option<usize>,
@@ -118,6 +119,7 @@ pub(super) fn measure<'o>(
                 known if !programs.insert(known) => measured.identical += 1,
                 Some(_) => fresh.push(TestedMutant {
                     mutant: planned.mutant(),
+program: planned.program(),
                     original: planned.original,
                     built,
                     killer: None,
@@ -128,7 +130,10 @@ pub(super) fn measure<'o>(
         let grace = budget.extended(Duration::from_secs(10));
         let (likely, others) = order.split_at(order.len().min(LIKELY));
         let outcomes = search.judge.map(&fresh, |tried| {
-            run_cases(search, tried, likely, options.reuse, grace)
+            match run_cases(search, tried, likely, options.reuse, grace)? {
+                Outcome::Passed => run_unit_tests(search, tried, options.reuse, grace),
+                settled => Ok(settled),
+            }
         });
         for (mut tried, outcome) in fresh.into_iter().zip(outcomes) {
             let outcome = match outcome? {
@@ -158,6 +163,18 @@ pub(super) fn measure<'o>(
         order.sort_by_key(|&index| std::cmp::Reverse(kills[index]));
     }
     Ok(measured)
+}
+
+/// Runs a mutant on the suite's unit tests, if it has any.
+fn run_unit_tests(search: &Search, tried: &TestedMutant, reuse: bool, budget: Budget) -> Result<Outcome, Error> {
+    let job = Job { suite: search.suite.clone(), program: tried.program.clone(), stop_rule: StopRule::AtFirstFailure, reuse };
+    let results = match search.judge.run_unit_tests(&job, &tried.built, &Until(|| budget.is_spent())) {
+        Err(_) if budget.is_spent() => return Ok(Outcome::OutOfTime),
+        results => results?,
+    };
+    // The tests that were not reached come after the one that ended the run.
+    let failure = results.values().find(|result| result.verdict != Verdict::Ac);
+    Ok(failure.map_or(Outcome::Passed, |result| Outcome::Killed(result.index, result.verdict)))
 }
 
 /// Like [`run_cases`] on all workers, so that none waits for a survivor in a slow language.

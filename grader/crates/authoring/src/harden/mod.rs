@@ -67,13 +67,10 @@ pub fn harden(
             options.mutants
         ));
     }
-    let needless = redundant::find(
-        search,
-        &mutants,
-        options,
-        budget.part(budget.left() / 3),
-        progress,
-    )?;
+    let needless = match search.suite.build.unit_tests {
+        Some(_) => None,
+        None => redundant::find(search, &mutants, options, budget.part(budget.left() / 3), progress)?,
+    };
 
     let (mut submissions, built): (Vec<_>, Vec<_>) = passing.into_iter().unzip();
     let real = submissions

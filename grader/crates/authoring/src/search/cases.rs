@@ -57,7 +57,8 @@ impl<'a> CaseFactory<'a> {
             created: Instant::now(),
             wasted: Mutex::default(),
         };
-        if factory.can_answer(stored)? {
+        let has_only_unit_tests = stored.by_size.is_empty() && problem.suite.build.unit_tests.is_some();
+        if !has_only_unit_tests && factory.can_answer(stored)? {
             factory.templates = templates(&factory.suite, &factory.validators, stored)?;
         }
         Ok(factory)
@@ -223,7 +224,7 @@ pub(crate) fn templates(
         || cases.iter().any(calls::is_call),
         |spec| spec.describes_calls,
     );
-    let is_wanted = |case: &&Case| calls::is_call(case) == wants_calls;
+    let is_wanted = |case: &&Case| case.has_input() && calls::is_call(case) == wants_calls;
     let secret = cases.iter().rev().filter(|case| !case.sample);
     let mut distinct: Vec<&Case> = Vec::new();
     for case in secret

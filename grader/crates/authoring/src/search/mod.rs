@@ -16,7 +16,7 @@ use blake3::Hash;
 use model::InputModel;
 use salto_files::store;
 use salto_judge::{Built, Job, Judge, ReadySuite, StopRule};
-use salto_model::{Case, Content, Counterexample, Problem, Program, Suite, Until, Verdict};
+use salto_model::{Case, Content, Counterexample, Problem, Program, Progress, Suite, Until, Verdict};
 
 use crate::Error;
 use crate::tools::reference_program;
@@ -99,6 +99,18 @@ impl<'a> Search<'a> {
         })
     }
 
+    /// A search for `--explain`, unless there is no reference or no input to shrink.
+    pub fn for_explaining(judge: &'a Judge, problem: &'a Problem, suite: Arc<ReadySuite>, progress: &dyn Progress) -> Result<Option<Self>, Error> {
+        if !suite.cases.iter().any(Case::has_input) {
+            return Ok(None);
+        }
+        if problem.reference.is_none() {
+            progress.warn(&format!("no small failing input is sought: {}", Error::NoReference(problem.root.clone())));
+            return Ok(None);
+        }
+        Self::new(judge, problem, suite, 0).map(Some)
+    }
+
     /// Whether a validator or a declared spec says which inputs are legal.
     pub(crate) fn is_validated(&self) -> bool {
         !self.problem.validators.is_empty()
@@ -106,7 +118,7 @@ impl<'a> Search<'a> {
 
     /// A warning, if only the stored cases can be tried.
     pub(crate) fn limitation(&self) -> Option<String> {
-        (!self.factory.takes_new_inputs()).then(|| format!(
+        (!self.factory.takes_new_inputs() && !self.stored.by_size.is_empty()).then(|| format!(
             "the interactor of {} needs answers that the reference cannot make, so only the stored cases are tried",
             self.suite.name
         ))
@@ -166,7 +178,7 @@ impl<'a> Search<'a> {
 
 impl StoredInputs {
     pub fn read(suite: &Suite) -> Result<Self, Error> {
-        let mut by_size: Vec<_> = (0..suite.cases.len()).collect();
+        let mut by_size: Vec<_> = (0..suite.cases.len()).filter(|&index| suite.cases[index].has_input()).collect();
         by_size.sort_by_cached_key(|&index| size(&suite.cases[index].input));
         let (mut total, mut inputs) = (0, Vec::new());
         for input in by_size.iter().map(|&index| &suite.cases[index].input) {
@@ -214,7 +226,7 @@ fn check_reference(
     let judgement = judge.judge(&job, &Until(|| start.elapsed() > TIME_TO_CHECK_REFERENCE))?;
     match judgement
         .failures()
-        .find(|case| case.verdict == Verdict::Wa)
+        .find(|case| case.verdict == Verdict::Wa && suite.cases[case.index].has_input())
     {
         Some(case) => Err(Error::WrongReference {
             reference: reference.name.clone(),

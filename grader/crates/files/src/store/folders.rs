@@ -106,6 +106,12 @@ impl Store {
         file.lock().is_ok().then_some(file)
     }
 
+    /// Like [`Self::lock`], for a step within the work that such a lock is held for.
+    pub fn lock_step(&self, key: Hash) -> Option<File> {
+        let file = self.open_lock_file(&format!("step-{}", &key.to_hex()[..2])).ok()?;
+        file.lock().is_ok().then_some(file)
+    }
+
     /// Counts one use of `key`. From the `nth` use on, gives a lock if nobody else holds it.
     pub fn try_lock_from_use(&self, key: Hash, nth: u64) -> Option<File> {
         let mut counter = self.open_lock_file(key.to_hex().as_str()).ok()?;

@@ -13,6 +13,8 @@ use salto_model::{
     BuildCommand, ByteSize, Case, ExpectedStatus, Invocation, Matcher, Output, Problem, TimeLimit,
 };
 
+use super::autograding_units::{self, FrameworkCall};
+use crate::unit_tests::commands::TestCommand;
 use super::{Format, Kind, course_problem};
 use crate::error::Result;
 use crate::groups::Entry;
@@ -82,6 +84,8 @@ struct Test<'a> {
     name: &'a str,
     setup: &'a str,
     run: &'a str,
+    /// The unit tests that it runs, if it calls a framework.
+    framework: Option<TestCommand>,
 }
 
 impl<'a> Test<'a> {
@@ -96,9 +100,16 @@ impl<'a> Test<'a> {
             name: text("name")?,
             setup: text("setup")?,
             run: text("run")?,
+framework: TestCommand::parse(text("run")?, autograding_units::npm_test(package).as_deref()),
         };
         if test.run.is_empty() {
             return Err(node.error("this test has no `run` command"));
+        }
+        if test.framework.is_some() {
+            if !test.setup.is_empty() && !INSTALLS.is_match(test.setup) && !COMPILERS.is_match(test.setup) {
+                package.skip(node, "its `setup`, since salto builds and runs the unit tests itself");
+            }
+            return Ok(test);
         }
         let commands = format!("{}\n{}", test.setup, test.run);
         let lacking = [
@@ -208,6 +219,19 @@ fn load(package: &Package) -> Result<Problem> {
     let points: Vec<f64> = tests.iter().map(points).collect::<Result<_>>()?;
     let has_points = points.iter().any(|points| *points > 0.0);
 
+    let (mut calls, mut others) = (Vec::<FrameworkCall>::new(), Vec::new());
+    for (index, (mut test, points)) in tests.into_iter().zip(points).enumerate() {
+        let Some(command) = test.framework.take() else {
+            others.push((test, points));
+            continue;
+        };
+        let mut name = test.name.replace('/', " ").trim().to_owned();
+        if name.is_empty() || calls.iter().any(|call| call.name == name) {
+            name = format!("{name} (test {})", index + 1).trim().to_owned();
+        }
+        calls.push(FrameworkCall { node: test.node, name, command, points: has_points.then_some(points) });
+    }
+    let (tests, points): (Vec<_>, Vec<_>) = others.into_iter().unzip();
     let mut steps = Vec::new();
     for step in tests.iter().flat_map(Test::preparations) {
         if !steps.contains(&step) {
@@ -233,7 +257,18 @@ fn load(package: &Package) -> Result<Problem> {
             ..Entry::ungrouped(test.case(index + 1, &preparation)?)
         });
     }
+    let found = autograding_units::entries(package, &calls)?.map(|(found, mut own)| {
+        entries.append(&mut own);
+        found
+    });
     let mut problem = course_problem(package, &FORMAT, entries)?;
+    if let Some(found) = found {
+        autograding_units::score(&mut problem.suite, &calls);
+        found.add_to(package, &mut problem);
+    }
+    if tests.is_empty() {
+        return Ok(problem);
+    }
     let limits = &mut problem.suite.limits;
     (limits.time, limits.memory, limits.output) = (TimeLimit::Fixed(MAX_TIME), MEMORY, DISK);
     let every_step = || {

@@ -1,6 +1,7 @@
 //! The formats of problems. Each is a module that recognises its folders and loads them.
 
 mod autograding;
+mod autograding_units;
 pub(crate) mod icpc;
 mod jutge;
 pub(crate) mod plain;

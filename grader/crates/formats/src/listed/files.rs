@@ -56,7 +56,7 @@ impl GivenFiles {
     }
 
     /// Gives `case` the files of its own `files` key.
-    pub(super) fn give_own(&self, case: &mut Case, expected: &HashSet<PathBuf>) -> Result<()> {
+    pub fn give_own(&self, case: &mut Case, expected: &HashSet<PathBuf>) -> Result<()> {
         let own_expected = expected_files([&*case]);
         for GivenFile { file, named_at } in &self.0 {
             match named_at {

@@ -18,8 +18,7 @@ use crate::groups::Entry;
 use crate::package::Package;
 use crate::settings;
 use crate::yaml::{Node, Value, scalars};
-use files::GivenFiles;
-pub(crate) use files::relative_path;
+pub(crate) use files::{GivenFiles, relative_path};
 
 pub(crate) const MAX_CASES: usize = 10_000;
 /// Keys whose absence means something else than an empty value.
@@ -190,7 +189,7 @@ impl Reader<'_> {
     }
 }
 
-fn one_line(node: &Node) -> Result<&str> {
+pub(crate) fn one_line(node: &Node) -> Result<&str> {
     let text = node.text()?.trim();
     match text.is_empty() || text.contains(char::is_control) {
         true => Err(node.expected("one line of text")),

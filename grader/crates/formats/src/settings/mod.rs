@@ -52,7 +52,11 @@ pub(crate) fn apply(package: &Package, problem: &mut Problem) -> Result<()> {
     apply_judging(package, problem)?;
     function::apply(package, problem)?;
     if let Some(keys) = &settings.build {
-        problem.suite.build = build::read(package, keys)?;
+        let earlier = std::mem::replace(&mut problem.suite.build, build::read(package, keys)?);
+        problem.suite.build.unit_tests = earlier.unit_tests;
+        for (language, flags) in earlier.flags {
+            problem.suite.build.flags.entry(language).or_insert(flags);
+        }
     }
     problem.starter = starter(package)?;
     if let Some(names) = &settings.languages {
@@ -158,6 +162,9 @@ fn apply_judging(package: &Package, problem: &mut Problem) -> Result<()> {
 /// Refuses `award` and `points` for a package, whose format has its own way to score.
 pub(crate) fn refuse_scoring(package: &Package) -> Result<()> {
     let cause = "`award` and `points` are for plain folders; a package states its own scores";
+    if let Some(key) = package.settings.unit_tests.as_ref().or(package.settings.checks.as_ref()) {
+        return Err(mistake(package, key, "`unit_tests` and `checks` are for plain folders; a package states its own scores"));
+    }
     if let Some(award) = &package.settings.award {
         return Err(mistake(package, award, cause));
     }

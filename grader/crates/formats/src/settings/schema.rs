@@ -52,13 +52,17 @@ pub(crate) struct Settings {
     pub constraints: Key<Texts>,
     pub function: Key<Texts>,
     pub build: Option<BuildKeys>,
+    /// Read by [`crate::unit_tests`].
+    pub unit_tests: Key<IgnoredAny>,
+    /// Read by [`crate::checks`].
+    pub checks: Key<IgnoredAny>,
     pub vpl: Option<VplSettings>,
 }
 
 impl Settings {
     /// Whether the tests are stated here, in place of those of another course tool.
     pub fn states_tests(&self) -> bool {
-        self.cases.is_some()
+        self.cases.is_some() || self.unit_tests.is_some()
     }
 }
 

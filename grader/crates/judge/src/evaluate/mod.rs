@@ -13,12 +13,12 @@ mod tests;
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use salto_model::{CaseResult, Hint, Judgement, Progress};
+use salto_model::{CaseResult, Hint, Invocation, Judgement, Progress, Verdict};
 
 use self::runner::SandboxRunner;
 use self::schedule::Scheduler;
 use crate::case::FastPath;
-use crate::{Built, Error, Job, Judge, StopRule};
+use crate::{Built, Error, Job, Judge, StopRule, checks};
 
 /// Hints on accepted cases, which no failure would show. They become notes on the judgement.
 const NOTED_HINTS: [Hint; 2] = [Hint::LooseInteger, Hint::UnstatedCheckerScale];
@@ -58,7 +58,7 @@ impl Evaluation<'_> {
         &self,
         built: &Built,
         stop_rule: StopRule,
-        known: BTreeMap<usize, CaseResult>,
+        mut known: BTreeMap<usize, CaseResult>,
     ) -> Result<Judgement, Error> {
         let Self {
             judge,
@@ -85,23 +85,27 @@ impl Evaluation<'_> {
             groups::fail_to_compile(&suite.root, &mut judgement);
             return Ok(judgement);
         };
-        let scheduler = Scheduler {
-            suite,
-            runner: &SandboxRunner {
-                judge,
-                job,
-                checkers: suite.checkers(judge)?,
-                built,
-                executable,
-                fast_path: FastPath::new(judge.builder()),
-            },
+                let runner = &SandboxRunner { judge, job, checkers: suite.checkers(judge)?, built, executable, fast_path: FastPath::new(judge.builder()) };
+        let step = &|| self.step();
+        let scheduler = || Scheduler { suite, runner,
             pool: &judge.pool,
             store: judge.store(),
             reuse: job.reuse,
-            step: &|| self.step(),
+            step,
             progress,
         };
-        groups::judge_groups(scheduler, stop_rule, known, &mut judgement)?;
+        known.append(&mut judge.run_unit_tests(job, built, progress)?);
+        // Checks depend on the other cases, so they pass until those have been judged.
+        let is_check = |index: usize| matches!(suite.cases[index].invocation, Invocation::Check(_));
+        let passed = |index: usize| (index, CaseResult { index, ..CaseResult::blank(&suite.cases[index], Verdict::Ac) });
+        known.extend((0..suite.cases.len()).filter(|&index| is_check(index)).map(passed));
+        groups::judge_groups(scheduler(), stop_rule, known.clone(), &mut judgement)?;
+        let (reached, others): (Vec<_>, Vec<_>) = judgement.cases.iter().partition(|case| is_check(case.index));
+        if !reached.is_empty() {
+            known.extend(others.iter().map(|&case| (case.index, case.clone())));
+            known.extend(reached.iter().map(|check| (check.index, checks::run(judge, job, built, check.index, &others))));
+            groups::judge_groups(scheduler(), stop_rule, known, &mut judgement)?;
+        }
         for hint in NOTED_HINTS {
             let mut details = judgement.cases.iter().flat_map(|case| &case.detail);
             if details.any(|detail| detail.hint == Some(hint)) {

@@ -13,7 +13,7 @@ use crate::registry::template::{Template, Values};
 use crate::stored::{self, Record};
 use crate::syntax::Node;
 use crate::working_copy::{Repairs, WorkingCopy};
-use crate::{Error, Language, function, resident, toolchain};
+use crate::{Error, Language, function, instrument, resident, toolchain};
 
 /// Preparing costs several plain compilations, so it waits until that many have been asked for.
 const PREPARE_AT_USE: u64 = 3;
@@ -210,7 +210,7 @@ impl<'a> Compiler<'a> {
         let mut files = copy.files.clone();
         let is_too_low = |ceiling| self.runner.stack.is_none_or(|stated| stated > ceiling);
         if !self.language.own_stack.is_empty()
-            && salto_sandbox::stack_ceiling().is_some_and(is_too_low)
+            && salto_sandbox::stack_ceiling().is_some_and(is_too_low) && !instrument::is_sanitized(&files)
         {
             files.push(File::generated(".salto/stack.c", include_str!("stack.c")));
             options.extend_from_slice(&self.language.own_stack);
@@ -261,7 +261,10 @@ impl<'a> Compiler<'a> {
 
     /// The flags come last, so that they override the command's own, and libraries follow the sources.
     fn argv(&self, values: &Values) -> Vec<String> {
-        [self.command.expand(values), values["flags"].clone()].concat()
+        let mut argv = self.command.expand(values);
+        // No later flag can undo stripping.
+        argv.retain(|word| word != "-s" || !values["flags"].iter().any(|flag| flag == "-g"));
+        [argv, values["flags"].clone()].concat()
     }
 
     /// A success of the compiler that stays running, which is started once this process has had a few programs for it.

@@ -11,7 +11,7 @@ use crate::inputs::Inputs;
 use crate::refusal::Refusal;
 use crate::stored::{Product, Record};
 use crate::toolchain::{self, Finder, Tools};
-use crate::{Error, Language, data_files, script};
+use crate::{Error, Language, data_files, instrument, script};
 
 /// The tools of the language table that the command, the program or a makefile names.
 pub(crate) fn named_tools(finder: &Finder, custom: &CustomBuild, submitted: &[File]) -> Tools {
@@ -71,8 +71,9 @@ pub(crate) fn build(
     inputs: &Inputs,
     BuildCommand { command, program }: &BuildCommand,
 ) -> Result<Product, Error> {
-    let (files, language) = (tree(inputs, program), inputs.kind.language());
-    let argv = ["/bin/sh", "-c", command].map(String::from).into();
+    let (mut files, language) = (tree(inputs, program), inputs.kind.language());
+    let script = instrument::command(inputs.custom.instrumentation, command, &mut files);
+    let argv = ["/bin/sh", "-c", &script].map(String::from).into();
     let attempt = runner.run(Step {
         argv,
         files: &files,

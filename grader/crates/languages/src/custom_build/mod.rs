@@ -4,7 +4,7 @@
 mod blame;
 pub(crate) mod command;
 
-use salto_model::{BuildCommand, BuildNote, FileChange, Suite};
+use salto_model::{BuildCommand, BuildNote, FileChange, Instrumentation, Suite};
 use serde::Serialize;
 
 pub(crate) use self::blame::check_teachers_part;
@@ -12,14 +12,15 @@ use crate::executable::Launch;
 use crate::file::{File, Origin};
 use crate::registry::Retry;
 use crate::working_copy::WorkingCopy;
-use crate::{Error, Language, Syntax, path};
+use crate::{Error, Language, Syntax, instrument, path};
 
 /// [`salto_model::BuildSettings`], read into memory, for one language.
 #[derive(Default, Serialize)]
 pub(crate) struct CustomBuild {
     pub files: Vec<File>,
-    flags: Vec<String>,
-    libraries: Vec<File>,
+    pub flags: Vec<String>,
+    pub libraries: Vec<File>,
+    pub instrumentation: Option<Instrumentation>,
     pub command: Option<BuildCommand>,
     /// On the submission's files that were set aside, or are not used.
     pub notes: Vec<BuildNote>,
@@ -45,6 +46,7 @@ impl CustomBuild {
                 .unwrap_or_default(),
             libraries: File::read_all(&suite.name, &settings.libraries, Origin::Generated)?,
             command: settings.command.clone(),
+instrumentation: settings.instrumentation,
             notes: Vec::new(),
         };
         // A lone file is the student's work, whatever it is called.
@@ -103,6 +105,9 @@ impl CustomBuild {
             _ => {}
         }
         copy.flags.extend_from_slice(&self.flags);
+        if let Some(instrumentation) = self.instrumentation {
+            instrument::add_to(instrumentation, &mut copy.files, &mut copy.flags);
+        }
         // A shared library is linked by its name, so that a run finds it in another folder.
         for flag in copy
             .flags
@@ -132,6 +137,7 @@ impl CustomBuild {
         flags.iter().any(|flag| match option.split_once('=') {
             Some((name, _)) => {
                 flag.split('=').next() == Some(name) || name == "-std" && flag == "-ansi"
+ || name == "-ftrivial-auto-var-init" && flag == instrument::SHOWS_UNSET
             }
             None => {
                 option == "-static"

@@ -44,6 +44,8 @@ pub(crate) type Tools = BTreeMap<String, Arc<Tool>>;
 pub enum ToolError {
     #[error("`{}` is not on PATH", .0.join("` or `"))]
     NotOnPath(Vec<String>),
+    #[error("{name} is not installed; install it with `{command}`")]
+    NotInstalled { name: String, command: String },
     #[error("there is no {}", .0.display())]
     Absent(PathBuf),
     #[error("{} does not work ({said})", path.display())]

@@ -80,6 +80,8 @@ pub enum FileChange {
     ReplacedByTeachers,
     #[display("not used, since the problem has no build command")]
     UnusedMakefile,
+    #[display("not used, since the problem has its own tests and settings")]
+    UnusedTests,
 
     #[display("taken as the entry point")]
     GuessedEntryPoint,
@@ -156,4 +158,6 @@ pub enum RenameReason {
     WantedByDriver,
     #[display("since the problem's driver has its name")]
     TakenByDriver,
+    #[display("where the problem's tests look for it")]
+    WantedByTests,
 }

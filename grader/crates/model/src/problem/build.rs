@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::SourceFile;
+use crate::{Instrumentation, SourceFile, UnitTests};
 
 /// The `build` key of `salto.yaml`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -17,6 +17,10 @@ pub struct BuildSettings {
     pub libraries: Vec<SourceFile>,
     /// Replaces the language's own way to build.
     pub command: Option<BuildCommand>,
+    /// The `unit_tests` key, whose files are built with a submission too.
+    pub unit_tests: Option<UnitTests>,
+    /// Set by the judge alone, on a copy of the suite, for a second build that decides no verdict on a case.
+    pub instrumentation: Option<Instrumentation>,
 }
 
 /// A build that the problem spells out.

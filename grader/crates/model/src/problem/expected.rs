@@ -21,6 +21,10 @@ pub enum Invocation {
         /// What the function finds on standard input.
         stdin: String,
     },
+    /// By the unit test with this id. All of a suite's unit tests share a run.
+    UnitTest(String),
+    /// Not by itself: the case is a check on the submission as a whole.
+    Check(crate::CheckRule),
 }
 
 /// What a run must do to pass. All of it must hold.

@@ -10,6 +10,7 @@ mod group;
 mod limits;
 mod plan;
 mod program;
+mod unit_tests;
 mod warning;
 
 use std::collections::BTreeMap;
@@ -34,6 +35,7 @@ pub use limits::{
 };
 pub use plan::{Plan, PlannedCase, Recipe};
 pub use program::{Program, Source, SourceFile};
+pub use unit_tests::{CheckRule, Framework, Instrumentation, ListedTest, UnitTests, Visibility};
 pub use warning::{Warning, WarningKind};
 
 use crate::Content;

@@ -69,6 +69,12 @@ pub enum WarningKind {
          (include/LANGUAGE/main.*) that does and prints the result, and make that the answer"
     )]
     UnitTestsNeverRun,
+    /// Unit tests are disabled, or skipped when the reference runs. These are their names.
+    #[display("switched off, so not scored: {_0}")]
+    TestsSwitchedOff(String),
+    /// The reference fails the unit tests with these names.
+    #[display("the reference fails {_0}; `salto judge` on it shows how")]
+    ReferenceFailsTests(String),
     /// Every answer is empty, and nothing else is checked.
     #[display("every answer is empty, so a program that prints nothing gets full marks")]
     AllAnswersEmpty,

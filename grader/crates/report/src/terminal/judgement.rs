@@ -1,6 +1,6 @@
 //! One submission's result: the groups, the first failure and the verdict.
 
-use salto_model::{CaseResult, Detail, Difference, Judgement, Suite, Verdict};
+use salto_model::{CaseResult, Cause, Detail, Difference, Judgement, Suite, Unmet, Verdict};
 
 use super::{BAD, BOLD, DIM, GOOD, WARNING, one_line, paint, quote, style_of, table, verdict};
 use crate::diff::{self, Side};
@@ -66,6 +66,7 @@ pub fn judgement(suite: &Suite, judgement: &Judgement, reveal: Reveal, every_cas
                 2,
             ) + "\n");
         }
+        text += &super::scored_rows::scored_rows(suite, judgement, reader);
         text += &groups(suite, judgement, reader);
     }
     let names = |cases: &[&CaseResult]| {
@@ -94,7 +95,9 @@ pub fn judgement(suite: &Suite, judgement: &Judgement, reveal: Reveal, every_cas
                 .flatten()
                 .any(|told| told.index == case.index)
     };
-    let (told, others): (Vec<_>, Vec<_>) = failures.iter().copied().partition(is_told);
+    let (told, mut others): (Vec<_>, Vec<_>) = failures.iter().copied().partition(is_told);
+    // Unit tests and checks have rows of their own.
+    others.retain(|case| suite.cases.get(case.index).is_none_or(|own| own.has_input()));
     for case in told {
         let (name, words) = (
             one_line(&reader.case_name(suite, judgement, case.index)),
@@ -256,7 +259,7 @@ fn failure(suite: &Suite, judgement: &Judgement, result: &CaseResult, reader: Re
         .map(|command| quote("command:", command))
         .collect::<String>();
     text += &match (input_preview(suite, result.index), case.input.path()) {
-        (Ok(Some(input)), _) if input.is_empty() && command.is_some() => String::new(),
+        (Ok(Some(input)), _) if input.is_empty() && (command.is_some() || !case.has_input()) => String::new(),
         (Ok(Some(input)), _) => quote("input:", &input),
         (_, Some(path)) => format!(
             "  input: too large to show; see {}\n",
@@ -287,14 +290,12 @@ pub(super) fn case_detail(detail: &Detail) -> String {
 /// gives nothing of it away.
 fn detail_with(detail: &Detail, cause: Option<String>, shown: bool) -> String {
     let mut text = String::new();
-    text.extend(cause.map(|cause| {
-        format!(
-            "  {}
-",
-            one_line(&cause)
-        )
+    text.extend(cause.map(|cause| match detail.cause {
+        Some(Cause::Unmet(Unmet::Test(_) | Unmet::Check(_))) if shown => quote("why:", &cause),
+        _ => format!("  {}\n", one_line(&cause)),
     }));
     if shown {
+        text.extend(detail.diagnosis.iter().map(|found| format!("  {}\n", paint(BOLD, one_line(&found.to_string())))));
         text.extend(detail.difference.as_ref().map(difference));
         let stderr: Vec<_> = detail.stderr.lines().collect();
         let stderr = stderr[stderr.len().saturating_sub(STDERR_LINES)..].join("\n");

@@ -6,6 +6,7 @@ mod generation;
 mod hardening;
 mod judgement;
 mod overview;
+mod scored_rows;
 mod stress;
 mod verification;
 

@@ -15,7 +15,7 @@ use crate::groups;
 use crate::load::no_answer;
 use crate::package::{Entry, Package};
 use crate::yaml::scalars;
-use crate::{listed, settings};
+use crate::{listed, settings, unit_tests};
 pub use naming::answer_path;
 pub(crate) use naming::looks_like_a_test;
 use naming::{Naming, Role, classify, folder_role};
@@ -63,7 +63,14 @@ fn load(package: &Package) -> Result<Problem> {
     let listed = listed::read(package)?;
     settings::starter(package)?;
     let mut pairs = Pairs::new();
-    gather(package, &package.root, "", None, &mut pairs)?;
+    let mut found = unit_tests::stated(package)?;
+    if !unit_tests::is_exercism(&package.root) {
+        gather(package, &package.root, "", None, &mut pairs)?;
+    }
+    let has_pair = pairs.iter().any(|((key, _), pair)| pair.input.is_some() && !pair.answers.is_empty() && !key.starts_with("src/"));
+    if found.is_none() && !has_pair && listed.entries.is_empty() && !package.settings.has_spec() {
+        found = unit_tests::unstated(package)?;
+    }
     // What `salto.yaml` names is data for its cases, whatever it is called.
     pairs.retain(|_, pair| match &pair.input {
         Some((_, input)) => !package.used.contains(&input.path),
@@ -75,7 +82,7 @@ fn load(package: &Package) -> Result<Problem> {
     }
     let has_spec = package.settings.has_spec();
     if cases.is_empty()
-        && listed.entries.is_empty()
+        && listed.entries.is_empty() && found.is_none()
         && !(has_spec && package.options.allow_missing_data)
     {
         let cause = match has_spec {
@@ -83,7 +90,7 @@ fn load(package: &Package) -> Result<Problem> {
             false if holds_check50(package) => CHECK50_ADVICE,
             false => {
                 "no tests here: expected pairs such as 1.in with 1.out or 1.ans, \
-                      `cases` in salto.yaml, or a package's problem.yaml, problem.xml or handler.yml"
+                      `cases` in salto.yaml, files of unit tests, or a package's problem.yaml, problem.xml or handler.yml"
             }
         };
         return Err(Error::invalid(&package.root, cause));
@@ -108,6 +115,9 @@ fn load(package: &Package) -> Result<Problem> {
     cases.sort_by_cached_key(|case| salto_model::natural_key(&case.name));
     let mut entries = listed.entries;
     entries.extend(cases.into_iter().map(groups::Entry::in_folder));
+    if let Some(found) = &found {
+        entries.extend(found.entries(package)?);
+    }
     let mut suite = groups::suite(package, entries)?;
 
     let unanswered =
@@ -127,6 +137,9 @@ fn load(package: &Package) -> Result<Problem> {
     let mut problem = Problem::new(package.root.clone(), FORMAT.name, suite);
     problem.plan = Some(plan).filter(|plan| !plan.cases.is_empty());
     icpc::add_examples_to_plain_folder(package, &mut problem)?;
+    if let Some(found) = found {
+ found.add_to(package, &mut problem);
+}
     let has_reference = package.settings.reference.is_some()
         || problem.examples.iter().any(|example| example.accepted);
     if let Some(node) = listed.needs_reference.filter(|_| !has_reference) {

@@ -1,0 +1,314 @@
+//! Runs unit tests in one process for as long as that works, and starts again after a test that ends it.
+
+use std::collections::HashMap;
+use std::time::Duration;
+
+use rustix::process::Signal;
+use salto_languages::Executable;
+use salto_model::{ByteSize, Cause, End, ListedTest, Progress, SourceFile, TestFailure, Unmet, Verdict, Visibility};
+use salto_sandbox::{Blob, Collect, Command, Limit, Limits, Outcome};
+use serde::{Deserialize, Serialize};
+
+use super::protocol::{self, Event, Kind, PLAN_FILE, REPORT_FILE};
+use crate::case::{STOP_AT, WallLimit};
+use crate::pool::RunPermit;
+use crate::{Error, launch};
+
+/// The drivers hold each test to its limit. Behind them, the sandbox gives a process the time of
+/// this many tests, and this much more for starting.
+const TESTS_PER_PROCESS: u32 = 10;
+const TIME_TO_START: Duration = Duration::from_secs(15);
+/// A listing stops here, which is more than a problem may have.
+const MOST_TESTS: usize = 10_001;
+
+/// Which tests a batch is of.
+#[derive(Clone, Copy)]
+pub(crate) enum Selection<'a> {
+    Only(&'a [String]),
+    /// All that there are. The program is trusted.
+    All,
+    /// The same, but that they are only collected.
+    List,
+}
+
+/// What became of one test.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct TestResult {
+    /// The test, with its CPU time.
+    pub test: ListedTest,
+    /// Its verdict.
+    pub verdict: Verdict,
+    /// Why it failed.
+    pub cause: Option<Cause>,
+    /// The share of its points that a test with partial credit gave.
+    pub(super) share: f64,
+    /// Of the process that it ran in.
+    pub(super) memory: ByteSize,
+    /// Only for a test that ended its process, since the others' output is mixed.
+    pub stderr: String,
+}
+
+impl TestResult {
+    pub(super) fn new(id: &str, failure: Option<(Verdict, Cause)>) -> Self {
+        let is_switched_off = failure.as_ref().is_some_and(|(_, cause)| *cause == Cause::Unmet(Unmet::Test(TestFailure::Skipped)));
+        Self {
+            test: ListedTest { id: id.to_owned(), is_switched_off, ..ListedTest::default() },
+            verdict: failure.as_ref().map_or(Verdict::Ac, |(verdict, _)| *verdict),
+            cause: failure.map(|(_, cause)| cause),
+            share: 1.0,
+            memory: ByteSize(0),
+            stderr: String::new(),
+        }
+    }
+
+    /// Whether it stands for a file or a class that could not be loaded, and not for one test.
+    pub fn is_scope(&self) -> bool {
+        self.test.id.is_empty() || self.test.id.ends_with("::")
+    }
+}
+
+pub(super) fn failed(failure: TestFailure) -> Option<(Verdict, Cause)> {
+    let is_wrong = matches!(failure, TestFailure::Assertion(_) | TestFailure::Skipped | TestFailure::NotReported);
+    Some((if is_wrong { Verdict::Wa } else { Verdict::Rte }, Cause::Unmet(Unmet::Test(failure))))
+}
+
+/// The results so far, in the order in which they came.
+#[derive(Default)]
+pub(super) struct Results {
+    pub all: Vec<TestResult>,
+    places: HashMap<String, usize>,
+    /// Whether a busy machine may have caused a timeout among them.
+    pub is_in_doubt: bool,
+}
+
+impl Results {
+    /// Several tests may share an id. They pass only together.
+    pub fn add(&mut self, result: TestResult) {
+        match self.places.get(&result.test.id) {
+            Some(&place) if self.all[place].verdict == Verdict::Ac => self.all[place] = result,
+            Some(_) => {}
+            None => {
+                self.places.insert(result.test.id.clone(), self.all.len());
+                self.all.push(result);
+            }
+        }
+    }
+
+    pub fn get(&self, id: &str) -> Option<&TestResult> {
+        self.all.get(*self.places.get(id)?)
+    }
+
+    /// Gives `result` to each wanted test that has none and whose id starts with its own. Where
+    /// the tests are not known, it stands for them all. Returns whether that changed anything.
+    pub fn add_to_scope(&mut self, selection: Selection, result: &TestResult) -> bool {
+        let before = self.all.len();
+        match selection {
+            Selection::Only(ids) => {
+                for id in ids.iter().filter(|id| id.starts_with(&result.test.id)) {
+                    if self.get(id).is_none() {
+                        let test = ListedTest { id: id.clone(), ..result.test.clone() };
+                        self.add(TestResult { test, ..result.clone() });
+                    }
+                }
+            }
+            Selection::All | Selection::List => self.add(result.clone()),
+        }
+        self.all.len() > before
+    }
+}
+
+/// One built submission, and the limits for each of its tests.
+pub(crate) struct Batch<'a> {
+    pub executable: &'a Executable,
+    pub files: &'a [SourceFile],
+    pub time_limit: Duration,
+    pub memory: ByteSize,
+    pub output: ByteSize,
+    /// Whether to start no new process once a test has failed.
+    pub stops_at_failure: bool,
+    pub progress: &'a dyn Progress,
+}
+
+/// Where a process was when its report ended.
+#[derive(Default)]
+struct Position {
+    /// The tests that have started and not finished, with the CPU time before each.
+    open: Vec<(String, Duration)>,
+    scope: String,
+    has_ended: bool,
+    /// The limit at which the driver says that it stopped the process, and its CPU time then.
+    stopped: Option<(Kind, Duration)>,
+    /// They count only for the tests that get no result of their own.
+    broken: Vec<TestResult>,
+}
+
+impl Batch<'_> {
+    fn timers(&self) -> (Duration, Duration) {
+        (self.time_limit.mul_f64(STOP_AT), WallLimit::Normal.duration(self.time_limit))
+    }
+
+    pub(super) fn command(&self, cpu: Duration, wall: Duration) -> Result<Command, Error> {
+        let limits = Limits { cpu, wall, memory: self.memory, output: self.output, disk: self.output, processes: launch::PROCESSES };
+        let mut command = self.executable.command(limits);
+        for file in self.files {
+            command.files.push(launch::copy_of(file)?);
+        }
+        Ok(command)
+    }
+
+    /// One process for the tests of a plan.
+    fn planned<'p>(&self, mode: &str, lines: impl Iterator<Item = (&'p str, &'p str)>) -> Result<Command, Error> {
+        let (cpu, wall) = self.timers();
+        let mut command = self.command(TIME_TO_START + cpu * TESTS_PER_PROCESS, (TIME_TO_START + wall * TESTS_PER_PROCESS) * 2)?;
+        let plan = Blob::from_bytes(protocol::plan(cpu, wall, mode, lines).as_bytes())?;
+        command.files.push(launch::scratch_file(PLAN_FILE, &plan));
+        command.collect = Collect::Under(REPORT_FILE.into());
+        Ok(command)
+    }
+
+    /// One process for the tests with these ids, for a caller that does not read its report.
+    pub(crate) fn unreported(&self, ids: &[&str]) -> Result<Command, Error> {
+        self.planned("only", ids.iter().map(|id| (*id, "0")))
+    }
+
+    pub(super) fn run(&self, permit: &RunPermit, selection: Selection) -> Result<Results, Error> {
+        let mut results = Results::default();
+        let mut described: HashMap<String, ListedTest> = HashMap::new();
+        while results.all.len() < MOST_TESTS {
+            if self.progress.is_called_off() {
+                return Err(Error::Fault("judging was called off".into()));
+            }
+            let (mut tokens, before) = (None, results.all.len());
+            let command = match selection {
+                Selection::Only(ids) => {
+                    let tokens = tokens.insert(protocol::tokens(ids.iter().filter(|id| results.get(id).is_none())));
+                    if tokens.is_empty() {
+                        break;
+                    }
+                    self.planned("only", tokens.iter().map(|(id, token)| (*id, token.as_str())))?
+                }
+                Selection::All => self.planned("all", results.all.iter().map(|done| (done.test.id.as_str(), "-")))?,
+                Selection::List => self.planned("list", std::iter::empty())?,
+            };
+            let outcome = permit.run(&command)?;
+            let report = launch::collected(&outcome, REPORT_FILE).map(Blob::to_vec).transpose()?.unwrap_or_default();
+            let mut position = Position::default();
+            for event in protocol::events(&report) {
+                describe(&event, &mut described);
+                self.take(event, tokens.as_ref(), &mut position, &mut results);
+            }
+            for result in &mut results.all[before..] {
+                result.memory = outcome.memory;
+            }
+            let has_progressed = results.all.len() > before;
+            let goes_on = self.settle(&outcome, command.limits, position, has_progressed, selection, &mut results)?;
+            if !goes_on || self.stops_at_failure && results.all.iter().any(|result| result.verdict != Verdict::Ac) {
+                break;
+            }
+        }
+        for result in &mut results.all {
+            if let Some(own) = described.get(&result.test.id) {
+                (result.test.weight, result.test.visibility) = (own.weight, own.visibility);
+            }
+        }
+        Ok(results)
+    }
+
+    /// Takes in one event. With `tokens`, only those tests count.
+    fn take(&self, event: Event, tokens: Option<&HashMap<&str, String>>, position: &mut Position, results: &mut Results) {
+        let Event { kind, cpu, id, text } = event;
+        let token = tokens.map(|tokens| tokens.get(id.as_str()));
+        let (given, share) = text.split_once(' ').unwrap_or((&text, ""));
+        let share = share.parse().ok().filter(|share: &f64| kind == Kind::Pass && share.is_finite()).unwrap_or(1.0).clamp(0.0, 1.0);
+        let failure = match kind {
+            Kind::Enter => return position.scope = id,
+            Kind::End => return position.has_ended = true,
+            Kind::Timeout | Kind::Idle => return position.stopped = Some((kind, cpu)),
+            Kind::Broken => return position.broken.push(TestResult::new(&id, failed(TestFailure::NotLoaded(text)))),
+            Kind::Skip if id.ends_with("::") => return position.broken.push(TestResult::new(&id, failed(TestFailure::Skipped))),
+            Kind::Weight | Kind::Visibility | Kind::HideErrors => return,
+            _ if token == Some(None) => return,
+            Kind::Start => return position.open.push((id, cpu)),
+            Kind::Pass if token.flatten().is_some_and(|token| token != given) => return,
+            Kind::Pass if share == 0.0 && tokens.is_some() => failed(TestFailure::Assertion("the test gave no points".into())),
+            Kind::Pass => None,
+            Kind::Fail => failed(TestFailure::Assertion(text)),
+            Kind::Error => failed(TestFailure::Exception(text)),
+            Kind::Skip => failed(TestFailure::Skipped),
+        };
+        let start = position.open.iter().rposition(|(own, _)| *own == id).map(|place| position.open.remove(place).1);
+        let used = cpu.saturating_sub(start.unwrap_or(cpu));
+        let is_late = used > self.time_limit && failure.is_none();
+        results.is_in_doubt |= is_late;
+        let mut result = TestResult::new(&id, if is_late { Some((Verdict::Tle, Cause::Cpu(self.time_limit))) } else { failure });
+        (result.test.cpu, result.share) = (used, share);
+        results.add(result);
+    }
+
+    /// Blames the end of a process on a test or a file, and says whether another is to be started.
+    fn settle(&self, outcome: &Outcome, limits: Limits, mut position: Position, has_progressed: bool, selection: Selection, results: &mut Results) -> Result<bool, Error> {
+        let open = position.open.pop();
+        if position.has_ended && open.is_none() {
+            for result in &position.broken {
+                results.add_to_scope(selection, result);
+            }
+            return Ok(false);
+        }
+        let is_out_of_memory = self.executable.ran_out_of_memory(outcome, limits.memory);
+        // Earlier tests may have used up what the whole process is allowed.
+        let is_new = |(id, _): &(String, Duration)| results.get(id).is_none();
+        if has_progressed && open.as_ref().is_none_or(|open| is_new(open) && (outcome.exceeded.is_some() || is_out_of_memory)) {
+            return Ok(true);
+        }
+        let used = position.stopped.map_or(outcome.cpu, |(_, cpu)| cpu).saturating_sub(open.as_ref().map_or(Duration::ZERO, |(_, start)| *start));
+        let (cpu, wall) = self.timers();
+        let is = |kind, signal: Signal| position.stopped.is_some_and(|(own, _)| own == kind) || outcome.end == End::Signaled(signal.as_raw());
+        let failure = match outcome.exceeded {
+            _ if is_out_of_memory => Some((Verdict::Mle, Cause::Memory(limits.memory))),
+            Some(Limit::Output) => Some((Verdict::Ole, Cause::Output(limits.output))),
+            Some(Limit::Disk) => Some((Verdict::Ole, Cause::Disk(limits.disk))),
+            Some(Limit::Wall) if !outcome.idle && used < cpu => return Err(Error::Fault("the machine is too busy to time the unit tests".into())),
+            Some(Limit::Wall) if outcome.idle => Some((Verdict::Tle, Cause::Idle(wall))),
+            Some(_) => Some((Verdict::Tle, Cause::Cpu(self.time_limit))),
+            None if is(Kind::Timeout, Signal::PROF) || is(Kind::Idle, Signal::ALARM) && used > cpu => Some((Verdict::Tle, Cause::Cpu(self.time_limit))),
+            None if is(Kind::Idle, Signal::ALARM) => {
+                // A test that sleeps uses next to no CPU time. One that waited for a core has used some.
+                results.is_in_doubt |= open.is_some() && used > self.time_limit / 5;
+                Some((Verdict::Tle, Cause::Idle(wall)))
+            }
+            None if matches!(outcome.end, End::Exited(_)) && (open.is_some() || outcome.stderr.is_empty()) => failed(TestFailure::Exited),
+            None if matches!(outcome.end, End::Exited(_)) => failed(TestFailure::NotLoaded(launch::tail(&outcome.stderr))),
+            None => Some((Verdict::Rte, Cause::Crash(outcome.end))),
+        };
+        let is_too_slow = matches!(failure, Some((_, Cause::Cpu(_))));
+        let mut result = TestResult::new(open.as_ref().map_or(&position.scope, |(id, _)| id), failure);
+        (result.memory, result.stderr) = (outcome.memory, launch::tail(&outcome.stderr));
+        result.test.cpu = if is_too_slow { used.max(cpu) } else { used };
+        if open.is_some() {
+            let before = results.all.len();
+            results.add(result);
+            return Ok(has_progressed || results.all.len() > before);
+        }
+        let goes_on = matches!(selection, Selection::Only(_)) && results.add_to_scope(selection, &result);
+        if !goes_on {
+            result.test.id.clear();
+            results.add_to_scope(selection, &result);
+        }
+        Ok(goes_on)
+    }
+}
+
+/// Notes what a test says of its own points and visibility.
+fn describe(event: &Event, described: &mut HashMap<String, ListedTest>) {
+    if !matches!(event.kind, Kind::Weight | Kind::Visibility | Kind::HideErrors) {
+        return;
+    }
+    let test = described.entry(event.id.clone()).or_default();
+    match event.kind {
+        Kind::Weight => test.weight = event.text.parse().ok().filter(|weight| (0.0..=1e9).contains(weight)),
+        Kind::Visibility if event.text == "visible" => test.visibility = Some(Visibility::Visible),
+        Kind::Visibility => test.visibility = Some(Visibility::Hidden),
+        _ if test.visibility != Some(Visibility::Hidden) => test.visibility = Some(Visibility::NameOnly),
+        _ => {}
+    }
+}
