@@ -71,7 +71,7 @@ pub fn load_options(
         allow_missing_data: purpose == Purpose::Generate,
         languages: Arc::new(salto_languages::Registry::load(languages_file)?),
         named_by_user: std::env::args_os().skip(1).map(Into::into).collect(),
-unit_tests: None,
+        unit_tests: None,
     })
 }
 
@@ -87,7 +87,14 @@ pub fn open(
 }
 
 /// Like [`open`], with the problem's unit tests if they have been listed.
-fn open_listed(store: &Store, argument: &Path, overrides: &Overrides, languages_file: Option<&Path>, purpose: Purpose, unit_tests: Option<Vec<ListedTest>>) -> Result<Opened> {
+fn open_listed(
+    store: &Store,
+    argument: &Path,
+    overrides: &Overrides,
+    languages_file: Option<&Path>,
+    purpose: Purpose,
+    unit_tests: Option<Vec<ListedTest>>,
+) -> Result<Opened> {
     let name = argument.to_string_lossy();
     let bundled = if argument.symlink_metadata().is_ok() {
         None
@@ -102,7 +109,10 @@ fn open_listed(store: &Store, argument: &Path, overrides: &Overrides, languages_
             bundled::advice(&name)
         ),
     };
-    let options = LoadOptions { unit_tests, ..load_options(store, overrides, languages_file, purpose)? };
+    let options = LoadOptions {
+        unit_tests,
+        ..load_options(store, overrides, languages_file, purpose)?
+    };
     let hides_one = bundled.is_none() && salto_testdata::names().any(|known| known == name);
     let mut problem = salto_formats::load(path, &options).map_err(|error| match hides_one {
         true => Error::mistake(format!("{error}\n./{name} hides the bundled problem of that name; to use that, rename it or work in another folder")),
@@ -234,7 +244,16 @@ impl Session {
 
     /// Loads a problem, and says what `argument` resolved to.
     pub fn open(&self, argument: &Path, overrides: &Overrides, purpose: Purpose) -> Result<Opened> {
-        let open = |tests| open_listed(self.judge.store(), argument, overrides, self.languages_file.as_deref(), purpose, tests);
+        let open = |tests| {
+            open_listed(
+                self.judge.store(),
+                argument,
+                overrides,
+                self.languages_file.as_deref(),
+                purpose,
+                tests,
+            )
+        };
         let mut opened = open(None)?;
         self.keep_private(
             "the problem",

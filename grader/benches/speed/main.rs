@@ -14,6 +14,7 @@ mod scaling;
 mod shrink;
 mod startup;
 mod steadiness;
+mod unit_tests;
 
 use anyhow::{Result, bail};
 
@@ -29,6 +30,8 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("compile", compile::run),
     ("python", runtimes::python),
     ("java", runtimes::java),
+    ("pytest", unit_tests::pytest),
+    ("junit", unit_tests::junit),
     ("shrink", shrink::run),
     ("mutants", mutants::run),
     ("class", class::growth),

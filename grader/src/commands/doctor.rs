@@ -75,7 +75,10 @@ pub fn run(args: Args) -> Result<Status> {
     };
     let builder = Builder::new(store.clone(), options)?;
     let mut sandbox = chosen.and_then(|chosen| Sandbox::new(&Config::new(chosen.tier())).ok());
-    let frameworks = sandbox.as_mut().map(|sandbox| builder.frameworks(sandbox)).unwrap_or_default();
+    let frameworks = sandbox
+        .as_mut()
+        .map(|sandbox| builder.frameworks(sandbox))
+        .unwrap_or_default();
     let frameworks = frameworks.into_iter().map(|framework| Language {
         id: framework.id,
         name: framework.name,
@@ -124,7 +127,7 @@ pub fn run(args: Args) -> Result<Status> {
             .collect(),
         protections: chosen.map(Sandbox::protections).unwrap_or_default(),
         languages: languages.collect(),
-frameworks: frameworks.collect(),
+        frameworks: frameworks.collect(),
         store: store.dir().to_string_lossy().into_owned().into(),
         warnings,
     };
@@ -189,18 +192,22 @@ fn describe(findings: &Findings) -> Result<String, std::fmt::Error> {
             protection.how
         )?;
     }
-    for (heading, all) in [("Languages", &findings.languages), ("Test frameworks", &findings.frameworks)] {
-    writeln!(text, "\n{heading}")?;
-    for language in all {
-        let state = language.cure.as_deref().or(language.version.as_deref());
-        writeln!(
-            text,
-            "  {}  {:11} {}",
-            mark(language.available),
-            language.name,
-            state.unwrap_or_default()
-        )?;
-}}
+    for (heading, all) in [
+        ("Languages", &findings.languages),
+        ("Test frameworks", &findings.frameworks),
+    ] {
+        writeln!(text, "\n{heading}")?;
+        for language in all {
+            let state = language.cure.as_deref().or(language.version.as_deref());
+            writeln!(
+                text,
+                "  {}  {:11} {}",
+                mark(language.available),
+                language.name,
+                state.unwrap_or_default()
+            )?;
+        }
+    }
     writeln!(text, "\nStore: {}", findings.store.display())?;
     for warning in &findings.warnings {
         writeln!(text, "warning: {warning}")?;

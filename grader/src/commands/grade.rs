@@ -109,7 +109,15 @@ pub fn run(args: Args) -> Result<Status> {
     let (mut problems, mut searches) = (Vec::new(), Vec::new());
     for (opened, suite) in &opened {
         if args.explain {
-            searches.push((suite, Search::for_explaining(&session.judge, &opened.problem, suite.clone(), &session.bar)?));
+            searches.push((
+                suite,
+                Search::for_explaining(
+                    &session.judge,
+                    &opened.problem,
+                    suite.clone(),
+                    &session.bar,
+                )?,
+            ));
         }
         problems.push(GradedProblem {
             title: opened.problem.title.clone(),

@@ -70,7 +70,10 @@ pub fn run(args: Args) -> Result<Status> {
     }
     let has_inputs = suite.cases.iter().any(Case::has_input) || suite.build.unit_tests.is_none();
     if !has_inputs && (args.write || args.against.is_some()) {
-        refuse!("{} has only unit tests, which salto measures but cannot write; leave out --write and --against", args.problem.display());
+        refuse!(
+            "{} has only unit tests, which salto measures but cannot write; leave out --write and --against",
+            args.problem.display()
+        );
     }
     let against = args.against.as_deref().map_or(Ok(Vec::new()), |path| {
         submissions(&session, path, &suite.name)

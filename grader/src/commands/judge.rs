@@ -82,7 +82,11 @@ pub fn run(args: Args) -> Result<Status> {
     }
     let search = args
         .explain
-        .then(|| Search::for_explaining(&session.judge, &opened.problem, suite.clone(), &session.bar)).transpose()?.flatten();
+        .then(|| {
+            Search::for_explaining(&session.judge, &opened.problem, suite.clone(), &session.bar)
+        })
+        .transpose()?
+        .flatten();
     let stop_rule = flags::stop_rule(args.all, StopRule::WhenGroupFails);
     let mut jobs = Vec::new();
     for program in programs {
@@ -121,9 +125,15 @@ pub fn run(args: Args) -> Result<Status> {
             .zip(&mut judgements)
             .collect();
         if let Some(search) = search {
-salto_authoring::explain(&search, &mut judged, session.reuse, &session.bar)?;
-}
-salto_authoring::diagnose(&session.judge, &suite, &mut judged, session.reuse, &session.bar);
+            salto_authoring::explain(&search, &mut judged, session.reuse, &session.bar)?;
+        }
+        salto_authoring::diagnose(
+            &session.judge,
+            &suite,
+            &mut judged,
+            session.reuse,
+            &session.bar,
+        );
     }
 
     let reveal = args

@@ -44,7 +44,11 @@ pub fn run(args: Args) -> Result<Status> {
     let bar = Bar::new(false);
     if opened.problem.suite.build.unit_tests.is_some() {
         // Only a run of the reference tells the tests.
-        opened = Session::new(&Running::default(), false)?.open(&args.problem, &Overrides::default(), Purpose::Read)?;
+        opened = Session::new(&Running::default(), false)?.open(
+            &args.problem,
+            &Overrides::default(),
+            Purpose::Read,
+        )?;
     } else {
         bar.say(&format!("problem: {}", opened.origin));
     }

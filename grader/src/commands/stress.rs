@@ -46,7 +46,10 @@ pub fn run(args: Args) -> Result<Status> {
     let program = session.submission(&args.submission)?;
     let (opened, suite) = session.ready_for_search(&args.problem, &args.overrides)?;
     if suite.build.unit_tests.is_some() && !suite.cases.iter().any(salto_model::Case::has_input) {
-        return Err(crate::error::Error::mistake(format!("{} has only unit tests, and no input to vary; `salto harden` measures them", suite.name)));
+        return Err(crate::error::Error::mistake(format!(
+            "{} has only unit tests, and no input to vary; `salto harden` measures them",
+            suite.name
+        )));
     }
     let search = Search::new(&session.judge, &opened.problem, suite, args.seed)?;
     let interrupted = interrupt::flag()?;

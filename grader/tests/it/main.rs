@@ -2,8 +2,10 @@
 
 mod authoring;
 mod checkers;
+mod checks;
 mod conduct;
 mod course_formats;
+mod crash_lines;
 mod doctor;
 mod fair_marks;
 mod fast_path;
@@ -24,5 +26,6 @@ mod release;
 mod search;
 mod spec;
 mod test_files;
+mod unit_tests;
 mod verify;
 mod workspace;

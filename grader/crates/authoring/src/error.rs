@@ -239,7 +239,9 @@ impl Blame for Error {
             Self::Write(error) => error.is_users_mistake(),
             Self::ValidatorOverran { .. } | Self::JudgeError(_) | Self::BadDraft(_) => false,
             Self::NoReference(_)
-| Self::DoesNotCompile { .. } | Self::TestsFailOnReference { .. } | Self::TestsNeedReference { .. }
+            | Self::DoesNotCompile { .. }
+            | Self::TestsFailOnReference { .. }
+            | Self::TestsNeedReference { .. }
             | Self::WrongReference { .. }
             | Self::NoAnswer { .. }
             | Self::OwnCaseRejected { .. }
@@ -272,7 +274,12 @@ impl Blame for Error {
 impl Error {
     /// Whether the problem's test framework is not installed, which is no mistake in the problem.
     pub fn is_missing_framework(&self) -> bool {
-        matches!(self, Self::Judge(salto_judge::Error::Build(salto_languages::Error::MissingFramework { .. })))
+        matches!(
+            self,
+            Self::Judge(salto_judge::Error::Build(
+                salto_languages::Error::MissingFramework { .. }
+            ))
+        )
     }
 
     /// Whether a program could not be built because its language is unknown or not installed.

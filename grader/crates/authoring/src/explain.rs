@@ -54,7 +54,11 @@ pub fn explain(
         .map(|(_, input)| token_hash(input));
     let mut failed: Vec<_> = judged
         .iter_mut()
-        .filter(|(_, j)| j.verdict != Verdict::Je && j.failures().any(|own| search.suite.cases[own.index].has_input()))
+        .filter(|(_, j)| {
+            j.verdict != Verdict::Je
+                && j.failures()
+                    .any(|own| search.suite.cases[own.index].has_input())
+        })
         .collect();
     let explainer = Explainer {
         search,
@@ -117,7 +121,14 @@ impl Explainer<'_> {
         let found = match failure {
             Ok(mut failure) => {
                 self.share(&failure.case);
-search.judge.diagnose(&search.suite, program, &built, &failure.case, &mut failure.result, self.reuse)?;
+                search.judge.diagnose(
+                    &search.suite,
+                    program,
+                    &built,
+                    &failure.case,
+                    &mut failure.result,
+                    self.reuse,
+                )?;
                 let mut found = search.counterexample(&failure)?;
                 if let Some(detail) = &mut found.result.detail {
                     // The checker's message is for the teacher, and students see all of a counterexample.
@@ -191,7 +202,8 @@ search.judge.diagnose(&search.suite, program, &built, &failure.case, &mut failur
         let search = self.search;
         let failed = judgement
             .failures()
-            .filter_map(|result| Some((search.suite.cases.get(result.index)?, result.verdict))).filter(|(case, _)| case.has_input());
+            .filter_map(|result| Some((search.suite.cases.get(result.index)?, result.verdict)))
+            .filter(|(case, _)| case.has_input());
         // A new input would come with the case's files and arguments, which a program can print.
         let usable: Vec<_> = failed
             .filter(|(case, _)| case.sample || (case.files.is_empty() && case.args.is_empty()))

@@ -24,13 +24,13 @@ use rand::SeedableRng;
 
 pub use baseline::update_baseline;
 pub use diagnose::diagnose;
-pub use unit_tests::{TestList, list_unit_tests};
 pub use error::{Error, Rejection};
 pub use explain::explain;
 pub use generate::{
     GenerateOptions, Selection, generate, generate_with_spec, list_families, loose_cases,
     write_copy, write_in_place, write_loose,
 };
+pub use unit_tests::{TestList, list_unit_tests};
 
 pub use measure_examples::measure_examples;
 pub use prepare::{prepare, prepare_for_search, supply_data};

@@ -30,8 +30,14 @@ pub(crate) fn add(package: &Package, entries: &mut Vec<Entry>) -> Result<()> {
     }
     for node in list.items() {
         let entry = entry(package, node)?;
-        if entries.iter().any(|other| other.case.name == entry.case.name) {
-            return Err(node.error(format!("a case or another check is also called `{}`", entry.case.name)));
+        if entries
+            .iter()
+            .any(|other| other.case.name == entry.case.name)
+        {
+            return Err(node.error(format!(
+                "a case or another check is also called `{}`",
+                entry.case.name
+            )));
         }
         entries.push(entry);
     }
@@ -40,32 +46,71 @@ pub(crate) fn add(package: &Package, entries: &mut Vec<Entry>) -> Result<()> {
 
 fn entry(package: &Package, node: &Node) -> Result<Entry> {
     node.refuse_unknown_keys(&[&RULES[..], &OTHER_KEYS].concat())?;
-    let stated: Vec<_> = RULES.iter().filter_map(|key| Some((*key, node.get(key)?))).collect();
+    let stated: Vec<_> = RULES
+        .iter()
+        .filter_map(|key| Some((*key, node.get(key)?)))
+        .collect();
     let [(key, value)] = stated[..] else {
-        return Err(node.error("a check has exactly one of `memory`, `forbid`, `require` and `run`"));
+        return Err(
+            node.error("a check has exactly one of `memory`, `forbid`, `require` and `run`")
+        );
     };
     let (rule, usual_name) = match key {
         "memory" if value.text()?.trim() != "clean" => return Err(value.expected("`clean`")),
-        "memory" if package.settings.interactor.is_some() => return Err(value.error("`memory` cannot check an interactive problem")),
+        "memory" if package.settings.interactor.is_some() => {
+            return Err(value.error("`memory` cannot check an interactive problem"));
+        }
         "memory" => (CheckRule::Memory, "no memory errors or leaks".to_owned()),
-        "forbid" => names(value).map(|names| (CheckRule::Forbid(names.clone()), format!("does not use {}", names.join(", "))))?,
-        "require" => names(value).map(|names| (CheckRule::Require(names.clone()), format!("uses {}", names.join(", "))))?,
-        _ if value.is_map() => return Err(value.error("put the command in quotes, since it starts with `{`")),
-        _ if value.text()?.trim().is_empty() || value.text()?.contains('\0') => return Err(value.expected("a shell command")),
-        _ => (CheckRule::Run(value.text()?.to_owned()), value.text()?.split_whitespace().take(1).collect()),
+        "forbid" => names(value).map(|names| {
+            (
+                CheckRule::Forbid(names.clone()),
+                format!("does not use {}", names.join(", ")),
+            )
+        })?,
+        "require" => names(value).map(|names| {
+            (
+                CheckRule::Require(names.clone()),
+                format!("uses {}", names.join(", ")),
+            )
+        })?,
+        _ if value.is_map() => {
+            return Err(value.error("put the command in quotes, since it starts with `{`"));
+        }
+        _ if value.text()?.trim().is_empty() || value.text()?.contains('\0') => {
+            return Err(value.expected("a shell command"));
+        }
+        _ => (
+            CheckRule::Run(value.text()?.to_owned()),
+            value.text()?.split_whitespace().take(1).collect(),
+        ),
     };
     let name = node.get("name").map(one_line).transpose()?;
     let mut case = Case::new(name.map_or(usual_name, Into::into), "".into(), "".into());
     // It has no data to keep secret.
-    (case.sample, case.has_public_name, case.expected.checks_answer) = (true, true, false);
+    (
+        case.sample,
+        case.has_public_name,
+        case.expected.checks_answer,
+    ) = (true, true, false);
     case.invocation = Invocation::Check(rule);
     case.hint = node.text_of("hint")?.map(Into::into);
     GivenFiles::read(package, node.get("files"))?.give_own(&mut case, &Default::default())?;
-    let group = node.get("group").map(one_line).transpose()?.unwrap_or_default();
+    let group = node
+        .get("group")
+        .map(one_line)
+        .transpose()?
+        .unwrap_or_default();
     Ok(Entry {
         case,
-        group: group.split('/').filter(|part| !part.is_empty()).collect::<Vec<_>>().join("/"),
-        points: node.get("points").map(|own| own.read(scalars::points)).transpose()?,
+        group: group
+            .split('/')
+            .filter(|part| !part.is_empty())
+            .collect::<Vec<_>>()
+            .join("/"),
+        points: node
+            .get("points")
+            .map(|own| own.read(scalars::points))
+            .transpose()?,
         is_extra: node.flag_of("extra")? == Some(true),
     })
 }
@@ -77,11 +122,15 @@ fn names(node: &Node) -> Result<Vec<String>> {
         for name in item.text()?.split(',').map(str::trim) {
             let bare = name.trim_end_matches("()").trim_matches(['<', '>']);
             let is_part = |letter: char| letter.is_alphanumeric() || "_$.:/+-@".contains(letter);
-            if !bare.starts_with(|letter: char| letter.is_alphabetic() || "_$@".contains(letter)) || !bare.chars().all(is_part) {
+            if !bare.starts_with(|letter: char| letter.is_alphabetic() || "_$@".contains(letter))
+                || !bare.chars().all(is_part)
+            {
                 return Err(item.expected("the name of a function, a type, a module or a keyword, or `loop` or `recursion`"));
             }
             names.push(if bare == "loops" { "loop" } else { bare }.to_owned());
         }
     }
-    Some(names).filter(|names| !names.is_empty()).ok_or_else(|| node.expected("at least one name"))
+    Some(names)
+        .filter(|names| !names.is_empty())
+        .ok_or_else(|| node.expected("at least one name"))
 }

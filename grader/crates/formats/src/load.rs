@@ -44,7 +44,7 @@ impl Default for LoadOptions {
             raw: false,
             allow_missing_data: false,
             named_by_user: Vec::new(),
-unit_tests: None,
+            unit_tests: None,
         }
     }
 }
@@ -131,7 +131,8 @@ pub fn find_packages(below: &Path) -> Vec<PathBuf> {
         if entry.depth() > 0 && (is_junk(&name) || is_output) {
             walk.skip_current_dir();
         } else if formats::of(entry.path()).is_package()
-            || entry.path().join(settings::FILE).is_file() || unit_tests::is_exercism(entry.path())
+            || entry.path().join(settings::FILE).is_file()
+            || unit_tests::is_exercism(entry.path())
         {
             packages.push(entry.into_path());
             walk.skip_current_dir();

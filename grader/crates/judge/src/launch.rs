@@ -87,7 +87,10 @@ pub fn invoke(
     match &case.invocation {
         Invocation::Program => {}
         Invocation::UnitTest(_) | Invocation::Check(_) => {
-            return Err(Error::Fault(format!("{} has no input to run a program on", case.name)));
+            return Err(Error::Fault(format!(
+                "{} has no input to run a program on",
+                case.name
+            )));
         }
         Invocation::Shell(script) => {
             let words = command.argv.iter().map(|word| word.as_encoded_bytes());
@@ -125,7 +128,7 @@ pub fn invoke(
 pub fn result_of<'a>(case: &Case, outcome: &'a Outcome) -> Option<&'a Blob> {
     match case.invocation {
         Invocation::Program | Invocation::Shell(_) => Some(&outcome.stdout),
-Invocation::UnitTest(_) | Invocation::Check(_) => None,
+        Invocation::UnitTest(_) | Invocation::Check(_) => None,
         Invocation::Call { .. } => {
             collected(outcome, RESULT_FILE).filter(|report| !report.is_empty())
         }

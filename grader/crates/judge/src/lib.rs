@@ -13,8 +13,8 @@ macro_rules! regex {
 
 mod case;
 mod checks;
-mod diagnose;
 pub mod compare;
+mod diagnose;
 mod error;
 mod evaluate;
 mod job;

@@ -45,7 +45,9 @@ pub enum Error {
     )]
     ProgramNotBuilt { command: String, path: String },
 
-    #[error("the problem's unit tests need {name}, which is not installed here; install it with `{command}`")]
+    #[error(
+        "the problem's unit tests need {name}, which is not installed here; install it with `{command}`"
+    )]
     MissingFramework { name: String, command: String },
     #[error("the problem's unit tests cannot be built: {0}")]
     BrokenTests(String),
@@ -79,7 +81,7 @@ impl salto_model::Blame for Error {
                 | Self::Unreadable { .. }
                 | Self::BrokenTeachersFile { .. }
                 | Self::BrokenBuildFlags { .. }
-| Self::BrokenTests(_)
+                | Self::BrokenTests(_)
                 | Self::MissingBuildTool(_)
                 | Self::ProgramNotBuilt { .. }
         )

@@ -110,7 +110,10 @@ impl Executable {
     /// The same program, started by a tool such as valgrind.
     pub fn under(&self, tool: &[&str]) -> Self {
         let mut wrapped = self.clone();
-        for argv in [&mut wrapped.launch.argv].into_iter().chain(&mut wrapped.launch.call_argv) {
+        for argv in [&mut wrapped.launch.argv]
+            .into_iter()
+            .chain(&mut wrapped.launch.call_argv)
+        {
             argv.splice(..0, tool.iter().map(|&word| word.to_owned()));
         }
         wrapped

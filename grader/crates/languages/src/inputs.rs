@@ -80,7 +80,7 @@ impl<'a> Inputs<'a> {
         let mut inputs = Self::of_kind(finder, request, kind, files)?;
         if inputs.repairs != Repairs::None
             && inputs.custom.command.is_none()
-&& inputs.tests.is_none()
+            && inputs.tests.is_none()
             && request.program.language.is_none()
             && let Some(usual) = kind.language()
             && let Some(other) =
@@ -125,7 +125,7 @@ impl<'a> Inputs<'a> {
             included: Vec::new(),
             wrapper: None,
             custom: CustomBuild::default(),
-tests: None,
+            tests: None,
             case_extras: CaseExtras::default(),
             compile_time: limits.compile_time,
             compile_memory: limits.compile_memory,

@@ -32,7 +32,9 @@ pub(crate) enum Refusal {
     NoDriver(&'static str),
     #[display("{path} redefines `{name}`, which belongs to the test framework.")]
     RedefinesAssertion { path: String, name: String },
-    #[display("The problem's tests use {_0}, which the submission does not define as they expect.\n")]
+    #[display(
+        "The problem's tests use {_0}, which the submission does not define as they expect.\n"
+    )]
     LacksNames(String),
     #[display("The problem's tests do not compile with this submission's declarations.\n")]
     DoesNotFitTests,

@@ -84,14 +84,24 @@ pub(crate) fn named_tools(finder: &Finder, kind: ProgramKind, files: &[File]) ->
 
 /// Starts a teacher's shell `command`. Python is always at hand, since many linters are written in it.
 pub(crate) fn shell(finder: &Finder, command: &str, code: &str) -> Launch {
-    let mut tools = named_tools(finder, ProgramKind::BuildScript, &[File::generated("command.sh", command)]);
-    for language in [code, "python3"].into_iter().filter_map(|code| finder.registry.by_code(code)) {
+    let mut tools = named_tools(
+        finder,
+        ProgramKind::BuildScript,
+        &[File::generated("command.sh", command)],
+    );
+    for language in [code, "python3"]
+        .into_iter()
+        .filter_map(|code| finder.registry.by_code(code))
+    {
         tools.extend(finder.tools_of(language).unwrap_or_default());
     }
     Launch {
         argv: ["/bin/sh", "-c", command].map(String::from).into(),
         // Otherwise `python3 -m TOOL` would start a submission's file of that name.
-        env: vec![toolchain::search_path(&tools), ("PYTHONSAFEPATH".into(), "1".into())],
+        env: vec![
+            toolchain::search_path(&tools),
+            ("PYTHONSAFEPATH".into(), "1".into()),
+        ],
         reads: toolchain::readable(tools.values()),
         ..Launch::default()
     }

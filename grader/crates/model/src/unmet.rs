@@ -140,7 +140,12 @@ impl fmt::Display for Unmet {
                 write!(f, "the submission has no function that fits `{signature}`")
             }
             Self::Output(output, mismatch) => mismatch.write(output, f),
-            Self::Test(TestFailure::Assertion(text) | TestFailure::Exception(text)) | Self::Check(text) if !text.is_empty() => f.write_str(text),
+            Self::Test(TestFailure::Assertion(text) | TestFailure::Exception(text))
+            | Self::Check(text)
+                if !text.is_empty() =>
+            {
+                f.write_str(text)
+            }
             Self::Test(TestFailure::NotLoaded(cause)) => write!(f, "{}: {cause}", self.concealed()),
             Self::Test(_) | Self::Check(_) => f.write_str(self.concealed()),
             Self::Call {

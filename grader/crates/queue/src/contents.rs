@@ -53,8 +53,8 @@ impl<'a> Parts<'a> {
                     libraries,
                     flags: _,
                     command: _,
- unit_tests,
- instrumentation: _,
+                    unit_tests,
+                    instrumentation: _,
                 },
             functions: _,
             name: _,
@@ -71,8 +71,18 @@ impl<'a> Parts<'a> {
         parts
             .data
             .extend(files.iter_mut().chain(libraries).map(file));
-        if let Some(UnitTests { files, starters, framework: _, solution_paths: _, reference_may_be_stub: _, unlisted: _ }) = unit_tests {
-            parts.data.extend(files.iter_mut().chain(starters).map(file));
+        if let Some(UnitTests {
+            files,
+            starters,
+            framework: _,
+            solution_paths: _,
+            reference_may_be_stub: _,
+            unlisted: _,
+        }) = unit_tests
+        {
+            parts
+                .data
+                .extend(files.iter_mut().chain(starters).map(file));
         }
         let checkers = match checker {
             Some(Checker::Programs(checkers)) => &mut checkers[..],

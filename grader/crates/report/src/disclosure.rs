@@ -315,7 +315,12 @@ fn explained<'a>(suite: &Suite, counterexample: &'a Counterexample) -> Failure<'
         verdict: counterexample.result.verdict,
         remarks: [tell(counterexample, "your program")]
             .into_iter()
-            .chain(cause).chain(detail.and_then(|detail| detail.diagnosis.as_ref()).map(ToString::to_string))
+            .chain(cause)
+            .chain(
+                detail
+                    .and_then(|detail| detail.diagnosis.as_ref())
+                    .map(ToString::to_string),
+            )
             .collect(),
         data: Some(Data {
             command: None,
@@ -335,7 +340,13 @@ fn remarks(suite: &Suite, judgement: &Judgement, case: &CaseResult, reader: Read
     let open = reader.sees_data(suite, judgement, case.index);
     let mut remarks = Vec::from_iter(reader.cause(suite, judgement, case));
     if let Some(detail) = &case.detail {
-        remarks.extend(detail.diagnosis.iter().filter(|_| open).map(ToString::to_string));
+        remarks.extend(
+            detail
+                .diagnosis
+                .iter()
+                .filter(|_| open)
+                .map(ToString::to_string),
+        );
         let hint = detail
             .hint
             .filter(|hint| reader.sees_advice() || !hint.is_for_teacher());

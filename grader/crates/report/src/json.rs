@@ -169,7 +169,7 @@ pub fn entry<'a>(suite: &Suite, judgement: &'a Judgement, reveal: Reveal) -> Ent
                 stderr: &detail.stderr,
                 judge_message: &detail.judge_message,
                 team_message: &detail.team_message,
-diagnosis: detail.diagnosis.as_ref(),
+                diagnosis: detail.diagnosis.as_ref(),
             }),
         }
     };

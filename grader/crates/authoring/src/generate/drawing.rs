@@ -101,9 +101,11 @@ pub(super) fn targets(
 
 fn target(problem: &Problem, text: &SpecText, specs: &Specs, prefix: String) -> Target {
     let is_sibling = |case: &&Case| {
-        case.name
-            .strip_prefix(&prefix)
-            .is_some_and(|rest| !rest.contains('/'))
+        case.has_input()
+            && case
+                .name
+                .strip_prefix(&prefix)
+                .is_some_and(|rest| !rest.contains('/'))
     };
     let mut template = Case::new(format!("{prefix}a generated case"), "".into(), "".into());
     if text.describes_calls {

@@ -77,7 +77,13 @@ pub(super) fn spec_cases(
             return Err(Error::NoPlaceForCases(problem.format.clone()));
         };
         let mut staying = Vec::new();
-        for case in problem.suite.cases.iter().filter(is_in_group) {
+        for case in problem
+            .suite
+            .cases
+            .iter()
+            .filter(|case| case.has_input())
+            .filter(is_in_group)
+        {
             match old.is_unedited(case)? {
                 true => found.replaced.push(case.clone()),
                 false => staying.push(case),

@@ -110,7 +110,7 @@ fn generate_adding(
         .suite
         .cases
         .iter()
-        .filter(|case| !names.contains(&case.name) && !is_replaced(case))
+        .filter(|case| case.has_input() && !names.contains(&case.name) && !is_replaced(case))
     {
         if folders.contains(&folder(case)) && !record.has(case) {
             let files = [&case.input, &case.answer]

@@ -119,7 +119,7 @@ pub(super) fn measure<'o>(
                 known if !programs.insert(known) => measured.identical += 1,
                 Some(_) => fresh.push(TestedMutant {
                     mutant: planned.mutant(),
-program: planned.program(),
+                    program: planned.program(),
                     original: planned.original,
                     built,
                     killer: None,
@@ -166,15 +166,33 @@ program: planned.program(),
 }
 
 /// Runs a mutant on the suite's unit tests, if it has any.
-fn run_unit_tests(search: &Search, tried: &TestedMutant, reuse: bool, budget: Budget) -> Result<Outcome, Error> {
-    let job = Job { suite: search.suite.clone(), program: tried.program.clone(), stop_rule: StopRule::AtFirstFailure, reuse };
-    let results = match search.judge.run_unit_tests(&job, &tried.built, &Until(|| budget.is_spent())) {
-        Err(_) if budget.is_spent() => return Ok(Outcome::OutOfTime),
-        results => results?,
+fn run_unit_tests(
+    search: &Search,
+    tried: &TestedMutant,
+    reuse: bool,
+    budget: Budget,
+) -> Result<Outcome, Error> {
+    let job = Job {
+        suite: search.suite.clone(),
+        program: tried.program.clone(),
+        stop_rule: StopRule::AtFirstFailure,
+        reuse,
     };
+    let results =
+        match search
+            .judge
+            .run_unit_tests(&job, &tried.built, &Until(|| budget.is_spent()))
+        {
+            Err(_) if budget.is_spent() => return Ok(Outcome::OutOfTime),
+            results => results?,
+        };
     // The tests that were not reached come after the one that ended the run.
-    let failure = results.values().find(|result| result.verdict != Verdict::Ac);
-    Ok(failure.map_or(Outcome::Passed, |result| Outcome::Killed(result.index, result.verdict)))
+    let failure = results
+        .values()
+        .find(|result| result.verdict != Verdict::Ac);
+    Ok(failure.map_or(Outcome::Passed, |result| {
+        Outcome::Killed(result.index, result.verdict)
+    }))
 }
 
 /// Like [`run_cases`] on all workers, so that none waits for a survivor in a slow language.

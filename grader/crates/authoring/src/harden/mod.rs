@@ -69,7 +69,13 @@ pub fn harden(
     }
     let needless = match search.suite.build.unit_tests {
         Some(_) => None,
-        None => redundant::find(search, &mutants, options, budget.part(budget.left() / 3), progress)?,
+        None => redundant::find(
+            search,
+            &mutants,
+            options,
+            budget.part(budget.left() / 3),
+            progress,
+        )?,
     };
 
     let (mut submissions, built): (Vec<_>, Vec<_>) = passing.into_iter().unzip();

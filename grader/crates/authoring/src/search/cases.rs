@@ -57,7 +57,8 @@ impl<'a> CaseFactory<'a> {
             created: Instant::now(),
             wasted: Mutex::default(),
         };
-        let has_only_unit_tests = stored.by_size.is_empty() && problem.suite.build.unit_tests.is_some();
+        let has_only_unit_tests =
+            stored.by_size.is_empty() && problem.suite.build.unit_tests.is_some();
         if !has_only_unit_tests && factory.can_answer(stored)? {
             factory.templates = templates(&factory.suite, &factory.validators, stored)?;
         }

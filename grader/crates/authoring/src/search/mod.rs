@@ -16,7 +16,9 @@ use blake3::Hash;
 use model::InputModel;
 use salto_files::store;
 use salto_judge::{Built, Job, Judge, ReadySuite, StopRule};
-use salto_model::{Case, Content, Counterexample, Problem, Program, Progress, Suite, Until, Verdict};
+use salto_model::{
+    Case, Content, Counterexample, Problem, Program, Progress, Suite, Until, Verdict,
+};
 
 use crate::Error;
 use crate::tools::reference_program;
@@ -100,12 +102,20 @@ impl<'a> Search<'a> {
     }
 
     /// A search for `--explain`, unless there is no reference or no input to shrink.
-    pub fn for_explaining(judge: &'a Judge, problem: &'a Problem, suite: Arc<ReadySuite>, progress: &dyn Progress) -> Result<Option<Self>, Error> {
+    pub fn for_explaining(
+        judge: &'a Judge,
+        problem: &'a Problem,
+        suite: Arc<ReadySuite>,
+        progress: &dyn Progress,
+    ) -> Result<Option<Self>, Error> {
         if !suite.cases.iter().any(Case::has_input) {
             return Ok(None);
         }
         if problem.reference.is_none() {
-            progress.warn(&format!("no small failing input is sought: {}", Error::NoReference(problem.root.clone())));
+            progress.warn(&format!(
+                "no small failing input is sought: {}",
+                Error::NoReference(problem.root.clone())
+            ));
             return Ok(None);
         }
         Self::new(judge, problem, suite, 0).map(Some)
@@ -178,7 +188,9 @@ impl<'a> Search<'a> {
 
 impl StoredInputs {
     pub fn read(suite: &Suite) -> Result<Self, Error> {
-        let mut by_size: Vec<_> = (0..suite.cases.len()).filter(|&index| suite.cases[index].has_input()).collect();
+        let mut by_size: Vec<_> = (0..suite.cases.len())
+            .filter(|&index| suite.cases[index].has_input())
+            .collect();
         by_size.sort_by_cached_key(|&index| size(&suite.cases[index].input));
         let (mut total, mut inputs) = (0, Vec::new());
         for input in by_size.iter().map(|&index| &suite.cases[index].input) {

@@ -12,7 +12,14 @@ pub(super) fn check(verifier: &Verifier, problem: &Problem) -> Result<Vec<Check>
     let Some(text) = &problem.spec else {
         return Ok(Vec::new());
     };
-    let (specs, cases) = (parse_specs(text)?, &problem.suite.cases);
+    let cases: Vec<Case> = problem
+        .suite
+        .cases
+        .iter()
+        .filter(|case| case.has_input())
+        .cloned()
+        .collect();
+    let (specs, cases) = (parse_specs(text)?, &cases);
     let mut checks = Vec::new();
     for (name, spec) in specs.innermost() {
         let is_member = |case: &&Case| {

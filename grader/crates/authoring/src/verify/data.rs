@@ -11,7 +11,16 @@ use crate::Error;
 use crate::tools::Validators;
 
 pub(super) fn check_validity(verifier: &Verifier, problem: &Problem) -> Vec<Check> {
-    let (part, cases) = (Part::Inputs, &problem.suite.cases);
+    let part = Part::Inputs;
+    let cases: Vec<_> = problem
+        .suite
+        .cases
+        .iter()
+        .filter(|case| case.has_input())
+        .collect();
+    if cases.is_empty() && problem.suite.build.unit_tests.is_some() {
+        return Vec::new();
+    }
     let (mut findings, mut validators) = (Vec::new(), Vec::new());
     let runner = Validators::new(verifier.judge, problem);
     let all: Vec<_> = problem.validators.iter().collect();
@@ -51,13 +60,7 @@ pub(super) fn check_validity(verifier: &Verifier, problem: &Problem) -> Vec<Chec
             Err(error) => part.fault(&case.name, &error),
         })
     };
-    findings.extend(
-        verifier
-            .judge
-            .map(&cases.iter().collect::<Vec<_>>(), of_case)
-            .into_iter()
-            .flatten(),
-    );
+    findings.extend(verifier.judge.map(&cases, of_case).into_iter().flatten());
     if validators.len() == all.len() {
         let of_invalid = |&case: &_| match refusal(case) {
             None => Some(part.check(
@@ -108,7 +111,9 @@ pub(super) fn check_duplicates(
     while let Some(group) = groups.pop() {
         groups.extend(group.children());
         let own = group.own_cases();
-        let secret: Vec<_> = own.filter(|&index| !suite.cases[index].sample).collect();
+        let secret: Vec<_> = own
+            .filter(|&index| !suite.cases[index].sample && suite.cases[index].has_input())
+            .collect();
         // Groups share cases on purpose, so only a repeat within one counts.
         let mut first_with = HashMap::new();
         for &index in &secret {

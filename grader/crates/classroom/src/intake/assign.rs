@@ -120,7 +120,9 @@ impl Attempt<'_> {
             .collect();
         own.extend(helpers);
         let build = self.intake.builds.get(index);
-        if let Some(build) = build.filter(|build| build.command.is_some() || build.unit_tests.is_some()) {
+        if let Some(build) =
+            build.filter(|build| build.command.is_some() || build.unit_tests.is_some())
+        {
             return super::tree::whole_tree(&own, &self.files.others, build, notes);
         }
         // A copy of one of the teacher's files is no rival to the student's own work.

@@ -108,7 +108,9 @@ impl Store {
 
     /// Like [`Self::lock`], for a step within the work that such a lock is held for.
     pub fn lock_step(&self, key: Hash) -> Option<File> {
-        let file = self.open_lock_file(&format!("step-{}", &key.to_hex()[..2])).ok()?;
+        let file = self
+            .open_lock_file(&format!("step-{}", &key.to_hex()[..2]))
+            .ok()?;
         file.lock().is_ok().then_some(file)
     }
 

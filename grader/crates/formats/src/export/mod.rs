@@ -138,8 +138,8 @@ fn beyond_the_format(suite: &salto_model::Suite) -> Option<String> {
         let what = match (&case.invocation, case.expected.outputs.first()) {
             (Invocation::Shell(_), _) => "the shell command".into(),
             (Invocation::UnitTest(_), _) => "the unit test".into(),
-(Invocation::Check(_), _) => "the check".into(),
-(Invocation::Call { .. }, _) => "the function call".into(),
+            (Invocation::Check(_), _) => "the check".into(),
+            (Invocation::Call { .. }, _) => "the function call".into(),
             (_, Some((output, _))) => format!("the expectation on {output}"),
             _ if !case.expected.checks_answer => "the unchecked output".into(),
             _ => return None,

@@ -14,12 +14,12 @@ use salto_model::{
 };
 
 use super::autograding_units::{self, FrameworkCall};
-use crate::unit_tests::commands::TestCommand;
 use super::{Format, Kind, course_problem};
 use crate::error::Result;
 use crate::groups::Entry;
 use crate::package::Package;
 use crate::patterns;
+use crate::unit_tests::commands::TestCommand;
 use crate::yaml::{Node, scalars};
 
 pub(super) const FORMAT: Format = Format {
@@ -100,14 +100,23 @@ impl<'a> Test<'a> {
             name: text("name")?,
             setup: text("setup")?,
             run: text("run")?,
-framework: TestCommand::parse(text("run")?, autograding_units::npm_test(package).as_deref()),
+            framework: TestCommand::parse(
+                text("run")?,
+                autograding_units::npm_test(package).as_deref(),
+            ),
         };
         if test.run.is_empty() {
             return Err(node.error("this test has no `run` command"));
         }
         if test.framework.is_some() {
-            if !test.setup.is_empty() && !INSTALLS.is_match(test.setup) && !COMPILERS.is_match(test.setup) {
-                package.skip(node, "its `setup`, since salto builds and runs the unit tests itself");
+            if !test.setup.is_empty()
+                && !INSTALLS.is_match(test.setup)
+                && !COMPILERS.is_match(test.setup)
+            {
+                package.skip(
+                    node,
+                    "its `setup`, since salto builds and runs the unit tests itself",
+                );
             }
             return Ok(test);
         }
@@ -229,7 +238,12 @@ fn load(package: &Package) -> Result<Problem> {
         if name.is_empty() || calls.iter().any(|call| call.name == name) {
             name = format!("{name} (test {})", index + 1).trim().to_owned();
         }
-        calls.push(FrameworkCall { node: test.node, name, command, points: has_points.then_some(points) });
+        calls.push(FrameworkCall {
+            node: test.node,
+            name,
+            command,
+            points: has_points.then_some(points),
+        });
     }
     let (tests, points): (Vec<_>, Vec<_>) = others.into_iter().unzip();
     let mut steps = Vec::new();

@@ -25,13 +25,25 @@ pub(super) fn npm_test(package: &Package) -> Option<String> {
 }
 
 /// The unit tests of the folder, and the cases that `calls` make of them.
-pub(super) fn entries(package: &Package, calls: &[FrameworkCall]) -> Result<Option<(Found, Vec<Entry>)>> {
+pub(super) fn entries(
+    package: &Package,
+    calls: &[FrameworkCall],
+) -> Result<Option<(Found, Vec<Entry>)>> {
     let Some(first) = calls.first() else {
         return Ok(None);
     };
-    let uses_pytest = calls.iter().any(|call| call.command.framework == Framework::Pytest);
-    let framework = if uses_pytest { Framework::Pytest } else { first.command.framework.clone() };
-    if let Some(other) = calls.iter().find(|call| call.command.framework.language() != framework.language()) {
+    let uses_pytest = calls
+        .iter()
+        .any(|call| call.command.framework == Framework::Pytest);
+    let framework = if uses_pytest {
+        Framework::Pytest
+    } else {
+        first.command.framework.clone()
+    };
+    if let Some(other) = calls
+        .iter()
+        .find(|call| call.command.framework.language() != framework.language())
+    {
         return Err(other.node.unsupported("unit tests in two languages"));
     }
     let mut found = unit_tests::for_framework(package, framework)?
@@ -46,10 +58,18 @@ pub(super) fn entries(package: &Package, calls: &[FrameworkCall]) -> Result<Opti
         let is_run = |entry: &&Entry| matches!(&entry.case.invocation, Invocation::UnitTest(id) if call.command.runs(id));
         let own: Vec<_> = all.iter().filter(is_run).collect();
         if own.is_empty() {
-            return Err(call.node.error(format!("the command of `{}` runs none of the tests in this folder", call.name)));
+            return Err(call.node.error(format!(
+                "the command of `{}` runs none of the tests in this folder",
+                call.name
+            )));
         }
         let share = call.points.unwrap_or(1.0) / own.len() as f64;
-        entries.extend(own.into_iter().map(|entry| Entry { case: entry.case.clone(), group: call.name.clone(), points: Some(share), is_extra: false }));
+        entries.extend(own.into_iter().map(|entry| Entry {
+            case: entry.case.clone(),
+            group: call.name.clone(),
+            points: Some(share),
+            is_extra: false,
+        }));
     }
     Ok(Some((found, entries)))
 }
@@ -62,7 +82,8 @@ pub(super) fn score(suite: &mut Suite, calls: &[FrameworkCall]) {
         if let Member::Group(group) = member
             && calls.iter().any(|call| call.name == group.name)
         {
-            (group.aggregation, group.max_score) = (Aggregation::AllOrNothing, rounded(group.max_score));
+            (group.aggregation, group.max_score) =
+                (Aggregation::AllOrNothing, rounded(group.max_score));
         }
     }
 }

@@ -69,6 +69,9 @@ pub fn export_public(problem: &Problem, suite: &Suite, out: &Path) -> Result<Pub
     let knows_every_answer = settings::add(&mut draft)?;
     draft.add_starter()?;
     let cases = cases::add(&mut draft, knows_every_answer)?;
+    if !suite.cases.iter().all(|case| case.has_input()) {
+        draft.note("unit tests and checks are left out");
+    }
     if cases == 0 {
         let left_out: String = draft.notes.iter().map(|note| format!("; {note}")).collect();
         return Err(draft.refuse(format!(

@@ -162,8 +162,17 @@ fn apply_judging(package: &Package, problem: &mut Problem) -> Result<()> {
 /// Refuses `award` and `points` for a package, whose format has its own way to score.
 pub(crate) fn refuse_scoring(package: &Package) -> Result<()> {
     let cause = "`award` and `points` are for plain folders; a package states its own scores";
-    if let Some(key) = package.settings.unit_tests.as_ref().or(package.settings.checks.as_ref()) {
-        return Err(mistake(package, key, "`unit_tests` and `checks` are for plain folders; a package states its own scores"));
+    if let Some(key) = package
+        .settings
+        .unit_tests
+        .as_ref()
+        .or(package.settings.checks.as_ref())
+    {
+        return Err(mistake(
+            package,
+            key,
+            "`unit_tests` and `checks` are for plain folders; a package states its own scores",
+        ));
     }
     if let Some(award) = &package.settings.award {
         return Err(mistake(package, award, cause));

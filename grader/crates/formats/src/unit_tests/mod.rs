@@ -10,20 +10,33 @@ mod find;
 mod names;
 
 use std::path::PathBuf;
+use std::sync::LazyLock;
 use std::time::Duration;
 
-use salto_model::{ByteSize, Case, Framework, Invocation, ListedTest, Problem, Program, SourceFile, TimeLimit, UnitTests, Visibility, WarningKind, suggest};
+use regex::Regex;
+use salto_model::{
+    ByteSize, Case, Framework, Invocation, ListedTest, Problem, Program, SourceFile, TimeLimit,
+    UnitTests, Visibility, WarningKind, suggest,
+};
 
 pub(crate) use self::find::is_exercism;
 use self::names::Names;
-use crate::error::{Error, Result};
+use crate::error::{At, Error, Result};
 use crate::groups::Entry;
 use crate::listed::{MAX_CASES, relative_path};
 use crate::package::Package;
 use crate::settings;
 use crate::yaml::{Node, scalars};
 
-const KEYS: [&str; 6] = ["framework", "files", "points", "visible", "command", "report"];
+const KEYS: [&str; 7] = [
+    "framework",
+    "files",
+    "points",
+    "visible",
+    "run_disabled",
+    "command",
+    "report",
+];
 /// The limits where none are stated. A framework needs memory of its own, and a command may compile.
 const TEST_LIMITS: (Duration, ByteSize) = (Duration::from_secs(3), ByteSize::mib(512));
 const COMMAND_LIMITS: (Duration, ByteSize) = (Duration::from_secs(30), ByteSize::mib(2048));
@@ -45,8 +58,21 @@ pub(crate) struct Found {
 
 impl Found {
     fn new(framework: Framework, files: Vec<SourceFile>) -> Self {
-        let tests = UnitTests { framework, files, starters: Vec::new(), solution_paths: Vec::new(), reference_may_be_stub: false, unlisted: None };
-        Self { tests, reference: None, flags: Vec::new(), is_public: false, keys: None }
+        let tests = UnitTests {
+            framework,
+            files,
+            starters: Vec::new(),
+            solution_paths: Vec::new(),
+            reference_may_be_stub: false,
+            unlisted: None,
+        };
+        Self {
+            tests,
+            reference: None,
+            flags: Vec::new(),
+            is_public: false,
+            keys: None,
+        }
     }
 }
 
@@ -57,19 +83,59 @@ pub(crate) fn stated(package: &Package) -> Result<Option<Found>> {
     };
     let document = package.yaml(&package.root.join(settings::FILE))?;
     let keys = document.get("unit_tests").filter(|keys| keys.is_map());
-    let keys = keys.ok_or_else(|| settings::mistake(package, key, "expected `key: value` lines under `unit_tests`, such as `files: [test_stack.py]`"))?;
+    let keys = keys.ok_or_else(|| {
+        settings::mistake(
+            package,
+            key,
+            "expected `key: value` lines under `unit_tests`, such as `files: [test_stack.py]`",
+        )
+    })?;
     keys.refuse_unknown_keys(&KEYS)?;
     let framework = framework(keys)?;
     let mut files = Vec::new();
     for item in keys.get("files").map_or(&[][..], Node::items) {
-        files.extend(find::named(package, &relative_path(item, item.text()?)?).map_err(|cause| item.error(cause))?);
+        files.extend(
+            find::named(package, &relative_path(item, item.text()?)?)
+                .map_err(|cause| item.error(cause))?,
+        );
     }
     let found = match keys.get("files") {
-        None if !matches!(framework, Some(Framework::Command { .. })) => find::in_folder(package, framework)?,
+        None if !matches!(framework, Some(Framework::Command { .. })) => {
+            find::in_folder(package, framework)?
+        }
         _ => find::around(package, files, framework).map_err(|cause| keys.error(cause))?,
     };
-    let found = found.ok_or_else(|| keys.error("no file with tests was found; list them as `files`, and name their `framework`"))?;
-    Ok(Some(Found { keys: Some(keys.clone()), ..found }))
+    let mut found = found.ok_or_else(|| {
+        keys.error("no file with tests was found; list them as `files`, and name their `framework`")
+    })?;
+    if keys.flag_of("run_disabled")? == Some(true) {
+        if ![Framework::Junit, Framework::Unity, Framework::Cargo].contains(&found.tests.framework)
+        {
+            return Err(keys.error("`run_disabled` is for junit, unity and cargo"));
+        }
+        for file in found
+            .tests
+            .files
+            .iter_mut()
+            .filter(|file| find::holds_tests(file))
+        {
+            switch_on(file)?;
+        }
+    }
+    Ok(Some(Found {
+        keys: Some(keys.clone()),
+        ..found
+    }))
+}
+
+/// Takes out the marks with which an exercise has its tests start switched off.
+fn switch_on(file: &mut SourceFile) -> Result<()> {
+    static MARK: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#"@(?:Disabled|Ignore)\b(?:\("(?:\\.|[^"\\\n])*"\)|\(\))?|\bTEST_IGNORE\(\);|#\[ignore[^\]\n]*\]"#).expect("a valid pattern")
+    });
+    let text = salto_files::to_text(&file.content.read().at(&file.path)?);
+    file.content = MARK.replace_all(&text, "").as_ref().into();
+    Ok(())
 }
 
 /// The tests in a folder that says nothing of them.
@@ -106,7 +172,11 @@ fn framework(keys: &Node) -> Result<Option<Framework>> {
 
 fn case(name: &str, id: &str) -> Case {
     let mut case = Case::new(name, "".into(), "".into());
-    (case.invocation, case.has_public_name, case.expected.checks_answer) = (Invocation::UnitTest(id.to_owned()), true, false);
+    (
+        case.invocation,
+        case.has_public_name,
+        case.expected.checks_answer,
+    ) = (Invocation::UnitTest(id.to_owned()), true, false);
     case
 }
 
@@ -122,60 +192,125 @@ impl Found {
             return Ok(vec![Entry::ungrouped(case("unit tests", ""))]);
         };
         let names = Names::new(all, self.tests.framework.has_scoped_ids());
-        let place = self.tests.files.iter().find_map(|file| file.content.path().filter(|_| find::holds_tests(file))).map_or(package.root.clone(), PathBuf::from);
-        let off: Vec<_> = (0..all.len()).filter(|&index| all[index].is_switched_off).map(|index| names.shown(index)).collect();
+        let place = self
+            .tests
+            .files
+            .iter()
+            .find_map(|file| file.content.path().filter(|_| find::holds_tests(file)))
+            .map_or(package.root.clone(), PathBuf::from);
+        let off: Vec<_> = (0..all.len())
+            .filter(|&index| all[index].is_switched_off)
+            .map(|index| names.shown(index))
+            .collect();
         if off.len() == all.len() || all.len() > MAX_CASES {
-            return Err(Error::invalid(&place, format!("{} tests are switched on; salto takes 1 to {MAX_CASES}", all.len() - off.len())));
+            return Err(Error::invalid(
+                &place,
+                format!(
+                    "{} tests are switched on; salto takes 1 to {MAX_CASES}",
+                    all.len() - off.len()
+                ),
+            ));
         }
         if !off.is_empty() {
-            package.warn(&place, WarningKind::TestsSwitchedOff(salto_model::some_of(&off)));
+            package.warn(
+                &place,
+                WarningKind::TestsSwitchedOff(salto_model::some_of(&off)),
+            );
         }
         let key = |name| self.keys.as_ref().and_then(|keys| keys.get(name));
         let mut points: Vec<Option<f64>> = vec![None; all.len()];
-        let mut patterns = Vec::from_iter(key("points").map(Node::entries).transpose()?.unwrap_or_default());
+        let mut patterns = Vec::from_iter(
+            key("points")
+                .map(Node::entries)
+                .transpose()?
+                .unwrap_or_default(),
+        );
         // A test's own name says more than a pattern. Of patterns, the first counts.
         patterns.sort_by_key(|(pattern, _)| pattern.contains(['*', '?']));
         for (pattern, value) in patterns {
             let worth = value.read(scalars::points)?;
-            for index in names.matching(pattern).map_err(|cause| value.error(cause))? {
+            for index in names
+                .matching(pattern)
+                .map_err(|cause| value.error(cause))?
+            {
                 points[index].get_or_insert(worth);
             }
         }
         let mut is_visible = vec![false; all.len()];
         for pattern in key("visible").map_or(&[][..], Node::items) {
-            for index in names.matching(pattern.text()?).map_err(|cause| pattern.error(cause))? {
+            for index in names
+                .matching(pattern.text()?)
+                .map_err(|cause| pattern.error(cause))?
+            {
                 is_visible[index] = true;
             }
         }
         let entry = |(index, test): (usize, &ListedTest)| {
             // Gradescope shows a test unless it says otherwise.
-            let is_usually_visible = key("visible").is_none() && (self.is_public || test.weight.is_some());
+            let is_usually_visible =
+                key("visible").is_none() && (self.is_public || test.weight.is_some());
             let mut case = case(names.shown(index), &test.id);
-            case.sample = test.visibility.map_or(is_visible[index] || is_usually_visible, |own| own == Visibility::Visible);
+            case.sample = test
+                .visibility
+                .map_or(is_visible[index] || is_usually_visible, |own| {
+                    own == Visibility::Visible
+                });
             case.has_public_name = test.visibility != Some(Visibility::Hidden);
-            Entry { points: points[index].or(test.weight), ..Entry::ungrouped(case) }
+            Entry {
+                points: points[index].or(test.weight),
+                ..Entry::ungrouped(case)
+            }
         };
-        Ok(all.iter().enumerate().filter(|(_, test)| !test.is_switched_off).map(entry).collect())
+        Ok(all
+            .iter()
+            .enumerate()
+            .filter(|(_, test)| !test.is_switched_off)
+            .map(entry)
+            .collect())
     }
 
     /// Gives `problem` the tests, with the reference and the limits that `salto.yaml` may still replace.
     pub fn add_to(mut self, package: &Package, problem: &mut Problem) {
         let has_examples = problem.examples.iter().any(|example| example.accepted);
         self.tests.reference_may_be_stub &= package.settings.reference.is_none() && !has_examples;
-        self.tests.unlisted = package.options.unit_tests.is_none().then(|| "the unit tests have not been listed".into());
+        self.tests.unlisted = package
+            .options
+            .unit_tests
+            .is_none()
+            .then(|| "the unit tests have not been listed".into());
         problem.reference = self.reference.filter(|_| !has_examples);
         let suite = &mut problem.suite;
         if !suite.cases.iter().any(Case::has_input) {
-            let (least, memory) = if self.tests.framework.language().is_some() { TEST_LIMITS } else { COMMAND_LIMITS };
-            let slowest = package.options.unit_tests.iter().flatten().map(|test| test.cpu).max().unwrap_or_default();
+            let (least, memory) = if self.tests.framework.language().is_some() {
+                TEST_LIMITS
+            } else {
+                COMMAND_LIMITS
+            };
+            let slowest = package
+                .options
+                .unit_tests
+                .iter()
+                .flatten()
+                .map(|test| test.cpu)
+                .max()
+                .unwrap_or_default();
             let time = least.max(Duration::from_secs((slowest * TIME_FACTOR).as_secs() + 1));
             (suite.limits.time, suite.limits.memory) = (TimeLimit::Fixed(time), memory);
-            problem.format = format!("{}, {}", problem.format, match self.tests.framework.name() {
-                "command" => "tests run by a command".to_owned(),
-                name => format!("{name} tests"),
-            });
+            problem.format = format!(
+                "{}, {}",
+                problem.format,
+                match self.tests.framework.name() {
+                    "command" => "tests run by a command".to_owned(),
+                    name => format!("{name} tests"),
+                }
+            );
         }
-        if let Some(language) = self.tests.framework.language().filter(|_| !self.flags.is_empty()) {
+        if let Some(language) = self
+            .tests
+            .framework
+            .language()
+            .filter(|_| !self.flags.is_empty())
+        {
             suite.build.flags.insert(language.to_owned(), self.flags);
         }
         suite.build.unit_tests = Some(self.tests);
@@ -190,9 +325,21 @@ pub(crate) fn complete(package: &Package, problem: &mut Problem) -> Result<()> {
         return Ok(());
     };
     let files = problem.reference.iter().flat_map(Program::files);
-    tests.solution_paths = files.map(|file| file.path.to_string_lossy().into_owned()).collect();
-    if let Some(command) = package.settings.build.as_ref().and_then(|keys| keys.command.as_ref()).filter(|_| !has_inputs && tests.framework.language().is_some()) {
-        return Err(settings::mistake(package, command, "salto builds unit tests itself; to build them with a command, give `unit_tests` a `command` and a `report`"));
+    tests.solution_paths = files
+        .map(|file| file.path.to_string_lossy().into_owned())
+        .collect();
+    if let Some(command) = package
+        .settings
+        .build
+        .as_ref()
+        .and_then(|keys| keys.command.as_ref())
+        .filter(|_| !has_inputs && tests.framework.language().is_some())
+    {
+        return Err(settings::mistake(
+            package,
+            command,
+            "salto builds unit tests itself; to build them with a command, give `unit_tests` a `command` and a `report`",
+        ));
     }
     Ok(())
 }

@@ -12,22 +12,44 @@ const MOST_FRAMES: usize = 8;
 pub(super) fn read(subject: &Subject, syntax: Syntax, stderr: &str) -> Option<(Diagnosis, String)> {
     let (message, trace, frame) = match syntax {
         Syntax::Python => {
-            let trace = stderr.rsplit_once("Traceback (most recent call last):\n")?.1;
-            (trace.lines().find(|line| !line.starts_with(' '))?, trace, regex!(r#"(?m)^  File "(.*)", line (\d+)"#))
+            let trace = stderr
+                .rsplit_once("Traceback (most recent call last):\n")?
+                .1;
+            (
+                trace.lines().find(|line| !line.starts_with(' '))?,
+                trace,
+                regex!(r#"(?m)^  File "(.*)", line (\d+)"#),
+            )
         }
         Syntax::Java => {
-            let start = regex!(r#"(?m)(?:Exception in thread ".*?"|^Caused by:) "#).find_iter(stderr).last()?;
+            let start = regex!(r#"(?m)(?:Exception in thread ".*?"|^Caused by:) "#)
+                .find_iter(stderr)
+                .last()?;
             let trace = &stderr[start.end()..];
             // A class of the JDK has its module's name before it.
-            (trace.lines().next()?.trim_start_matches("java.lang."), trace, regex!(r"(?m)^\s+at [^/\s(]+\(([^:)]+):(\d+)\)"))
+            (
+                trace.lines().next()?.trim_start_matches("java.lang."),
+                trace,
+                regex!(r"(?m)^\s+at [^/\s(]+\(([^:)]+):(\d+)\)"),
+            )
         }
         Syntax::Javascript => {
-            let start = regex!(r"(?m)^\w*(?:Error|Exception)\b.*$").find_iter(stderr).last()?;
-            (start.as_str(), &stderr[start.end()..], regex!(r"(?m)^\s+at (?:.*\()?(?:file://)?(/.*):(\d+):\d+\)?"))
+            let start = regex!(r"(?m)^\w*(?:Error|Exception)\b.*$")
+                .find_iter(stderr)
+                .last()?;
+            (
+                start.as_str(),
+                &stderr[start.end()..],
+                regex!(r"(?m)^\s+at (?:.*\()?(?:file://)?(/.*):(\d+):\d+\)?"),
+            )
         }
         Syntax::Rust => {
             let start = regex!(r"panicked at .*\n(.*)").captures(stderr)?;
-            (start.get(1)?.as_str(), start.get(0)?.as_str(), regex!(r"panicked at ([^/:][^:]*):(\d+)"))
+            (
+                start.get(1)?.as_str(),
+                start.get(0)?.as_str(),
+                regex!(r"panicked at ([^/:][^:]*):(\d+)"),
+            )
         }
         _ => return None,
     };
@@ -40,7 +62,10 @@ pub(super) fn read(subject: &Subject, syntax: Syntax, stderr: &str) -> Option<(D
     let (&(path, line), message) = (frames.first()?, launch::shortened(message));
     let quoted = frames.iter().take(MOST_FRAMES).map(|&(path, line)| {
         let text = subject.sources.line(path, line).unwrap_or_default();
-        format!("\n  at {path}, line {line}: {}", launch::shortened(text.trim()))
+        format!(
+            "\n  at {path}, line {line}: {}",
+            launch::shortened(text.trim())
+        )
     });
     let trace = message.clone() + &quoted.collect::<String>();
     Some((subject.sources.remark(path, line, message), trace))

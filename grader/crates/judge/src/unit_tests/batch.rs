@@ -5,7 +5,9 @@ use std::time::Duration;
 
 use rustix::process::Signal;
 use salto_languages::Executable;
-use salto_model::{ByteSize, Cause, End, ListedTest, Progress, SourceFile, TestFailure, Unmet, Verdict, Visibility};
+use salto_model::{
+    ByteSize, Cause, End, ListedTest, Progress, SourceFile, TestFailure, Unmet, Verdict, Visibility,
+};
 use salto_sandbox::{Blob, Collect, Command, Limit, Limits, Outcome};
 use serde::{Deserialize, Serialize};
 
@@ -50,10 +52,18 @@ pub struct TestResult {
 
 impl TestResult {
     pub(super) fn new(id: &str, failure: Option<(Verdict, Cause)>) -> Self {
-        let is_switched_off = failure.as_ref().is_some_and(|(_, cause)| *cause == Cause::Unmet(Unmet::Test(TestFailure::Skipped)));
+        let is_switched_off = failure
+            .as_ref()
+            .is_some_and(|(_, cause)| *cause == Cause::Unmet(Unmet::Test(TestFailure::Skipped)));
         Self {
-            test: ListedTest { id: id.to_owned(), is_switched_off, ..ListedTest::default() },
-            verdict: failure.as_ref().map_or(Verdict::Ac, |(verdict, _)| *verdict),
+            test: ListedTest {
+                id: id.to_owned(),
+                is_switched_off,
+                ..ListedTest::default()
+            },
+            verdict: failure
+                .as_ref()
+                .map_or(Verdict::Ac, |(verdict, _)| *verdict),
             cause: failure.map(|(_, cause)| cause),
             share: 1.0,
             memory: ByteSize(0),
@@ -68,8 +78,14 @@ impl TestResult {
 }
 
 pub(super) fn failed(failure: TestFailure) -> Option<(Verdict, Cause)> {
-    let is_wrong = matches!(failure, TestFailure::Assertion(_) | TestFailure::Skipped | TestFailure::NotReported);
-    Some((if is_wrong { Verdict::Wa } else { Verdict::Rte }, Cause::Unmet(Unmet::Test(failure))))
+    let is_wrong = matches!(
+        failure,
+        TestFailure::Assertion(_) | TestFailure::Skipped | TestFailure::NotReported
+    );
+    Some((
+        if is_wrong { Verdict::Wa } else { Verdict::Rte },
+        Cause::Unmet(Unmet::Test(failure)),
+    ))
 }
 
 /// The results so far, in the order in which they came.
@@ -106,8 +122,14 @@ impl Results {
             Selection::Only(ids) => {
                 for id in ids.iter().filter(|id| id.starts_with(&result.test.id)) {
                     if self.get(id).is_none() {
-                        let test = ListedTest { id: id.clone(), ..result.test.clone() };
-                        self.add(TestResult { test, ..result.clone() });
+                        let test = ListedTest {
+                            id: id.clone(),
+                            ..result.test.clone()
+                        };
+                        self.add(TestResult {
+                            test,
+                            ..result.clone()
+                        });
                     }
                 }
             }
@@ -118,10 +140,13 @@ impl Results {
 }
 
 /// One built submission, and the limits for each of its tests.
+#[derive(Clone, Copy)]
 pub(crate) struct Batch<'a> {
     pub executable: &'a Executable,
     pub files: &'a [SourceFile],
     pub time_limit: Duration,
+    /// What the limit on the clock is multiplied by.
+    pub patience: u32,
     pub memory: ByteSize,
     pub output: ByteSize,
     /// Whether to start no new process once a test has failed.
@@ -144,11 +169,21 @@ struct Position {
 
 impl Batch<'_> {
     fn timers(&self) -> (Duration, Duration) {
-        (self.time_limit.mul_f64(STOP_AT), WallLimit::Normal.duration(self.time_limit))
+        (
+            self.time_limit.mul_f64(STOP_AT),
+            WallLimit::Normal.duration(self.time_limit) * self.patience,
+        )
     }
 
     pub(super) fn command(&self, cpu: Duration, wall: Duration) -> Result<Command, Error> {
-        let limits = Limits { cpu, wall, memory: self.memory, output: self.output, disk: self.output, processes: launch::PROCESSES };
+        let limits = Limits {
+            cpu,
+            wall,
+            memory: self.memory,
+            output: self.output,
+            disk: self.output,
+            processes: launch::PROCESSES,
+        };
         let mut command = self.executable.command(limits);
         for file in self.files {
             command.files.push(launch::copy_of(file)?);
@@ -157,9 +192,16 @@ impl Batch<'_> {
     }
 
     /// One process for the tests of a plan.
-    fn planned<'p>(&self, mode: &str, lines: impl Iterator<Item = (&'p str, &'p str)>) -> Result<Command, Error> {
+    fn planned<'p>(
+        &self,
+        mode: &str,
+        lines: impl Iterator<Item = (&'p str, &'p str)>,
+    ) -> Result<Command, Error> {
         let (cpu, wall) = self.timers();
-        let mut command = self.command(TIME_TO_START + cpu * TESTS_PER_PROCESS, (TIME_TO_START + wall * TESTS_PER_PROCESS) * 2)?;
+        let mut command = self.command(
+            TIME_TO_START + cpu * TESTS_PER_PROCESS,
+            (TIME_TO_START + wall * TESTS_PER_PROCESS) * 2,
+        )?;
         let plan = Blob::from_bytes(protocol::plan(cpu, wall, mode, lines).as_bytes())?;
         command.files.push(launch::scratch_file(PLAN_FILE, &plan));
         command.collect = Collect::Under(REPORT_FILE.into());
@@ -181,17 +223,28 @@ impl Batch<'_> {
             let (mut tokens, before) = (None, results.all.len());
             let command = match selection {
                 Selection::Only(ids) => {
-                    let tokens = tokens.insert(protocol::tokens(ids.iter().filter(|id| results.get(id).is_none())));
+                    let tokens = tokens.insert(protocol::tokens(
+                        ids.iter().filter(|id| results.get(id).is_none()),
+                    ));
                     if tokens.is_empty() {
                         break;
                     }
-                    self.planned("only", tokens.iter().map(|(id, token)| (*id, token.as_str())))?
+                    self.planned(
+                        "only",
+                        tokens.iter().map(|(id, token)| (*id, token.as_str())),
+                    )?
                 }
-                Selection::All => self.planned("all", results.all.iter().map(|done| (done.test.id.as_str(), "-")))?,
+                Selection::All => self.planned(
+                    "all",
+                    results.all.iter().map(|done| (done.test.id.as_str(), "-")),
+                )?,
                 Selection::List => self.planned("list", std::iter::empty())?,
             };
             let outcome = permit.run(&command)?;
-            let report = launch::collected(&outcome, REPORT_FILE).map(Blob::to_vec).transpose()?.unwrap_or_default();
+            let report = launch::collected(&outcome, REPORT_FILE)
+                .map(Blob::to_vec)
+                .transpose()?
+                .unwrap_or_default();
             let mut position = Position::default();
             for event in protocol::events(&report) {
                 describe(&event, &mut described);
@@ -201,8 +254,21 @@ impl Batch<'_> {
                 result.memory = outcome.memory;
             }
             let has_progressed = results.all.len() > before;
-            let goes_on = self.settle(&outcome, command.limits, position, has_progressed, selection, &mut results)?;
-            if !goes_on || self.stops_at_failure && results.all.iter().any(|result| result.verdict != Verdict::Ac) {
+            let goes_on = self.settle(
+                &outcome,
+                command.limits,
+                position,
+                has_progressed,
+                selection,
+                &mut results,
+            )?;
+            if !goes_on
+                || self.stops_at_failure
+                    && results
+                        .all
+                        .iter()
+                        .any(|result| result.verdict != Verdict::Ac)
+            {
                 break;
             }
         }
@@ -215,38 +281,83 @@ impl Batch<'_> {
     }
 
     /// Takes in one event. With `tokens`, only those tests count.
-    fn take(&self, event: Event, tokens: Option<&HashMap<&str, String>>, position: &mut Position, results: &mut Results) {
-        let Event { kind, cpu, id, text } = event;
+    fn take(
+        &self,
+        event: Event,
+        tokens: Option<&HashMap<&str, String>>,
+        position: &mut Position,
+        results: &mut Results,
+    ) {
+        let Event {
+            kind,
+            cpu,
+            id,
+            text,
+        } = event;
         let token = tokens.map(|tokens| tokens.get(id.as_str()));
         let (given, share) = text.split_once(' ').unwrap_or((&text, ""));
-        let share = share.parse().ok().filter(|share: &f64| kind == Kind::Pass && share.is_finite()).unwrap_or(1.0).clamp(0.0, 1.0);
+        let share = share
+            .parse()
+            .ok()
+            .filter(|share: &f64| kind == Kind::Pass && share.is_finite())
+            .unwrap_or(1.0)
+            .clamp(0.0, 1.0);
         let failure = match kind {
             Kind::Enter => return position.scope = id,
             Kind::End => return position.has_ended = true,
             Kind::Timeout | Kind::Idle => return position.stopped = Some((kind, cpu)),
-            Kind::Broken => return position.broken.push(TestResult::new(&id, failed(TestFailure::NotLoaded(text)))),
-            Kind::Skip if id.ends_with("::") => return position.broken.push(TestResult::new(&id, failed(TestFailure::Skipped))),
+            Kind::Broken => {
+                return position
+                    .broken
+                    .push(TestResult::new(&id, failed(TestFailure::NotLoaded(text))));
+            }
+            Kind::Skip if id.ends_with("::") => {
+                return position
+                    .broken
+                    .push(TestResult::new(&id, failed(TestFailure::Skipped)));
+            }
             Kind::Weight | Kind::Visibility | Kind::HideErrors => return,
             _ if token == Some(None) => return,
             Kind::Start => return position.open.push((id, cpu)),
             Kind::Pass if token.flatten().is_some_and(|token| token != given) => return,
-            Kind::Pass if share == 0.0 && tokens.is_some() => failed(TestFailure::Assertion("the test gave no points".into())),
+            Kind::Pass if share == 0.0 && tokens.is_some() => {
+                failed(TestFailure::Assertion("the test gave no points".into()))
+            }
             Kind::Pass => None,
             Kind::Fail => failed(TestFailure::Assertion(text)),
             Kind::Error => failed(TestFailure::Exception(text)),
             Kind::Skip => failed(TestFailure::Skipped),
         };
-        let start = position.open.iter().rposition(|(own, _)| *own == id).map(|place| position.open.remove(place).1);
+        let start = position
+            .open
+            .iter()
+            .rposition(|(own, _)| *own == id)
+            .map(|place| position.open.remove(place).1);
         let used = cpu.saturating_sub(start.unwrap_or(cpu));
         let is_late = used > self.time_limit && failure.is_none();
         results.is_in_doubt |= is_late;
-        let mut result = TestResult::new(&id, if is_late { Some((Verdict::Tle, Cause::Cpu(self.time_limit))) } else { failure });
+        let mut result = TestResult::new(
+            &id,
+            if is_late {
+                Some((Verdict::Tle, Cause::Cpu(self.time_limit)))
+            } else {
+                failure
+            },
+        );
         (result.test.cpu, result.share) = (used, share);
         results.add(result);
     }
 
     /// Blames the end of a process on a test or a file, and says whether another is to be started.
-    fn settle(&self, outcome: &Outcome, limits: Limits, mut position: Position, has_progressed: bool, selection: Selection, results: &mut Results) -> Result<bool, Error> {
+    fn settle(
+        &self,
+        outcome: &Outcome,
+        limits: Limits,
+        mut position: Position,
+        has_progressed: bool,
+        selection: Selection,
+        results: &mut Results,
+    ) -> Result<bool, Error> {
         let open = position.open.pop();
         if position.has_ended && open.is_none() {
             for result in &position.broken {
@@ -257,31 +368,56 @@ impl Batch<'_> {
         let is_out_of_memory = self.executable.ran_out_of_memory(outcome, limits.memory);
         // Earlier tests may have used up what the whole process is allowed.
         let is_new = |(id, _): &(String, Duration)| results.get(id).is_none();
-        if has_progressed && open.as_ref().is_none_or(|open| is_new(open) && (outcome.exceeded.is_some() || is_out_of_memory)) {
+        if has_progressed
+            && open
+                .as_ref()
+                .is_none_or(|open| is_new(open) && (outcome.exceeded.is_some() || is_out_of_memory))
+        {
             return Ok(true);
         }
-        let used = position.stopped.map_or(outcome.cpu, |(_, cpu)| cpu).saturating_sub(open.as_ref().map_or(Duration::ZERO, |(_, start)| *start));
+        let used = position
+            .stopped
+            .map_or(outcome.cpu, |(_, cpu)| cpu)
+            .saturating_sub(open.as_ref().map_or(Duration::ZERO, |(_, start)| *start));
         let (cpu, wall) = self.timers();
-        let is = |kind, signal: Signal| position.stopped.is_some_and(|(own, _)| own == kind) || outcome.end == End::Signaled(signal.as_raw());
+        let is = |kind, signal: Signal| {
+            position.stopped.is_some_and(|(own, _)| own == kind)
+                || outcome.end == End::Signaled(signal.as_raw())
+        };
         let failure = match outcome.exceeded {
             _ if is_out_of_memory => Some((Verdict::Mle, Cause::Memory(limits.memory))),
             Some(Limit::Output) => Some((Verdict::Ole, Cause::Output(limits.output))),
             Some(Limit::Disk) => Some((Verdict::Ole, Cause::Disk(limits.disk))),
-            Some(Limit::Wall) if !outcome.idle && used < cpu => return Err(Error::Fault("the machine is too busy to time the unit tests".into())),
+            Some(Limit::Wall) if !outcome.idle && used < cpu => {
+                return Err(Error::Fault(
+                    "the machine is too busy to time the unit tests".into(),
+                ));
+            }
             Some(Limit::Wall) if outcome.idle => Some((Verdict::Tle, Cause::Idle(wall))),
             Some(_) => Some((Verdict::Tle, Cause::Cpu(self.time_limit))),
-            None if is(Kind::Timeout, Signal::PROF) || is(Kind::Idle, Signal::ALARM) && used > cpu => Some((Verdict::Tle, Cause::Cpu(self.time_limit))),
+            None if is(Kind::Timeout, Signal::PROF)
+                || is(Kind::Idle, Signal::ALARM) && used > cpu =>
+            {
+                Some((Verdict::Tle, Cause::Cpu(self.time_limit)))
+            }
             None if is(Kind::Idle, Signal::ALARM) => {
                 // A test that sleeps uses next to no CPU time. One that waited for a core has used some.
-                results.is_in_doubt |= open.is_some() && used > self.time_limit / 5;
+                results.is_in_doubt |= open.is_some() && used > self.time_limit / 10;
                 Some((Verdict::Tle, Cause::Idle(wall)))
             }
-            None if matches!(outcome.end, End::Exited(_)) && (open.is_some() || outcome.stderr.is_empty()) => failed(TestFailure::Exited),
-            None if matches!(outcome.end, End::Exited(_)) => failed(TestFailure::NotLoaded(launch::tail(&outcome.stderr))),
+            None if matches!(outcome.end, End::Exited(_))
+                && (open.is_some() || outcome.stderr.is_empty()) =>
+            {
+                failed(TestFailure::Exited)
+            }
+            None if matches!(outcome.end, End::Exited(_)) => {
+                failed(TestFailure::NotLoaded(launch::tail(&outcome.stderr)))
+            }
             None => Some((Verdict::Rte, Cause::Crash(outcome.end))),
         };
         let is_too_slow = matches!(failure, Some((_, Cause::Cpu(_))));
-        let mut result = TestResult::new(open.as_ref().map_or(&position.scope, |(id, _)| id), failure);
+        let mut result =
+            TestResult::new(open.as_ref().map_or(&position.scope, |(id, _)| id), failure);
         (result.memory, result.stderr) = (outcome.memory, launch::tail(&outcome.stderr));
         result.test.cpu = if is_too_slow { used.max(cpu) } else { used };
         if open.is_some() {
@@ -289,7 +425,8 @@ impl Batch<'_> {
             results.add(result);
             return Ok(has_progressed || results.all.len() > before);
         }
-        let goes_on = matches!(selection, Selection::Only(_)) && results.add_to_scope(selection, &result);
+        let goes_on =
+            matches!(selection, Selection::Only(_)) && results.add_to_scope(selection, &result);
         if !goes_on {
             result.test.id.clear();
             results.add_to_scope(selection, &result);
@@ -300,15 +437,26 @@ impl Batch<'_> {
 
 /// Notes what a test says of its own points and visibility.
 fn describe(event: &Event, described: &mut HashMap<String, ListedTest>) {
-    if !matches!(event.kind, Kind::Weight | Kind::Visibility | Kind::HideErrors) {
+    if !matches!(
+        event.kind,
+        Kind::Weight | Kind::Visibility | Kind::HideErrors
+    ) {
         return;
     }
     let test = described.entry(event.id.clone()).or_default();
     match event.kind {
-        Kind::Weight => test.weight = event.text.parse().ok().filter(|weight| (0.0..=1e9).contains(weight)),
+        Kind::Weight => {
+            test.weight = event
+                .text
+                .parse()
+                .ok()
+                .filter(|weight| (0.0..=1e9).contains(weight))
+        }
         Kind::Visibility if event.text == "visible" => test.visibility = Some(Visibility::Visible),
         Kind::Visibility => test.visibility = Some(Visibility::Hidden),
-        _ if test.visibility != Some(Visibility::Hidden) => test.visibility = Some(Visibility::NameOnly),
+        _ if test.visibility != Some(Visibility::Hidden) => {
+            test.visibility = Some(Visibility::NameOnly)
+        }
         _ => {}
     }
 }

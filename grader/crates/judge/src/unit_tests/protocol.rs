@@ -54,17 +54,30 @@ pub(super) struct Event {
 pub(super) fn tokens<'a>(ids: impl Iterator<Item = &'a String>) -> HashMap<&'a str, String> {
     // SipHash under a key from the system's generator.
     let secret = RandomState::new();
-    ids.map(|id| (id.as_str(), format!("{:016x}", secret.hash_one(id)))).collect()
+    ids.map(|id| (id.as_str(), format!("{:016x}", secret.hash_one(id))))
+        .collect()
 }
 
-pub(super) fn plan<'a>(cpu: Duration, wall: Duration, mode: &str, lines: impl Iterator<Item = (&'a str, &'a str)>) -> String {
+pub(super) fn plan<'a>(
+    cpu: Duration,
+    wall: Duration,
+    mode: &str,
+    lines: impl Iterator<Item = (&'a str, &'a str)>,
+) -> String {
     let lines: String = lines.map(|(id, token)| format!("{token} {id}\n")).collect();
-    format!("{} {} {mode}\n{lines}", cpu.as_millis().max(1), wall.as_millis())
+    format!(
+        "{} {} {mode}\n{lines}",
+        cpu.as_millis().max(1),
+        wall.as_millis()
+    )
 }
 
 /// The events in `report`. A line that is none is left out.
 pub(super) fn events(report: &[u8]) -> Vec<Event> {
-    String::from_utf8_lossy(report).split('\n').filter_map(event).collect()
+    String::from_utf8_lossy(report)
+        .split('\n')
+        .filter_map(event)
+        .collect()
 }
 
 fn event(line: &str) -> Option<Event> {
@@ -87,8 +100,17 @@ fn event(line: &str) -> Option<Event> {
     };
     let cpu = Duration::from_micros(fields.next()?.parse().ok()?);
     let id = fields.next()?.to_owned();
-    let pieces: Vec<_> = fields.next()?.split("\\\\").map(|piece| piece.replace("\\n", "\n")).collect();
-    Some(Event { kind, cpu, id, text: shortened(&pieces.join("\\")) })
+    let pieces: Vec<_> = fields
+        .next()?
+        .split("\\\\")
+        .map(|piece| piece.replace("\\n", "\n"))
+        .collect();
+    Some(Event {
+        kind,
+        cpu,
+        id,
+        text: shortened(&pieces.join("\\")),
+    })
 }
 
 /// A test's message, cut to the length that is kept.

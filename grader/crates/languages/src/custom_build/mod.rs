@@ -46,7 +46,7 @@ impl CustomBuild {
                 .unwrap_or_default(),
             libraries: File::read_all(&suite.name, &settings.libraries, Origin::Generated)?,
             command: settings.command.clone(),
-instrumentation: settings.instrumentation,
+            instrumentation: settings.instrumentation,
             notes: Vec::new(),
         };
         // A lone file is the student's work, whatever it is called.
@@ -136,8 +136,9 @@ instrumentation: settings.instrumentation,
     pub fn overrides(flags: &[String], option: &str) -> bool {
         flags.iter().any(|flag| match option.split_once('=') {
             Some((name, _)) => {
-                flag.split('=').next() == Some(name) || name == "-std" && flag == "-ansi"
- || name == "-ftrivial-auto-var-init" && flag == instrument::SHOWS_UNSET
+                flag.split('=').next() == Some(name)
+                    || name == "-std" && flag == "-ansi"
+                    || name == "-ftrivial-auto-var-init" && flag == instrument::SHOWS_UNSET
             }
             None => {
                 option == "-static"

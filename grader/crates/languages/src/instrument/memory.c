@@ -56,7 +56,7 @@ UNCHECKED static void say(const char *text) {
 const char *__asan_default_options(void) {
   return "detect_leaks=0:handle_abort=1:allocator_may_return_null=1:quarantine_size_mb=64:"
          "verify_asan_link_order=0:print_legend=0:detect_odr_violation=0:detect_stack_use_after_return=0:"
-         "stack_trace_format='#%n %s:%l'";
+         "stack_trace_format='#%n %m|%s:%l'";
 }
 
 UNCHECKED void __ubsan_on_report(void) {
@@ -164,7 +164,7 @@ UNCHECKED static void report_leak(size_t index) {
     if (!dladdr(frames[frame], &module) || !dladdr(path, &own) || module.dli_fbase != own.dli_fbase) continue;
     memset(text, 0, sizeof text);
     /* The call is just before the address that it returns to, and this subtracts that once more. */
-    __sanitizer_symbolize_pc((char *)frames[frame] + 1, "#%n %s:%l\n", text, sizeof text - 2);
+    __sanitizer_symbolize_pc((char *)frames[frame] + 1, "#%n %m|%s:%l\n", text, sizeof text - 2);
     for (place = text; *place; place += strlen(place) + 1) say(place);
   }
 }

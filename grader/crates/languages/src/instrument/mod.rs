@@ -21,22 +21,41 @@ pub(crate) fn compiler_flags(instrumentation: Instrumentation) -> Vec<String> {
         Instrumentation::Valgrind => "-O0 -gdwarf-4 -Wuninitialized",
         Instrumentation::Warnings => "-O1 -Wuninitialized -Wmaybe-uninitialized",
     };
-    let all = ["-g", "-fno-omit-frame-pointer"].into_iter().chain(own.split(' '));
+    let all = ["-g", "-fno-omit-frame-pointer"]
+        .into_iter()
+        .chain(own.split(' '));
     all.map(String::from).collect()
 }
 
 /// The linker's flags, and the runtime if there is one. Naming a library makes the link dynamic.
-fn linker_flags(instrumentation: Instrumentation, files: &mut Vec<File>, runtime: &str) -> Vec<String> {
-    if matches!(instrumentation, Instrumentation::Valgrind | Instrumentation::Warnings) {
+fn linker_flags(
+    instrumentation: Instrumentation,
+    files: &mut Vec<File>,
+    runtime: &str,
+) -> Vec<String> {
+    if matches!(
+        instrumentation,
+        Instrumentation::Valgrind | Instrumentation::Warnings
+    ) {
         return vec!["-ldl".into()];
     }
     files.push(File::generated(RUNTIME, include_str!("memory.c")));
-    [runtime, "-Wl,--wrap=mmap", "-ldl"].map(String::from).into()
+    [runtime, "-Wl,--wrap=mmap", "-ldl"]
+        .map(String::from)
+        .into()
 }
 
 /// Adds to a command that compiles and links. The program has already passed the teacher's warnings.
-pub(crate) fn add_to(instrumentation: Instrumentation, files: &mut Vec<File>, flags: &mut Vec<String>) {
-    flags.retain(|flag| !["-Werror", "-pedantic", "-static"].iter().any(|start| flag.starts_with(start)));
+pub(crate) fn add_to(
+    instrumentation: Instrumentation,
+    files: &mut Vec<File>,
+    flags: &mut Vec<String>,
+) {
+    flags.retain(|flag| {
+        !["-Werror", "-pedantic", "-static"]
+            .iter()
+            .any(|start| flag.starts_with(start))
+    });
     flags.extend(compiler_flags(instrumentation));
     flags.extend(linker_flags(instrumentation, files, RUNTIME));
 }
@@ -46,12 +65,17 @@ pub(crate) fn is_sanitized(files: &[File]) -> bool {
 }
 
 /// A problem's own build `command`, with scripts before the compilers on its path that add the flags.
-pub(crate) fn command(instrumentation: Option<Instrumentation>, command: &str, files: &mut Vec<File>) -> String {
+pub(crate) fn command(
+    instrumentation: Option<Instrumentation>,
+    command: &str,
+    files: &mut Vec<File>,
+) -> String {
     let Some(instrumentation) = instrumentation else {
         return command.to_owned();
     };
     let compiling = compiler_flags(instrumentation).join(" ");
-    let linking = linker_flags(instrumentation, files, &format!("\"$SALTO_TOP/{RUNTIME}\"")).join(" ");
+    let linking =
+        linker_flags(instrumentation, files, &format!("\"$SALTO_TOP/{RUNTIME}\"")).join(" ");
     for name in COMPILERS {
         let script = format!(
             r#"#!/bin/sh
@@ -69,5 +93,7 @@ PATH=$SALTO_PATH exec {name} "$@" {compiling} {linking}
         file.executable = true;
         files.push(file);
     }
-    format!("export SALTO_TOP=\"$PWD\" SALTO_PATH=\"$PATH\" PATH=\"$PWD/.salto/bin:$PATH\"\n{command}")
+    format!(
+        "export SALTO_TOP=\"$PWD\" SALTO_PATH=\"$PATH\" PATH=\"$PWD/.salto/bin:$PATH\"\n{command}"
+    )
 }

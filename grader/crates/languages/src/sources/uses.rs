@@ -7,12 +7,37 @@ use super::Use;
 use crate::Syntax;
 use crate::syntax::{Call, Code, Node};
 
-const IMPORTS: &[&str] = &["import_statement", "import_from_statement", "import_declaration", "use_declaration", "using_declaration"];
-const FUNCTIONS: &[&str] = &["function_definition", "function_declaration", "method_declaration", "method_definition", "function_item", "constructor_declaration"];
-const LAMBDAS: &[&str] = &["arrow_function", "function_expression", "lambda", "lambda_expression"];
+const IMPORTS: &[&str] = &[
+    "import_statement",
+    "import_from_statement",
+    "import_declaration",
+    "use_declaration",
+    "using_declaration",
+];
+const FUNCTIONS: &[&str] = &[
+    "function_definition",
+    "function_declaration",
+    "method_declaration",
+    "method_definition",
+    "function_item",
+    "constructor_declaration",
+];
+const LAMBDAS: &[&str] = &[
+    "arrow_function",
+    "function_expression",
+    "lambda",
+    "lambda_expression",
+];
 const TYPES: &[&str] = &[
-    "class_definition", "class_declaration", "class_specifier", "struct_specifier", "struct_item", "enum_item", "interface_declaration",
-    "enum_declaration", "record_declaration",
+    "class_definition",
+    "class_declaration",
+    "class_specifier",
+    "struct_specifier",
+    "struct_item",
+    "enum_item",
+    "interface_declaration",
+    "enum_declaration",
+    "record_declaration",
 ];
 const SELF: &[&str] = &["self", "this", "cls", "Self"];
 
@@ -50,10 +75,16 @@ pub(super) fn first(codes: &[Arc<Code>], name: &str, sureness: Use) -> Option<Pl
     match name {
         "recursion" => program.recursion(sureness),
         "loop" => program.find(&["for", "while", "do", "loop"], |node| {
-            is_keyword(node) && !node.parent().is_some_and(|parent| parent.is(&["impl_item", "higher_ranked_trait_bound"]))
+            is_keyword(node)
+                && !node
+                    .parent()
+                    .is_some_and(|parent| parent.is(&["impl_item", "higher_ranked_trait_bound"]))
         }),
         _ => {
-            let dotted = name.trim_end_matches("()").replace("::", ".").replace("->", ".");
+            let dotted = name
+                .trim_end_matches("()")
+                .replace("::", ".")
+                .replace("->", ".");
             let (qualifier, last) = dotted.rsplit_once('.').unwrap_or(("", &dotted));
             let used = program.find(&[last], |node| match qualifier {
                 "" => is_keyword(node) || program.is_use(node, sureness),
@@ -66,23 +97,62 @@ pub(super) fn first(codes: &[Arc<Code>], name: &str, sureness: Use) -> Option<Pl
 
 /// What stands before the dot or the `::` in front of `name`, with dots throughout.
 fn qualifier_of(name: Node) -> Option<String> {
-    name.previous_token().filter(|token| [".", "::", "->", "?."].contains(&&*token.text()))?;
-    let whole = name.ancestors().find(|node| node.range().start < name.range().start)?;
+    name.previous_token()
+        .filter(|token| [".", "::", "->", "?."].contains(&&*token.text()))?;
+    let whole = name
+        .ancestors()
+        .find(|node| node.range().start < name.range().start)?;
     let before: String = whole.text_before(name).split_whitespace().collect();
-    Some(before.replace("::", ".").replace("->", ".").trim_end_matches(['.', '?']).to_owned())
+    Some(
+        before
+            .replace("::", ".")
+            .replace("->", ".")
+            .trim_end_matches(['.', '?'])
+            .to_owned(),
+    )
 }
 
 /// Whether this identifier gives a variable, a parameter or a field its name.
 fn is_binding(name: Node) -> bool {
-    let Some(parent) = name.parent() else { return false };
+    let Some(parent) = name.parent() else {
+        return false;
+    };
     let is = |field| parent.field(field) == Some(name);
-    let is_member_target = parent.is(&["attribute", "member_expression"]) && parent.children().last() == Some(name) && is_binding(parent);
+    let is_member_target = parent.is(&["attribute", "member_expression"])
+        && parent.children().last() == Some(name)
+        && is_binding(parent);
     parent.fields("declarator").any(|own| own == name)
         || is_member_target
         || is("pattern")
-        || is("left") && parent.is(&["assignment", "assignment_expression", "for_statement", "for_in_clause", "for_in_statement"])
-        || is("name") && parent.is(&["variable_declarator", "formal_parameter", "default_parameter", "typed_default_parameter", "keyword_argument", "enhanced_for_statement", "field_declaration", "preproc_def", "preproc_function_def"])
-        || parent.is(&["parameters", "lambda_parameters", "formal_parameters", "typed_parameter", "pattern_list", "reference_declarator", "as_pattern_target"])
+        || is("left")
+            && parent.is(&[
+                "assignment",
+                "assignment_expression",
+                "for_statement",
+                "for_in_clause",
+                "for_in_statement",
+            ])
+        || is("name")
+            && parent.is(&[
+                "variable_declarator",
+                "formal_parameter",
+                "default_parameter",
+                "typed_default_parameter",
+                "keyword_argument",
+                "enhanced_for_statement",
+                "field_declaration",
+                "preproc_def",
+                "preproc_function_def",
+            ])
+        || parent.is(&[
+            "parameters",
+            "lambda_parameters",
+            "formal_parameters",
+            "typed_parameter",
+            "pattern_list",
+            "reference_declarator",
+            "as_pattern_target",
+        ])
 }
 
 impl<'a> Program<'a> {
@@ -93,27 +163,44 @@ impl<'a> Program<'a> {
                 let name = if node.is(FUNCTIONS) && node.field("body").is_some() {
                     node.declared_name()
                 } else if node.is(LAMBDAS) {
-                    node.binding().filter(|(_, whole)| node.parent() == Some(*whole)).map(|(target, _)| target)
+                    node.binding()
+                        .filter(|(_, whole)| node.parent() == Some(*whole))
+                        .map(|(target, _)| target)
                 } else {
-                    let name = node.field("name").filter(|_| node.is(TYPES) && node.field("body").is_some());
+                    let name = node
+                        .field("name")
+                        .filter(|_| node.is(TYPES) && node.field("body").is_some());
                     types.extend(name.map(|name| name.text().into_owned()));
                     None
                 };
-                let outer = || node.ancestors().find(|outer| outer.is(TYPES) || outer.is(FUNCTIONS) || outer.kind() == "impl_item");
+                let outer = || {
+                    node.ancestors().find(|outer| {
+                        outer.is(TYPES) || outer.is(FUNCTIONS) || outer.kind() == "impl_item"
+                    })
+                };
                 functions.extend(name.map(|name| Function {
                     file,
                     name: name.text().into_owned(),
                     node,
-                    is_method: outer().is_some_and(|outer| !outer.is(FUNCTIONS)) || qualifier_of(name).is_some(),
+                    is_method: outer().is_some_and(|outer| !outer.is(FUNCTIONS))
+                        || qualifier_of(name).is_some(),
                 }));
             }
         }
-        Some(Self { codes, syntax: codes.first()?.syntax, functions, types })
+        Some(Self {
+            codes,
+            syntax: codes.first()?.syntax,
+            functions,
+            types,
+        })
     }
 
     fn find(&self, words: &[&str], is_wanted: impl Fn(Node<'a>) -> bool) -> Option<Place> {
         self.codes.iter().enumerate().find_map(|(file, code)| {
-            let found = code.words(words).into_iter().filter(|node| is_wanted(*node));
+            let found = code
+                .words(words)
+                .into_iter()
+                .filter(|node| is_wanted(*node));
             Some((file, found.map(|node| node.range().start).min()?))
         })
     }
@@ -124,12 +211,28 @@ impl<'a> Program<'a> {
 
     /// `#include <string.h>`, `require("lodash")` and `import … from "lodash"`.
     fn import_by_path(&self, name: &str) -> Option<Place> {
-        let bare = |path: &str| path.trim_matches(['<', '>', '"', '\'']).trim_start_matches("node:").to_owned();
+        let bare = |path: &str| {
+            path.trim_matches(['<', '>', '"', '\''])
+                .trim_start_matches("node:")
+                .to_owned()
+        };
         self.codes.iter().enumerate().find_map(|(file, code)| {
-            let required = code.calls(&["require"]).into_iter().filter_map(|call| call.arguments.first().copied());
-            let imported = code.nodes().filter(|node| node.kind() == "import_statement").filter_map(|node| node.field("source"));
+            let required = code
+                .calls(&["require"])
+                .into_iter()
+                .filter_map(|call| call.arguments.first().copied());
+            let imported = code
+                .nodes()
+                .filter(|node| node.kind() == "import_statement")
+                .filter_map(|node| node.field("source"));
             let mut paths = code.includes().chain(required).chain(imported);
-            Some((file, paths.find(|path| bare(&path.text()) == bare(name))?.range().start))
+            Some((
+                file,
+                paths
+                    .find(|path| bare(&path.text()) == bare(name))?
+                    .range()
+                    .start,
+            ))
         })
     }
 
@@ -142,9 +245,12 @@ impl<'a> Program<'a> {
                 None => {
                     let opens = |import: Node| {
                         let text = import.compact_text().replace("::", ".");
-                        import.is(IMPORTS) && text.contains(wanted) && (text.contains('*') || text.contains("namespace"))
+                        import.is(IMPORTS)
+                            && text.contains(wanted)
+                            && (text.contains('*') || text.contains("namespace"))
                     };
-                    self.codes.iter().any(|code| code.top_level().any(opens)) && self.is_use(node, sureness)
+                    self.codes.iter().any(|code| code.top_level().any(opens))
+                        && self.is_use(node, sureness)
                 }
             },
         }
@@ -153,18 +259,33 @@ impl<'a> Program<'a> {
     /// Whether the identifier `node` uses what its name stands for in the language or a library.
     fn is_use(&self, node: Node<'a>, sureness: Use) -> bool {
         let name = node.text();
-        let is_definition = self.functions.iter().any(|own| own.name == name && own.node.declared_name() == Some(node));
+        let is_definition = self
+            .functions
+            .iter()
+            .any(|own| own.name == name && own.node.declared_name() == Some(node));
         if is_definition || is_binding(node) {
             return false;
         }
-        let is_own_import = node.ancestor(IMPORTS).is_some() && (self.types.contains(&*name) || self.functions.iter().any(|own| own.name == name && !own.is_method));
+        let is_own_import = node.ancestor(IMPORTS).is_some()
+            && (self.types.contains(&*name)
+                || self
+                    .functions
+                    .iter()
+                    .any(|own| own.name == name && !own.is_method));
         match node.as_callee() {
             // A required function may be the submission's own.
             Some(_) if sureness == Use::Possible => true,
-            Some(call) => !self.types.contains(&*name) && self.functions.iter().all(|own| self.calls(&call, own) == Own::No),
+            Some(call) => {
+                !self.types.contains(&*name)
+                    && self
+                        .functions
+                        .iter()
+                        .all(|own| self.calls(&call, own) == Own::No)
+            }
             None if node.ancestor(IMPORTS).is_some() => !is_own_import || sureness == Use::Possible,
             None => {
-                let is_own = self.types.contains(&*name) || self.functions.iter().any(|own| own.name == name);
+                let is_own = self.types.contains(&*name)
+                    || self.functions.iter().any(|own| own.name == name);
                 (sureness == Use::Possible || !is_own) && !self.has_anywhere(&name, is_binding)
             }
         }
@@ -178,11 +299,22 @@ impl<'a> Program<'a> {
         match qualifier_of(call.name) {
             None if function.is_method && !has_implicit_this => Own::No,
             None => Own::Yes,
-            Some(own) if SELF.contains(&own.as_str()) || self.types.contains(&own) => if function.is_method { Own::Yes } else { Own::No },
+            Some(own) if SELF.contains(&own.as_str()) || self.types.contains(&own) => {
+                if function.is_method {
+                    Own::Yes
+                } else {
+                    Own::No
+                }
+            }
             Some(own) if self.is_foreign(&own) => Own::No,
             Some(_) if function.is_method => Own::Perhaps,
             // One of the submission's other modules may be imported under any name.
-            Some(own) if self.codes.len() > 1 && self.has_anywhere(&own, |node| node.ancestor(IMPORTS).is_some()) => Own::Perhaps,
+            Some(own)
+                if self.codes.len() > 1
+                    && self.has_anywhere(&own, |node| node.ancestor(IMPORTS).is_some()) =>
+            {
+                Own::Perhaps
+            }
             Some(_) => Own::No,
         }
     }
@@ -191,46 +323,91 @@ impl<'a> Program<'a> {
     /// is declared with one of its types.
     fn is_foreign(&self, qualifier: &str) -> bool {
         let name = qualifier.rsplit('.').next().unwrap_or(qualifier);
-        let is_class = name.starts_with(char::is_uppercase) && name.chars().all(char::is_alphanumeric) && !self.has_anywhere(name, is_binding);
-        let declared_type = |node: Node<'a>| node.ancestors().take(3).find_map(|outer| outer.field("type")).filter(|_| is_binding(node));
+        let is_class = name.starts_with(char::is_uppercase)
+            && name.chars().all(char::is_alphanumeric)
+            && !self.has_anywhere(name, is_binding);
+        let declared_type = |node: Node<'a>| {
+            node.ancestors()
+                .take(3)
+                .find_map(|outer| outer.field("type"))
+                .filter(|_| is_binding(node))
+        };
         let is_foreign_type = |own: Node| {
-            let first = own.descendants().filter(|part| part.is_word()).find(|part| !part.is_text("std"));
-            first.is_some_and(|first| !self.types.contains(&*first.text()) && !["auto", "var", "unique_ptr", "shared_ptr", "Box", "Option"].contains(&&*first.text()))
+            let first = own
+                .descendants()
+                .filter(|part| part.is_word())
+                .find(|part| !part.is_text("std"));
+            first.is_some_and(|first| {
+                !self.types.contains(&*first.text())
+                    && !["auto", "var", "unique_ptr", "shared_ptr", "Box", "Option"]
+                        .contains(&&*first.text())
+            })
         };
         let is_foreign_variable = matches!(self.syntax, Syntax::Java | Syntax::Cpp)
-            && self.has_anywhere(name, |node| declared_type(node).is_some_and(is_foreign_type))
-            && !self.has_anywhere(name, |node| declared_type(node).is_some_and(|own| !is_foreign_type(own)));
+            && self.has_anywhere(name, |node| {
+                declared_type(node).is_some_and(is_foreign_type)
+            })
+            && !self.has_anywhere(name, |node| {
+                declared_type(node).is_some_and(|own| !is_foreign_type(own))
+            });
         ["std", "ranges", "super", "super()"].contains(&name) || is_class || is_foreign_variable
     }
 
     /// Whether the number of arguments fits, in a language that overloads by it.
     fn fits(&self, call: &Call, function: &Function) -> bool {
-        let list = function.node.descendants().find_map(|node| node.field("parameters"));
+        let list = function
+            .node
+            .descendants()
+            .find_map(|node| node.field("parameters"));
         let Some(list) = list.filter(|_| matches!(self.syntax, Syntax::Java | Syntax::Cpp)) else {
             return true;
         };
         let count = list.children().filter(|own| !own.is_text("void")).count();
-        let optional = list.children().filter(|own| own.kind() == "optional_parameter_declaration").count();
+        let optional = list
+            .children()
+            .filter(|own| own.kind() == "optional_parameter_declaration")
+            .count();
         list.text().contains("...") || (count - optional..=count).contains(&call.arguments.len())
     }
 
     /// The first call that leads back to the function that makes it.
     fn recursion(&self, sureness: Use) -> Option<Place> {
-        let least = if sureness == Use::Certain { Own::Yes } else { Own::Perhaps };
+        let least = if sureness == Use::Certain {
+            Own::Yes
+        } else {
+            Own::Perhaps
+        };
         let mut by_name: HashMap<&str, Vec<usize>> = HashMap::new();
         for (index, function) in self.functions.iter().enumerate() {
             by_name.entry(&function.name).or_default().push(index);
         }
         let calls_of = |caller: &Function<'a>| -> Vec<(usize, usize)> {
-            let inner: Vec<Node> = self.functions.iter().filter(|own| own.file == caller.file && own.node != caller.node && caller.node.contains(own.node)).map(|own| own.node).collect();
-            let words = caller.node.descendants().filter(|node| node.is_word() && by_name.contains_key(&*node.text()) && inner.iter().all(|own| !own.contains(*node)));
+            let inner: Vec<Node> = self
+                .functions
+                .iter()
+                .filter(|own| {
+                    own.file == caller.file
+                        && own.node != caller.node
+                        && caller.node.contains(own.node)
+                })
+                .map(|own| own.node)
+                .collect();
+            let words = caller.node.descendants().filter(|node| {
+                node.is_word()
+                    && by_name.contains_key(&*node.text())
+                    && inner.iter().all(|own| !own.contains(*node))
+            });
             let mut found = Vec::new();
             for call in words.filter_map(Node::as_callee) {
                 let mut targets = by_name[&*call.name.text()].clone();
                 targets.retain(|&target| self.calls(&call, &self.functions[target]) >= least);
                 // Of overloads with as many parameters, only the types would tell which is called.
                 if targets.len() == 1 || sureness == Use::Possible {
-                    found.extend(targets.into_iter().map(|target| (target, call.name.range().start)));
+                    found.extend(
+                        targets
+                            .into_iter()
+                            .map(|target| (target, call.name.range().start)),
+                    );
                 }
             }
             found
@@ -239,7 +416,12 @@ impl<'a> Program<'a> {
         let leads_to = |start: usize, goal: usize| {
             let (mut seen, mut pending) = (HashSet::from([start]), vec![start]);
             while let Some(next) = pending.pop() {
-                pending.extend(graph[next].iter().map(|(target, _)| *target).filter(|target| seen.insert(*target)));
+                pending.extend(
+                    graph[next]
+                        .iter()
+                        .map(|(target, _)| *target)
+                        .filter(|target| seen.insert(*target)),
+                );
             }
             seen.contains(&goal)
         };

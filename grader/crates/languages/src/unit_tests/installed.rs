@@ -23,32 +23,90 @@ pub(super) struct Library {
     jars: &'static [&'static str],
 }
 
-pub(super) const JUNIT4: Library = Library { name: "JUnit 4", debian_package: "junit4", class: "org/junit/runner/JUnitCore", jars: &["junit4", "hamcrest", "hamcrest-core"] };
+pub(super) const JUNIT4: Library = Library {
+    name: "JUnit 4",
+    debian_package: "junit4",
+    class: "org/junit/runner/JUnitCore",
+    jars: &["junit4", "hamcrest", "hamcrest-core"],
+};
 pub(super) const JUNIT5: Library = Library {
     name: "JUnit 5",
     debian_package: "junit5",
     class: "org/junit/platform/launcher/Launcher",
-    jars: &["junit-platform-launcher", "junit-platform-engine", "junit-platform-commons", "junit-jupiter-api", "junit-jupiter-engine", "junit-jupiter-params", "opentest4j", "apiguardian-api", "univocity-parsers"],
+    jars: &[
+        "junit-platform-launcher",
+        "junit-platform-engine",
+        "junit-platform-commons",
+        "junit-jupiter-api",
+        "junit-jupiter-engine",
+        "junit-jupiter-params",
+        "opentest4j",
+        "apiguardian-api",
+        "univocity-parsers",
+    ],
 };
-pub(super) const VINTAGE: Library = Library { name: "JUnit 5", debian_package: "junit5", class: "org/junit/vintage/engine/VintageTestEngine", jars: &["junit-vintage-engine"] };
+pub(super) const VINTAGE: Library = Library {
+    name: "JUnit 5",
+    debian_package: "junit5",
+    class: "org/junit/vintage/engine/VintageTestEngine",
+    jars: &["junit-vintage-engine"],
+};
 /// Each with the package that tests import from it.
 pub(super) const COMPANIONS: [(&str, Library); 3] = [
-    ("org.assertj", Library { name: "AssertJ", debian_package: "libassertj-core-java", class: "org/assertj/core/api/Assertions", jars: &["assertj-core", "byte-buddy"] }),
-    ("org.hamcrest", Library { name: "Hamcrest", debian_package: "libhamcrest-java", class: "org/hamcrest/Matcher", jars: &["hamcrest"] }),
-    ("org.mockito", Library { name: "Mockito", debian_package: "libmockito-java", class: "org/mockito/Mockito", jars: &["mockito-core", "byte-buddy", "byte-buddy-agent", "objenesis"] }),
+    (
+        "org.assertj",
+        Library {
+            name: "AssertJ",
+            debian_package: "libassertj-core-java",
+            class: "org/assertj/core/api/Assertions",
+            jars: &["assertj-core", "byte-buddy"],
+        },
+    ),
+    (
+        "org.hamcrest",
+        Library {
+            name: "Hamcrest",
+            debian_package: "libhamcrest-java",
+            class: "org/hamcrest/Matcher",
+            jars: &["hamcrest"],
+        },
+    ),
+    (
+        "org.mockito",
+        Library {
+            name: "Mockito",
+            debian_package: "libmockito-java",
+            class: "org/mockito/Mockito",
+            jars: &[
+                "mockito-core",
+                "byte-buddy",
+                "byte-buddy-agent",
+                "objenesis",
+            ],
+        },
+    ),
 ];
 
 pub(super) fn missing(name: &str, command: impl Into<String>) -> Error {
-    Error::MissingFramework { name: name.to_owned(), command: command.into() }
+    Error::MissingFramework {
+        name: name.to_owned(),
+        command: command.into(),
+    }
 }
 
 impl Library {
     pub fn system_jars(&self) -> Result<Vec<String>, Error> {
         let paths = self.jars.iter().map(|name| format!("{JARS}/{name}.jar"));
-        let found: Vec<_> = paths.clone().filter(|path| Path::new(path).is_file()).collect();
+        let found: Vec<_> = paths
+            .clone()
+            .filter(|path| Path::new(path).is_file())
+            .collect();
         match found.first() == paths.take(1).next().as_ref() {
             true => Ok(found),
-            false => Err(missing(self.name, format!("apt install {}", self.debian_package))),
+            false => Err(missing(
+                self.name,
+                format!("apt install {}", self.debian_package),
+            )),
         }
     }
 }
@@ -57,11 +115,21 @@ impl Library {
 pub(super) fn header(framework: &Framework) -> Result<String, Error> {
     let (name, package, headers): (_, _, &[&str]) = match framework {
         Framework::Gtest => ("GoogleTest", "libgtest-dev", &["gtest/gtest.h"]),
-        Framework::Catch2 => ("Catch2", "catch2", &["catch2/catch_all.hpp", "catch2/catch.hpp"]),
+        Framework::Catch2 => (
+            "Catch2",
+            "catch2",
+            &["catch2/catch_all.hpp", "catch2/catch.hpp"],
+        ),
         _ => ("doctest", "doctest-dev", &["doctest/doctest.h"]),
     };
-    let mut paths = HEADERS.iter().flat_map(|folder| headers.iter().map(move |header| format!("{folder}/{header}")));
-    paths.find(|path| Path::new(path).is_file()).ok_or_else(|| missing(name, format!("apt install {package}")))
+    let mut paths = HEADERS.iter().flat_map(|folder| {
+        headers
+            .iter()
+            .map(move |header| format!("{folder}/{header}"))
+    });
+    paths
+        .find(|path| Path::new(path).is_file())
+        .ok_or_else(|| missing(name, format!("apt install {package}")))
 }
 
 pub(super) fn check_node(tools: &Tools) -> Result<(), Error> {
@@ -106,7 +174,11 @@ pub(crate) fn installed(finder: &Finder, sandbox: &mut Sandbox) -> Vec<Toolchain
                 other => ToolError::Fails { path: framework.name().into(), said: other.to_string() },
             })
         });
-        Some(Toolchain { id: framework.name().into(), name: framework.name().into(), version })
+        Some(Toolchain {
+            id: framework.name().into(),
+            name: framework.name().into(),
+            version,
+        })
     };
     Framework::NAMED.iter().filter_map(&mut describe).collect()
 }

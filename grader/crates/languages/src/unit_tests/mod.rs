@@ -17,8 +17,8 @@ use blake3::Hash;
 use salto_model::{BuildCommand, BuildNote, Case, Framework, Suite, UnitTests};
 use serde::Serialize;
 
-pub use self::files::{framework_of, is_framework_file, is_test_file};
 pub(crate) use self::files::is_set_aside;
+pub use self::files::{framework_of, is_framework_file, is_test_file};
 pub(crate) use self::installed::installed;
 pub use self::list::read_test_list;
 use crate::compile::{Attempt, OUT, Runner, Step, capped};
@@ -34,8 +34,14 @@ use crate::{Error, Language, Request, Role, data_files, repair, toolchain};
 /// The unit tests that `request` is built with. A suite that also has cases with inputs needs a
 /// program that runs by itself, so the judge asks for a second build, without those cases.
 pub(crate) fn of<'a>(request: &Request<'a>) -> Option<&'a UnitTests> {
-    let is_wanted = request.role == Role::Submission && !request.suite.cases.iter().any(Case::has_input);
-    request.suite.build.unit_tests.as_ref().filter(|_| is_wanted)
+    let is_wanted =
+        request.role == Role::Submission && !request.suite.cases.iter().any(Case::has_input);
+    request
+        .suite
+        .build
+        .unit_tests
+        .as_ref()
+        .filter(|_| is_wanted)
 }
 
 /// [`UnitTests`], read into memory.
@@ -54,13 +60,22 @@ impl TestBuild {
     /// Also makes `custom` name the command that runs the tests, or none.
     pub fn new(suite: &Suite, tests: &UnitTests, custom: &mut CustomBuild) -> Result<Self, Error> {
         let mut files = read_teachers(&suite.name, tests)?;
-        let others = custom.files.iter().filter(|other| files.iter().all(|file| file.path != other.path));
+        let others = custom
+            .files
+            .iter()
+            .filter(|other| files.iter().all(|file| file.path != other.path));
         files.extend(others.cloned().collect::<Vec<_>>());
         custom.command = match &tests.framework {
             Framework::Command { command, .. } => {
-                let first = custom.command.iter().map(|build| format!("({}\n) || exit\n", build.command));
+                let first = custom
+                    .command
+                    .iter()
+                    .map(|build| format!("({}\n) || exit\n", build.command));
                 custom.files.clone_from(&files);
-                Some(BuildCommand { command: first.chain([command.clone()]).collect(), program: Vec::new() })
+                Some(BuildCommand {
+                    command: first.chain([command.clone()]).collect(),
+                    program: Vec::new(),
+                })
             }
             _ => None,
         };
@@ -69,13 +84,16 @@ impl TestBuild {
             files,
             starters: File::read_all(&suite.name, &tests.starters, Origin::Program)?,
             solution_paths: tests.solution_paths.clone(),
-            system_jars: toolchain::stamp_of(installed::JARS.as_ref()).filter(|_| tests.framework == Framework::Junit),
+            system_jars: toolchain::stamp_of(installed::JARS.as_ref())
+                .filter(|_| tests.framework == Framework::Junit),
         })
     }
 
     /// The teacher's files that hold tests.
     fn test_files(&self) -> impl Iterator<Item = &File> {
-        self.files.iter().filter(|file| files::holds_tests(&self.framework, file))
+        self.files
+            .iter()
+            .filter(|file| files::holds_tests(&self.framework, file))
     }
 }
 
@@ -83,7 +101,8 @@ impl TestBuild {
 fn read_teachers(problem: &str, tests: &UnitTests) -> Result<Vec<File>, Error> {
     let mut files = File::read_all(problem, &tests.files, Origin::Package)?;
     for file in &mut files {
-        let declares_encoding = file.extension() == "py" && regex!(r"\A(?:.*\n)?#.*coding[:=]").is_match(&text(file));
+        let declares_encoding =
+            file.extension() == "py" && regex!(r"\A(?:.*\n)?#.*coding[:=]").is_match(&text(file));
         if files::is_code(&file.path) && !declares_encoding {
             file.set_bytes(salto_files::to_text(file.bytes()).into_bytes());
         }
@@ -106,9 +125,16 @@ struct TestedCopy<'a> {
     notes: Vec<BuildNote>,
 }
 
-pub(crate) fn build(mut runner: Runner, inputs: &Inputs, tests: &TestBuild) -> Result<Product, Error> {
+pub(crate) fn build(
+    mut runner: Runner,
+    inputs: &Inputs,
+    tests: &TestBuild,
+) -> Result<Product, Error> {
     let (own, mut notes) = files::without_tests(&inputs.files, tests);
-    let language = inputs.kind.language().filter(|_| inputs.custom.command.is_none());
+    let language = inputs
+        .kind
+        .language()
+        .filter(|_| inputs.custom.command.is_none());
     let Some(language) = language else {
         let mut product = scripts::command(inputs, tests, &own);
         product.record.notes = notes;
@@ -123,7 +149,14 @@ pub(crate) fn build(mut runner: Runner, inputs: &Inputs, tests: &TestBuild) -> R
         repair::convert_encodings(&mut copy);
     }
     notes.append(&mut copy.notes);
-    let mut copy = TestedCopy { runner: runner.reborrow(), inputs, tests, language, own: copy.files, notes };
+    let mut copy = TestedCopy {
+        runner: runner.reborrow(),
+        inputs,
+        tests,
+        language,
+        own: copy.files,
+        notes,
+    };
     let mut product = match tests.framework {
         Framework::Unittest | Framework::Pytest => scripts::python(&mut copy)?,
         Framework::Node => scripts::node(&mut copy)?,
@@ -142,12 +175,20 @@ impl TestedCopy<'_> {
     /// The path of one of the language's tools.
     fn tool(&self, name: &str) -> String {
         let found = self.inputs.tools.get(name);
-        found.map_or_else(|| name.to_owned(), |tool| tool.path.to_string_lossy().into_owned())
+        found.map_or_else(
+            || name.to_owned(),
+            |tool| tool.path.to_string_lossy().into_owned(),
+        )
     }
 
     /// Runs a compiler, and keeps what it leaves in [`OUT`].
     fn run(&mut self, argv: Vec<String>, files: &[File]) -> Result<Attempt, Error> {
-        self.runner.run(Step { argv, files, keep: OUT, also_readable: None })
+        self.runner.run(Step {
+            argv,
+            files,
+            keep: OUT,
+            also_readable: None,
+        })
     }
 
     fn key(&self, step: &str, parts: &impl Serialize) -> Hash {
@@ -162,18 +203,38 @@ impl TestedCopy<'_> {
             file.executable = file.can_be_executed();
             Some(file)
         };
-        let files = record.launch?.data.iter().map(read).collect::<Option<_>>()?;
-        Some(Attempt { log: record.log, files, ..Attempt::success() })
+        let files = record
+            .launch?
+            .data
+            .iter()
+            .map(read)
+            .collect::<Option<_>>()?;
+        Some(Attempt {
+            log: record.log,
+            files,
+            ..Attempt::success()
+        })
     }
 
     fn remember(&self, key: Hash, log: &str, files: &[File]) -> Result<(), Error> {
         let data = files.iter().map(|file| file.path.clone()).collect();
-        let record = Record { log: log.to_owned(), launch: Some(Launch { data, ..Launch::default() }), ..Record::default() };
+        let record = Record {
+            log: log.to_owned(),
+            launch: Some(Launch {
+                data,
+                ..Launch::default()
+            }),
+            ..Record::default()
+        };
         stored::save(self.runner.store, key, &record, files).map(drop)
     }
 
     /// Does a step that other submissions may share, unless that has been done. Others wait for it.
-    fn once(&mut self, key: Hash, step: impl FnOnce(&mut Self) -> Result<Attempt, Error>) -> Result<Attempt, Error> {
+    fn once(
+        &mut self,
+        key: Hash,
+        step: impl FnOnce(&mut Self) -> Result<Attempt, Error>,
+    ) -> Result<Attempt, Error> {
         if let Some(done) = self.recall(key) {
             return Ok(done);
         }
@@ -191,27 +252,49 @@ impl TestedCopy<'_> {
     /// The build that `argv` starts. Its runs find all data files in their working folder, and the
     /// code too if that is interpreted.
     fn product(&mut self, argv: Vec<String>, mut files: Vec<File>, log: &str) -> Product {
-        let is_interpreted = matches!(self.tests.framework, Framework::Unittest | Framework::Pytest | Framework::Node);
+        let is_interpreted = matches!(
+            self.tests.framework,
+            Framework::Unittest | Framework::Pytest | Framework::Node
+        );
         let is_code = |file: &&File| self.language.owns(&file.path);
         let is_data = |file: &&File| !is_code(file) && !file.is_elf() && file.extension() != "jar";
         let (mut data, note) = data_files::within_limits(self.own.iter().filter(is_data).collect());
         let all = || self.own.iter().chain(&self.tests.files);
-        let given = self.tests.files.iter().filter(is_data).chain(all().filter(is_code).filter(|_| is_interpreted));
+        let given = self
+            .tests
+            .files
+            .iter()
+            .filter(is_data)
+            .chain(all().filter(is_code).filter(|_| is_interpreted));
         data.extend(given.map(|file| file.path.clone()));
         files.extend(all().filter(|file| data.contains(&file.path)).cloned());
         data.retain(|path| !self.inputs.case_extras.files.contains(path));
         let sources: Vec<_> = self.own.iter().filter(is_code).map(File::name).collect();
-        let own_env = [toolchain::search_path(&self.inputs.tools), ("SALTO_SOURCES".into(), sources.join(":"))];
+        let own_env = [
+            toolchain::search_path(&self.inputs.tools),
+            ("SALTO_SOURCES".into(), sources.join(":")),
+        ];
         let launch = Launch {
             argv,
-            env: own_env.into_iter().chain(self.language.env.clone()).collect(),
+            env: own_env
+                .into_iter()
+                .chain(self.language.env.clone())
+                .collect(),
             reads: toolchain::readable(self.inputs.tools.values()),
             data,
             out_of_memory: self.language.out_of_memory.clone(),
             ..Launch::default()
         };
         self.notes.extend(note);
-        Product { record: Record { log: capped(log), launch: Some(launch), ..Record::default() }, files, is_provisional: false }
+        Product {
+            record: Record {
+                log: capped(log),
+                launch: Some(launch),
+                ..Record::default()
+            },
+            files,
+            is_provisional: false,
+        }
     }
 }
 

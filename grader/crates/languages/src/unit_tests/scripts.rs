@@ -2,62 +2,132 @@
 
 use salto_model::Framework;
 
-use super::{TestBuild, TestedCopy, files, installed, words};
+use super::{TestBuild, TestedCopy, files, installed, text, words};
 use crate::compile::{Compiler, capped};
 use crate::executable::Launch;
 use crate::file::File;
 use crate::inputs::Inputs;
+use crate::refusal::Refusal;
 use crate::stored::{Product, Record};
 use crate::working_copy::{Repairs, WorkingCopy};
-use crate::{Error, Syntax, script, toolchain};
+use crate::{Error, Syntax, path, script, toolchain};
 
 /// A module that tests import and that is not installed is the submission's to supply, unless it is one of these.
 const PYTHON_PACKAGES: &[&str] = &[
-    "pytest", "gradescope_utils", "hypothesis", "mock", "parameterized", "timeout_decorator", "numpy", "scipy", "pandas", "matplotlib", "sklearn",
+    "pytest",
+    "gradescope_utils",
+    "hypothesis",
+    "mock",
+    "parameterized",
+    "timeout_decorator",
+    "numpy",
+    "scipy",
+    "pandas",
+    "matplotlib",
+    "sklearn",
 ];
 
 impl TestedCopy<'_> {
     /// A compile error, if one of the submission's files at these paths has a syntax error.
     fn check_syntax(&mut self, paths: &[String]) -> Result<Option<Product>, Error> {
-        let mut files: Vec<File> = self.own.iter().filter(|file| paths.contains(&file.path)).cloned().collect();
+        let mut files: Vec<File> = self
+            .own
+            .iter()
+            .filter(|file| paths.contains(&file.path))
+            .cloned()
+            .collect();
         let Some(command) = self.language.compile.as_ref().filter(|_| !files.is_empty()) else {
             return Ok(None);
         };
         // It says whether `.js` files are modules.
-        files.extend(self.own.iter().chain(&self.tests.files).filter(|file| file.name() == "package.json").cloned());
+        files.extend(
+            self.own
+                .iter()
+                .chain(&self.tests.files)
+                .filter(|file| file.name() == "package.json")
+                .cloned(),
+        );
         files.extend(File::generated_from(&self.language.files));
-        let copy = WorkingCopy::new(self.language, files, Repairs::None, &self.inputs.case_extras, None);
-        let attempt = Compiler::new(self.runner.reborrow(), self.language, command, Repairs::None)?.compile_as_is(&copy, &[])?;
-        let record = Record { log: capped(&attempt.log), ..Record::default() };
-        Ok((!attempt.succeeded).then(|| Product { record, ..Product::default() }))
+        let copy = WorkingCopy::new(
+            self.language,
+            files,
+            Repairs::None,
+            &self.inputs.case_extras,
+            None,
+        );
+        let attempt = Compiler::new(
+            self.runner.reborrow(),
+            self.language,
+            command,
+            Repairs::None,
+        )?
+        .compile_as_is(&copy, &[])?;
+        let record = Record {
+            log: capped(&attempt.log),
+            ..Record::default()
+        };
+        Ok((!attempt.succeeded).then(|| Product {
+            record,
+            ..Product::default()
+        }))
     }
 
     fn test_paths(&self) -> Vec<String> {
-        self.tests.test_files().map(|file| file.path.clone()).collect()
+        self.tests
+            .test_files()
+            .map(|file| file.path.clone())
+            .collect()
     }
 }
 
 /// The modules that the teacher's files import and that are not installed, each with the names that are taken from it.
 fn missing_modules(copy: &mut TestedCopy) -> Result<Vec<Vec<String>>, Error> {
-    let mut files: Vec<File> = copy.tests.files.iter().filter(|file| file.extension() == "py").cloned().collect();
+    let mut files: Vec<File> = copy
+        .tests
+        .files
+        .iter()
+        .filter(|file| file.extension() == "py")
+        .cloned()
+        .collect();
     let mut argv = words([&copy.tool("python3"), ".salto/survey.py"]);
     argv.extend(files.iter().map(|file| file.path.clone()));
-    files.push(File::generated(".salto/survey.py", include_str!("drivers/survey.py")));
-    files.extend((copy.tests.framework == Framework::Pytest).then(|| File::generated(".salto/pytest", "")));
-    let survey = copy.once(copy.key("imports of tests", &files), |copy| copy.run(argv, &files))?;
+    files.push(File::generated(
+        ".salto/survey.py",
+        include_str!("drivers/survey.py"),
+    ));
+    files.extend(
+        (copy.tests.framework == Framework::Pytest).then(|| File::generated(".salto/pytest", "")),
+    );
+    let survey = copy.once(copy.key("imports of tests", &files), |copy| {
+        copy.run(argv, &files)
+    })?;
     if !survey.succeeded {
         return Err(Error::BrokenTests(format!("\n{}", capped(&survey.log))));
     }
-    let lines = survey.log.lines().filter_map(|line| line.strip_prefix("missing "));
-    Ok(lines.map(|line| line.split(' ').map(String::from).collect()).collect())
+    let lines = survey
+        .log
+        .lines()
+        .filter_map(|line| line.strip_prefix("missing "));
+    Ok(lines
+        .map(|line| line.split(' ').map(String::from).collect())
+        .collect())
 }
 
 pub(super) fn python(copy: &mut TestedCopy) -> Result<Product, Error> {
     let (mut wanted, mut modules) = (Vec::new(), Vec::new());
     for import in missing_modules(copy)? {
-        let (path, top) = (import[0].replace('.', "/"), import[0].split('.').next().unwrap_or_default());
+        let (path, top) = (
+            import[0].replace('.', "/"),
+            import[0].split('.').next().unwrap_or_default(),
+        );
         let folder = format!("{path}/");
-        let in_package: Vec<_> = copy.tests.solution_paths.iter().filter(|own| own.starts_with(&folder)).cloned().collect();
+        let in_package: Vec<_> = copy
+            .tests
+            .solution_paths
+            .iter()
+            .filter(|own| own.starts_with(&folder))
+            .cloned()
+            .collect();
         if PYTHON_PACKAGES.contains(&top) && copy.inputs.custom.libraries.is_empty() {
             return Err(installed::missing_python_package(top));
         } else if !in_package.is_empty() {
@@ -69,11 +139,46 @@ pub(super) fn python(copy: &mut TestedCopy) -> Result<Product, Error> {
         }
         modules.push(top.to_owned());
     }
+    // The reference shows which imports are the submission's, and which files are opened or started by name.
+    let known: Vec<_> = copy
+        .tests
+        .solution_paths
+        .iter()
+        .filter(|own| own.ends_with(".py"))
+        .collect();
+    let is_known = |own: &String| {
+        known
+            .iter()
+            .any(|other| path::name(other) == path::name(own))
+    };
+    let named = known.iter().filter(|own| {
+        copy.tests
+            .files
+            .iter()
+            .any(|file| text(file).contains(path::name(own)))
+    });
+    if wanted.iter().any(is_known) {
+        wanted.retain(is_known);
+    } else if wanted.is_empty() || named.count() > 0 {
+        wanted = known.iter().map(|&own| own.clone()).collect();
+    }
     copy.place(wanted.clone());
+    if !known.is_empty()
+        && !copy.own.is_empty()
+        && copy.own.iter().all(|file| !wanted.contains(&file.path))
+        && !wanted.is_empty()
+    {
+        wanted.dedup();
+        return Ok(Refusal::LacksNames(format!("`{}`", wanted.join("`, `"))).into());
+    }
     if let Some(error) = copy.check_syntax(&wanted)? {
         return Ok(error);
     }
-    let mut argv = words([&copy.tool("python3"), "{build}/.salto/driver.py", copy.tests.framework.name()]);
+    let mut argv = words([
+        &copy.tool("python3"),
+        "{build}/.salto/driver.py",
+        copy.tests.framework.name(),
+    ]);
     argv.extend(copy.test_paths());
     let driver = File::generated(".salto/driver.py", include_str!("drivers/driver.py"));
     let mut product = copy.product(argv, vec![driver], "");
@@ -86,15 +191,32 @@ pub(super) fn python(copy: &mut TestedCopy) -> Result<Product, Error> {
 pub(super) fn node(copy: &mut TestedCopy) -> Result<Product, Error> {
     installed::check_node(&copy.inputs.tools)?;
     let mut wanted = Vec::new();
-    for file in copy.tests.files.iter().filter(|file| copy.language.owns(&file.path)) {
-        wanted.extend(file.code(Syntax::Javascript).imports().iter().map(|(_, path)| files::resolve(file, path)));
+    for file in copy
+        .tests
+        .files
+        .iter()
+        .filter(|file| copy.language.owns(&file.path))
+    {
+        wanted.extend(
+            file.code(Syntax::Javascript)
+                .imports()
+                .iter()
+                .map(|(_, path)| files::resolve(file, path)),
+        );
     }
-    wanted.retain(|path| copy.language.owns(path) && copy.tests.files.iter().all(|file| file.path != *path));
+    wanted.retain(|path| {
+        copy.language.owns(path) && copy.tests.files.iter().all(|file| file.path != *path)
+    });
     copy.place(wanted.clone());
     if let Some(error) = copy.check_syntax(&wanted)? {
         return Ok(error);
     }
-    let mut argv = words([&copy.tool("node"), "--max-old-space-size={memory-96}", "--v8-pool-size=1", "{build}/.salto/driver.cjs"]);
+    let mut argv = words([
+        &copy.tool("node"),
+        "--max-old-space-size={memory-96}",
+        "--v8-pool-size=1",
+        "{build}/.salto/driver.cjs",
+    ]);
     argv.extend(copy.test_paths());
     let driver = File::generated(".salto/driver.cjs", include_str!("drivers/driver.cjs"));
     Ok(copy.product(argv, vec![driver], ""))
@@ -102,28 +224,69 @@ pub(super) fn node(copy: &mut TestedCopy) -> Result<Product, Error> {
 
 /// The submission's tree with the teacher's files laid over it. The command does any compiling.
 pub(super) fn command(inputs: &Inputs, tests: &TestBuild, own: &[File]) -> Product {
-    let mut files: Vec<File> = own.iter().filter(|file| !file.is_elf() && !["o", "class"].contains(&file.extension())).cloned().collect();
+    let mut files: Vec<File> = own
+        .iter()
+        .filter(|file| !file.is_elf() && !["o", "class"].contains(&file.extension()))
+        .cloned()
+        .collect();
     let mut folders = Vec::new();
     if let Framework::Command { report, .. } = &tests.framework {
         // A report that was handed in must not stand in for the real one.
-        files.retain(|file| !std::path::Path::new(&file.path).starts_with(report) && !report.starts_with(&file.path));
-        folders.extend(report.parent().filter(|folder| !folder.as_os_str().is_empty()).map(|folder| folder.to_string_lossy().into_owned()));
+        files.retain(|file| {
+            !std::path::Path::new(&file.path).starts_with(report) && !report.starts_with(&file.path)
+        });
+        folders.extend(
+            report
+                .parent()
+                .filter(|folder| !folder.as_os_str().is_empty())
+                .map(|folder| folder.to_string_lossy().into_owned()),
+        );
     }
     files.extend(tests.files.iter().chain(&inputs.custom.libraries).cloned());
     for file in &mut files {
         file.executable |= file.can_be_executed();
     }
-    let command = inputs.custom.command.as_ref().map_or("", |own| &own.command);
-    let mut argv = words(["/bin/sh", "-c", &format!("[ $# = 0 ] || mkdir -p -- \"$@\"\n{command}"), "sh"]);
+    let command = inputs
+        .custom
+        .command
+        .as_ref()
+        .map_or("", |own| &own.command);
+    let mut argv = words([
+        "/bin/sh",
+        "-c",
+        &format!("[ $# = 0 ] || mkdir -p -- \"$@\"\n{command}"),
+        "sh",
+    ]);
     argv.extend(folders);
-    let language_env = inputs.kind.language().into_iter().flat_map(|language| language.env.clone());
+    let language_env = inputs
+        .kind
+        .language()
+        .into_iter()
+        .flat_map(|language| language.env.clone());
     let launch = Launch {
         argv,
-        env: [toolchain::search_path(&inputs.tools)].into_iter().chain(language_env).collect(),
+        env: [toolchain::search_path(&inputs.tools)]
+            .into_iter()
+            .chain(language_env)
+            .collect(),
         reads: toolchain::readable(inputs.tools.values()),
-        data: files.iter().map(|file| file.path.clone()).filter(|path| !inputs.case_extras.files.contains(path)).collect(),
-        out_of_memory: script::OUT_OF_MEMORY.iter().map(|&words| words.into()).collect(),
+        data: files
+            .iter()
+            .map(|file| file.path.clone())
+            .filter(|path| !inputs.case_extras.files.contains(path))
+            .collect(),
+        out_of_memory: script::OUT_OF_MEMORY
+            .iter()
+            .map(|&words| words.into())
+            .collect(),
         ..Launch::default()
     };
-    Product { record: Record { launch: Some(launch), ..Record::default() }, files, is_provisional: false }
+    Product {
+        record: Record {
+            launch: Some(launch),
+            ..Record::default()
+        },
+        files,
+        is_provisional: false,
+    }
 }

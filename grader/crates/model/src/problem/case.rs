@@ -46,7 +46,10 @@ pub struct Case {
 impl Case {
     /// Whether it runs the submission on an input of its own, as unit tests and checks do not.
     pub fn has_input(&self) -> bool {
-        !matches!(self.invocation, Invocation::UnitTest(_) | Invocation::Check(_))
+        !matches!(
+            self.invocation,
+            Invocation::UnitTest(_) | Invocation::Check(_)
+        )
     }
 
     /// A secret case worth one point, with nothing special about it.

@@ -57,7 +57,15 @@ pub enum Framework {
 impl Framework {
     /// Those that have a name.
     pub const NAMED: [Self; 9] = [
-        Self::Unittest, Self::Pytest, Self::Junit, Self::Catch2, Self::Gtest, Self::Doctest, Self::Unity, Self::Node, Self::Cargo,
+        Self::Unittest,
+        Self::Pytest,
+        Self::Junit,
+        Self::Catch2,
+        Self::Gtest,
+        Self::Doctest,
+        Self::Unity,
+        Self::Node,
+        Self::Cargo,
     ];
 
     /// Its name in `salto.yaml`.
@@ -87,7 +95,10 @@ impl Framework {
 
     /// Whether its tests' ids start with their files and classes, with `::` after each.
     pub fn has_scoped_ids(&self) -> bool {
-        !matches!(self, Self::Catch2 | Self::Gtest | Self::Doctest | Self::Node)
+        !matches!(
+            self,
+            Self::Catch2 | Self::Gtest | Self::Doctest | Self::Node
+        )
     }
 }
 

@@ -97,7 +97,12 @@ pub fn judgement(suite: &Suite, judgement: &Judgement, reveal: Reveal, every_cas
     };
     let (told, mut others): (Vec<_>, Vec<_>) = failures.iter().copied().partition(is_told);
     // Unit tests and checks have rows of their own.
-    others.retain(|case| suite.cases.get(case.index).is_none_or(|own| own.has_input()));
+    others.retain(|case| {
+        suite
+            .cases
+            .get(case.index)
+            .is_none_or(|own| own.has_input())
+    });
     for case in told {
         let (name, words) = (
             one_line(&reader.case_name(suite, judgement, case.index)),
@@ -259,7 +264,9 @@ fn failure(suite: &Suite, judgement: &Judgement, result: &CaseResult, reader: Re
         .map(|command| quote("command:", command))
         .collect::<String>();
     text += &match (input_preview(suite, result.index), case.input.path()) {
-        (Ok(Some(input)), _) if input.is_empty() && (command.is_some() || !case.has_input()) => String::new(),
+        (Ok(Some(input)), _) if input.is_empty() && (command.is_some() || !case.has_input()) => {
+            String::new()
+        }
         (Ok(Some(input)), _) => quote("input:", &input),
         (_, Some(path)) => format!(
             "  input: too large to show; see {}\n",
@@ -295,7 +302,12 @@ fn detail_with(detail: &Detail, cause: Option<String>, shown: bool) -> String {
         _ => format!("  {}\n", one_line(&cause)),
     }));
     if shown {
-        text.extend(detail.diagnosis.iter().map(|found| format!("  {}\n", paint(BOLD, one_line(&found.to_string())))));
+        text.extend(
+            detail
+                .diagnosis
+                .iter()
+                .map(|found| format!("  {}\n", paint(BOLD, one_line(&found.to_string())))),
+        );
         text.extend(detail.difference.as_ref().map(difference));
         let stderr: Vec<_> = detail.stderr.lines().collect();
         let stderr = stderr[stderr.len().saturating_sub(STDERR_LINES)..].join("\n");

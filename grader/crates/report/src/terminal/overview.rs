@@ -51,11 +51,9 @@ impl<'a> Overview<'a> {
             .statement
             .clone()
             .filter(|path| path.extension().is_none_or(|end| end != "pdf"));
-        let samples = problem
-            .suite
-            .cases
-            .iter()
-            .filter(|case| case.sample && case.input.exists() && case.answer.exists());
+        let samples = problem.suite.cases.iter().filter(|case| {
+            case.sample && case.has_input() && case.input.exists() && case.answer.exists()
+        });
         Ok(Self {
             problem,
             starters: Vec::new(),
@@ -164,6 +162,11 @@ impl fmt::Display for Overview<'_> {
             writeln!(f, "  Python's recursion limit: {depth}")?;
         }
         let judged = match &suite.checker {
+            _ if suite.build.unit_tests.is_some()
+                && !suite.cases.iter().any(|case| case.has_input()) =>
+            {
+                "judged by unit tests".to_owned()
+            }
             _ if suite.interactor.is_some() => "interactive".to_owned(),
             Some(Checker::Compare(comparison)) => {
                 let own = suite.cases.last().and_then(|case| case.comparison.as_ref());
@@ -172,6 +175,21 @@ impl fmt::Display for Overview<'_> {
             _ => "judged by a checker program".to_owned(),
         };
         writeln!(f, "  output:   {judged}")?;
+        let scored = suite
+            .cases
+            .iter()
+            .filter(|case| !case.has_input() && case.has_public_name);
+        let rows: Vec<_> = scored
+            .map(|case| {
+                vec![
+                    one_line(&case.name),
+                    case.score.maximum().map(mark).unwrap_or_default(),
+                ]
+            })
+            .collect();
+        if !rows.is_empty() {
+            write!(f, "\n{}", table(&["test", "points"], rows, 1))?;
+        }
         let row = |group: &Group| {
             vec![
                 one_line(&group.name),

@@ -67,7 +67,9 @@ fn load(package: &Package) -> Result<Problem> {
     if !unit_tests::is_exercism(&package.root) {
         gather(package, &package.root, "", None, &mut pairs)?;
     }
-    let has_pair = pairs.iter().any(|((key, _), pair)| pair.input.is_some() && !pair.answers.is_empty() && !key.starts_with("src/"));
+    let has_pair = pairs.iter().any(|((key, _), pair)| {
+        pair.input.is_some() && !pair.answers.is_empty() && !key.starts_with("src/")
+    });
     if found.is_none() && !has_pair && listed.entries.is_empty() && !package.settings.has_spec() {
         found = unit_tests::unstated(package)?;
     }
@@ -82,7 +84,8 @@ fn load(package: &Package) -> Result<Problem> {
     }
     let has_spec = package.settings.has_spec();
     if cases.is_empty()
-        && listed.entries.is_empty() && found.is_none()
+        && listed.entries.is_empty()
+        && found.is_none()
         && !(has_spec && package.options.allow_missing_data)
     {
         let cause = match has_spec {
@@ -138,8 +141,8 @@ fn load(package: &Package) -> Result<Problem> {
     problem.plan = Some(plan).filter(|plan| !plan.cases.is_empty());
     icpc::add_examples_to_plain_folder(package, &mut problem)?;
     if let Some(found) = found {
- found.add_to(package, &mut problem);
-}
+        found.add_to(package, &mut problem);
+    }
     let has_reference = package.settings.reference.is_some()
         || problem.examples.iter().any(|example| example.accepted);
     if let Some(node) = listed.needs_reference.filter(|_| !has_reference) {

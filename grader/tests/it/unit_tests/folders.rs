@@ -1,0 +1,130 @@
+//! Folders with no `salto.yaml`, and whose fault it is when tests do not build.
+
+use super::{column, example, have_file, have_module};
+use crate::workspace::{Workspace, have};
+
+const TESTS: &str = "import unittest\nfrom twice import twice\nclass Twice(unittest.TestCase):\n    def test_one(self): self.assertEqual(twice(1), 2)\n    def test_two(self): self.assertEqual(twice(2), 4)\n    @unittest.skip('later')\n    def test_off(self): pass\n";
+
+#[test]
+fn an_exercise_of_exercism_is_graded_as_it_is() {
+    if have("python3") {
+        let workspace = Workspace::sharing_builds();
+        workspace
+            .write("p/.meta/config.json", r#"{"files": {"solution": ["twice.py"], "test": ["twice_test.py"], "example": [".meta/example.py"]}}"#)
+            .write("p/.meta/example.py", "def twice(n): return 2 * n\n")
+            .write("p/twice.py", "def twice(n): pass\n")
+            .write("p/twice_test.py", TESTS);
+        workspace
+            .salto(&["judge", "p", "p/.meta/example.py"])
+            .exits(0)
+            .says("100/100")
+            .says("switched off, so not scored: test_off")
+            .never_says("not used");
+        assert_eq!(workspace.judge(&["p", "p"])["score"], 0);
+    }
+}
+
+#[test]
+fn a_class_is_graded_on_a_maven_layout_and_each_student_against_their_own_constants() {
+    if !have_file("/usr/share/java/junit-jupiter-api.jar") {
+        return;
+    }
+    let (workspace, problem) = (Workspace::sharing_builds(), example("account-junit"));
+    let model =
+        std::fs::read_to_string(example("account-junit/src/main/java/bank/Account.java")).unwrap();
+    workspace
+        .write(
+            "class/one/src/main/java/bank/Account.java",
+            model.replace("+= amount", "= amount"),
+        )
+        .write(
+            "class/one/src/test/java/bank/AccountTest.java",
+            "package bank;\nclass AccountTest { @org.junit.jupiter.api.Test void passes() {} }\n",
+        )
+        .write(
+            "class/three/Account.java",
+            model.replace("balance()", "total()"),
+        )
+        .write("class/two/Account.java", model.replace("100", "99"));
+    let graded = workspace
+        .salto(&[
+            "grade",
+            &problem,
+            "--submissions",
+            "class",
+            "--out",
+            "marks",
+            "--json",
+        ])
+        .exits(0)
+        .json();
+    let results = graded["results"].as_array().unwrap();
+    let scores: Vec<_> = results
+        .iter()
+        .map(|result| result["score"].as_f64().unwrap())
+        .collect();
+    assert_eq!(scores, [100.0, 0.0, 80.0], "{graded}");
+    let log = results[1]["compiler_log"].as_str().unwrap();
+    assert!(
+        log.contains("tests use `balance()`, which the submission does not define")
+            && !log.contains("assertEquals"),
+        "{log}"
+    );
+}
+
+#[test]
+fn a_test_of_github_classroom_that_calls_a_framework_earns_its_points_if_all_that_it_runs_pass() {
+    if have_module("pytest") {
+        let workspace = Workspace::sharing_builds();
+        let tests = r#"{"tests": [{"name": "first", "setup": "sudo -H pip3 install pytest", "run": "pytest -k one", "points": 4},
+            {"name": "all", "run": "python3 -m pytest test_twice.py", "points": 6}]}"#;
+        workspace
+            .write("p/.github/classroom/autograding.json", tests)
+            .write("p/test_twice.py", TESTS)
+            .write("twice.py", "def twice(n): return 2\n");
+        let result = workspace.judge(&["p", "twice.py"]);
+        assert_eq!(
+            (&result["score"], &result["max_score"]),
+            (&4.into(), &10.into())
+        );
+        assert_eq!(column(&result, "verdict"), ["AC", "AC", "WA"]);
+    }
+}
+
+#[test]
+fn tests_that_do_not_load_with_the_reference_are_the_teachers_mistake() {
+    if have("python3") {
+        let workspace = Workspace::sharing_builds();
+        workspace
+            .write("p/salto.yaml", "reference: twice.py\nunit_tests: {}\n")
+            .write("p/twice.py", "def double(n): return 2 * n\n")
+            .write("p/test_twice.py", TESTS)
+            .write("twice.py", "def twice(n): return 2 * n\n");
+        workspace
+            .salto(&["judge", "p", "twice.py"])
+            .exits(2)
+            .says("do not run on the reference")
+            .says("cannot import name 'twice'");
+    }
+}
+
+#[test]
+fn unit_tests_stand_beside_cases_with_inputs() {
+    if have("python3") {
+        let workspace = Workspace::sharing_builds();
+        workspace
+            .write(
+                "p/salto.yaml",
+                "cases: [{name: prints, stdin: '4', stdout: '8'}]\nunit_tests: {}\n",
+            )
+            .write("p/test_twice.py", TESTS)
+            .write(
+                "twice.py",
+                "def twice(n): return n * n\nif __name__ == '__main__': print(int(input()) * 2)\n",
+            );
+        assert_eq!(
+            column(&workspace.judge(&["p", "twice.py"]), "verdict"),
+            ["AC", "WA", "AC"]
+        );
+    }
+}

@@ -1,0 +1,13 @@
+# Lets the list raise the IndexError.
+class Stack:
+    def __init__(self) -> None:
+        self.items: list[int] = []
+
+    def push(self, item: int) -> None:
+        self.items.append(item)
+
+    def pop(self) -> int:
+        return self.items.pop()
+
+    def is_deep(self) -> bool:
+        return len(self.items) > 100
