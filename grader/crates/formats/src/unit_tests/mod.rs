@@ -206,7 +206,7 @@ impl Found {
             return Err(Error::invalid(
                 &place,
                 format!(
-                    "{} tests are switched on; salto takes 1 to {MAX_CASES}",
+                    "{} tests are switched on, and salto takes 1 to {MAX_CASES}; `run_disabled` under `unit_tests` switches them all on",
                     all.len() - off.len()
                 ),
             ));

@@ -14,7 +14,8 @@ import time
 import traceback
 import types
 import unittest
-from typing import Any, Callable, Iterator
+from collections.abc import Callable, Iterator
+from typing import Any
 
 ROOT = os.getcwd()
 SOURCES = set(os.environ.pop("SALTO_SOURCES", "").split(":"))
@@ -185,7 +186,8 @@ def run_unittest(report: Report, paths: list[str]) -> None:
         def addError(self, test: Any, error: Any) -> None:
             self.record(test, *explain(error[1]))
 
-        addFailure = addError
+        def addFailure(self, test: Any, error: Any) -> None:
+            self.addError(test, error)
 
         def addSubTest(self, test: Any, subtest: Any, error: Any) -> None:
             if error:
@@ -221,7 +223,7 @@ def run_unittest(report: Report, paths: list[str]) -> None:
         except unittest.SkipTest as reason:
             report.emit("skip", path + "::", reason)
             continue
-        except BaseException as error:
+        except BaseException as error:  # noqa: BLE001 - a submission may raise anything, even SystemExit
             report.emit("broken", path + "::", explain(error)[1])
             continue
         for test in found:

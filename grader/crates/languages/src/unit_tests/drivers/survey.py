@@ -9,7 +9,7 @@ import ast
 import importlib.util
 import os
 import sys
-from typing import Iterator
+from collections.abc import Iterator
 
 
 def imports(node: ast.AST) -> Iterator[tuple[str, list[str]]]:
