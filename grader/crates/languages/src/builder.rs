@@ -18,8 +18,8 @@ use crate::stored::{self, Product, Record};
 use crate::toolchain::{Finder, Tools, stamp_of};
 use crate::working_copy::Repairs;
 use crate::{
-    Error, Executable, Language, Registry, Sources, ToolError, custom_build, python_versions, resident,
-    script, unit_tests,
+    Error, Executable, Language, Registry, Sources, ToolError, custom_build, python_versions,
+    resident, script, unit_tests,
 };
 
 /// How programs are built.

@@ -85,9 +85,18 @@ impl Evaluation<'_> {
             groups::fail_to_compile(&suite.root, &mut judgement);
             return Ok(judgement);
         };
-                let runner = &SandboxRunner { judge, job, checkers: suite.checkers(judge)?, built, executable, fast_path: FastPath::new(judge.builder()) };
+        let runner = &SandboxRunner {
+            judge,
+            job,
+            checkers: suite.checkers(judge)?,
+            built,
+            executable,
+            fast_path: FastPath::new(judge.builder()),
+        };
         let step = &|| self.step();
-        let scheduler = || Scheduler { suite, runner,
+        let scheduler = || Scheduler {
+            suite,
+            runner,
             pool: &judge.pool,
             store: judge.store(),
             reuse: job.reuse,
@@ -97,13 +106,33 @@ impl Evaluation<'_> {
         known.append(&mut judge.run_unit_tests(job, built, progress)?);
         // Checks depend on the other cases, so they pass until those have been judged.
         let is_check = |index: usize| matches!(suite.cases[index].invocation, Invocation::Check(_));
-        let passed = |index: usize| (index, CaseResult { index, ..CaseResult::blank(&suite.cases[index], Verdict::Ac) });
-        known.extend((0..suite.cases.len()).filter(|&index| is_check(index)).map(passed));
+        let passed = |index: usize| {
+            (
+                index,
+                CaseResult {
+                    index,
+                    ..CaseResult::blank(&suite.cases[index], Verdict::Ac)
+                },
+            )
+        };
+        known.extend(
+            (0..suite.cases.len())
+                .filter(|&index| is_check(index))
+                .map(passed),
+        );
         groups::judge_groups(scheduler(), stop_rule, known.clone(), &mut judgement)?;
-        let (reached, others): (Vec<_>, Vec<_>) = judgement.cases.iter().partition(|case| is_check(case.index));
+        let (reached, others): (Vec<_>, Vec<_>) = judgement
+            .cases
+            .iter()
+            .partition(|case| is_check(case.index));
         if !reached.is_empty() {
             known.extend(others.iter().map(|&case| (case.index, case.clone())));
-            known.extend(reached.iter().map(|check| (check.index, checks::run(judge, job, built, check.index, &others))));
+            known.extend(reached.iter().map(|check| {
+                (
+                    check.index,
+                    checks::run(judge, job, built, check.index, &others),
+                )
+            }));
             groups::judge_groups(scheduler(), stop_rule, known, &mut judgement)?;
         }
         for hint in NOTED_HINTS {

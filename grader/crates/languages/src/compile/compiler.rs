@@ -210,7 +210,8 @@ impl<'a> Compiler<'a> {
         let mut files = copy.files.clone();
         let is_too_low = |ceiling| self.runner.stack.is_none_or(|stated| stated > ceiling);
         if !self.language.own_stack.is_empty()
-            && salto_sandbox::stack_ceiling().is_some_and(is_too_low) && !instrument::is_sanitized(&files)
+            && salto_sandbox::stack_ceiling().is_some_and(is_too_low)
+            && !instrument::is_sanitized(&files)
         {
             files.push(File::generated(".salto/stack.c", include_str!("stack.c")));
             options.extend_from_slice(&self.language.own_stack);

@@ -349,10 +349,8 @@ fn command(copy: &TestedCopy, class_path: &str, is_5: bool) -> Result<Vec<String
             "the language table's `run` command for Java has no `-cp`".into(),
         ));
     };
-    argv.splice(
-        place..place + 2,
-        words(["-ea", "-Xss8m", "-cp", class_path]),
-    );
+    let stack = copy.inputs.stack.map_or("-Xss8m", |_| "-Xss{stack}m");
+    argv.splice(place..place + 2, words(["-ea", stack, "-cp", class_path]));
     // A class may inherit its tests, and so never name JUnit.
     let candidates = copy
         .tests

@@ -313,6 +313,7 @@ def run_pytest(events: Report, paths: list[str]) -> None:
 
 def main() -> None:
     del sys.path[0]
+    sys.setrecursionlimit(sys.getrecursionlimit() + int(os.environ.get("SALTO_RECURSION_LIMIT", "0")))
     report = Report()
     report.begin("enter", "")
     framework, *paths = sys.argv[1:]
