@@ -7,7 +7,7 @@ pub(crate) use runner::{OUT, Runner, Step, failure_of};
 use salto_model::BuildNote;
 
 pub(crate) use self::compiler::Compiler;
-pub(crate) use self::runner::{Attempt, OUT};
+pub(crate) use self::runner::Attempt;
 use crate::custom_build::{CustomBuild, check_teachers_part};
 use crate::executable::Launch;
 use crate::function::Driver;

@@ -11,6 +11,8 @@ static void salto_print(int letter) {
 }
 
 #undef UNITY_OUTPUT_COLOR
+/* Older versions would bring a `setUp` of their own. */
+#define UNITY_NO_WEAK
 #define UNITY_OUTPUT_CHAR(letter) salto_print(letter)
 #define UnityDefaultTestRun salto_run_test
 #include SALTO_UNITY
