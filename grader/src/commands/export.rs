@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use salto_formats::ExportFormat;
 use salto_judge::{Job, StopRule};
-use salto_model::{Program, Progress, Silent, count};
+use salto_model::{Progress, Silent, count};
 use salto_report::visible;
 
 use crate::error::Result;
@@ -85,10 +85,25 @@ fn export(session: &Session, args: &Args, path: &Path, out: &Path) -> Result<Sta
 fn export_public(session: &Session, args: &Args, path: &Path, out: &Path) -> Result<Status> {
     let (opened, suite) = session.ready(path, &args.overrides)?;
     let mut copy = salto_formats::export_public(&opened.problem, &suite, out)?;
-    let trouble = try_copy(session, out, opened.problem.reference);
-    copy.notes.extend(
-        trouble.unwrap_or_else(|error| Some(format!("the copy does not work: {}", error.message))),
-    );
+    let (_, suite) = session
+        .ready(out, &Overrides::default())
+        .map_err(|error| error.about("the copy was written, but students could not use it"))?;
+    let cases = suite.cases.len();
+    if let Some(program) = opened.problem.reference {
+        let job = Job {
+            suite,
+            program,
+            stop_rule: StopRule::AtFirstFailure,
+            reuse: session.reuse,
+        };
+        let judgement = session.judge.judge(&job, &Silent)?;
+        copy.notes.extend((!judgement.is_perfect()).then(|| {
+            format!(
+                "the reference does not pass the copy ({}); `salto judge` on the copy shows why",
+                judgement.verdict.words()
+            )
+        }));
+    }
     let out = out.display().to_string();
     let files: Vec<_> = copy
         .files
@@ -97,7 +112,7 @@ fn export_public(session: &Session, args: &Args, path: &Path, out: &Path) -> Res
         .collect();
     if args.json {
         session.print_json(serde_json::json!({
-            "package": out, "package_format": "public", "cases": copy.cases, "files": files, "notes": copy.notes,
+            "package": out, "package_format": "public", "cases": cases, "files": files, "notes": copy.notes,
         }))?;
     } else {
         let mut lines: Vec<_> = copy
@@ -107,7 +122,7 @@ fn export_public(session: &Session, args: &Args, path: &Path, out: &Path) -> Res
             .collect();
         lines.push(format!(
             "wrote {out} with {}\n",
-            count(copy.cases, "public case")
+            count(cases, "public case")
         ));
         lines.extend(
             (!files.is_empty()).then(|| format!("students can also read: {}\n", files.join(", "))),
@@ -115,25 +130,4 @@ fn export_public(session: &Session, args: &Args, path: &Path, out: &Path) -> Res
         session.print(&visible(&lines.concat()))?;
     }
     Ok(Status::Fine)
-}
-
-/// Opens the copy at `out` as a student would, and says so if `reference` fails on it.
-fn try_copy(session: &Session, out: &Path, reference: Option<Program>) -> Result<Option<String>> {
-    let (_, suite) = session.ready(out, &Overrides::default())?;
-    let Some(program) = reference else {
-        return Ok(None);
-    };
-    let job = Job {
-        suite,
-        program,
-        stop_rule: StopRule::AtFirstFailure,
-        reuse: session.reuse,
-    };
-    let judgement = session.judge.judge(&job, &Silent)?;
-    Ok((!judgement.is_perfect()).then(|| {
-        format!(
-            "the reference does not pass the copy ({}); `salto judge` on the copy shows why",
-            judgement.verdict.words()
-        )
-    }))
 }

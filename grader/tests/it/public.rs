@@ -194,3 +194,43 @@ fn a_checker_is_public_only_under_starter_and_a_problem_without_a_sample_is_refu
     assert_no_secret(&workspace);
     assert_eq!(verdicts(&workspace, "other.sh"), "AC");
 }
+
+#[test]
+fn only_a_wholly_visible_file_of_unit_tests_is_public() {
+    if !have("python3") {
+        return;
+    }
+    let workspace = Workspace::new();
+    let tests = |names: [&str; 2]| {
+        let test = |name| format!("    def test_{name}(self): self.assertEqual(one(), 1)\n");
+        "import unittest\nfrom lab import one\nclass T(unittest.TestCase):\n".to_owned()
+            + &names.map(test).concat()
+    };
+    let yaml = |visible: &str| {
+        format!(
+            "reference: model/\nstarter: [given]\n\
+            unit_tests: {{framework: unittest, files: [test_a.py, test_b.py], visible: ['{visible}']}}\n\
+            checks: [{{name: plain, forbid: [eval]}}, {{name: style, run: 'sh given/lint.sh SECRET'}}]\n"
+        )
+    };
+    workspace
+        .write("p/salto.yaml", yaml("*open_1"))
+        .write("p/model/lab.py", "def one(): return 1  # SECRET\n")
+        .write("p/test_a.py", tests(["open_1", "open_2"]))
+        .write("p/test_b.py", tests(["open_3", "SECRET"]))
+        .write("p/given/copy_of_b.txt", tests(["open_3", "SECRET"]))
+        .write("p/given/lint.sh", "# SECRET\n")
+        .write("right/lab.py", "def one(): return 1\n")
+        .write("wrong/lab.py", "def one(): return eval('2')\n");
+    export(&workspace, "p").exits(2).says("no case is public");
+    workspace.write("p/salto.yaml", yaml("*open*"));
+    export(&workspace, "p")
+        .exits(0)
+        .says("test_b.py is left out")
+        .never_says("does not pass");
+    assert_no_secret(&workspace);
+    assert_eq!(
+        [verdicts(&workspace, "right"), verdicts(&workspace, "wrong")],
+        ["AC AC AC", "WA WA WA"]
+    );
+}

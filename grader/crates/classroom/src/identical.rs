@@ -31,7 +31,9 @@ pub(crate) fn find(
         }
     };
     let given = starter.iter().chain(&suite.build.files);
-    let given = given.chain(suite.includes.values().flatten());
+    let tests = suite.build.unit_tests.iter();
+    let tests = tests.flat_map(|tests| tests.files.iter().chain(&tests.starters));
+    let given = given.chain(suite.includes.values().flatten()).chain(tests);
     let languages = registry.iter().filter(|_| !suite.functions.is_empty());
     let stubs =
         languages.filter_map(|language| salto_languages::starter(language, &suite.functions));

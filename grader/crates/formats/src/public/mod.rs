@@ -7,11 +7,12 @@
 mod cases;
 mod secrets;
 mod settings;
+mod unit_tests;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use salto_model::{Content, Problem, SourceFile, Suite, count};
+use salto_model::{Content, Problem, SourceFile, Suite};
 
 use crate::bundle::Bundle;
 use crate::error::{Error, Result};
@@ -23,8 +24,6 @@ const PICTURES: &[&str] = &["png", "jpg", "jpeg", "svg", "gif"];
 
 /// What [`export_public`] wrote.
 pub struct PublicCopy {
-    /// How many cases it has.
-    pub cases: usize,
     /// The teacher's files in it, besides the samples' inputs and answers.
     pub files: Vec<PathBuf>,
     /// What it lacks, or does differently.
@@ -56,8 +55,9 @@ pub fn export_public(problem: &Problem, suite: &Suite, out: &Path) -> Result<Pub
         LinkScope::Repository,
         &options,
     );
+    let keys = source.yaml(&problem.root.join(crate::settings::FILE))?;
     let mut draft = Draft {
-        secrets: Secrets::new(problem, suite, &source)?,
+        secrets: Secrets::new(problem, suite, &source, &keys)?,
         problem,
         suite,
         source,
@@ -69,10 +69,9 @@ pub fn export_public(problem: &Problem, suite: &Suite, out: &Path) -> Result<Pub
     let knows_every_answer = settings::add(&mut draft)?;
     draft.add_starter()?;
     let cases = cases::add(&mut draft, knows_every_answer)?;
-    if !suite.cases.iter().all(|case| case.has_input()) {
-        draft.note("unit tests and checks are left out");
-    }
-    if cases == 0 {
+    let has_tests = unit_tests::add_tests(&mut draft, &keys)?;
+    unit_tests::add_checks(&mut draft);
+    if cases == 0 && !has_tests {
         let left_out: String = draft.notes.iter().map(|note| format!("; {note}")).collect();
         return Err(draft.refuse(format!(
             "no case is public; mark one with `sample: true`, or name its files sample1.in and sample1.out{left_out}"
@@ -82,12 +81,11 @@ pub fn export_public(problem: &Problem, suite: &Suite, out: &Path) -> Result<Pub
     let mut bundle = Bundle::default();
     bundle.add_text(crate::settings::FILE, &(draft.yaml.join("\n") + "\n"));
     if !draft.files.contains_key(Path::new("README.md")) {
-        bundle.add_text("README.md", &readme(problem, cases, out));
+        bundle.add_text("README.md", &readme(problem, out));
     }
     bundle.add_files("", &Vec::from_iter(draft.files.into_values()));
     bundle.write(out)?;
     Ok(PublicCopy {
-        cases,
         files: draft.given.into_iter().collect(),
         notes: draft.notes,
     })
@@ -166,16 +164,15 @@ impl Draft<'_> {
     }
 }
 
-fn readme(problem: &Problem, cases: usize, out: &Path) -> String {
+fn readme(problem: &Problem, out: &Path) -> String {
     let name = out.file_name().unwrap_or_default().to_string_lossy();
     let name = shlex::try_quote(&name).unwrap_or_default();
     format!(
         "# {}\n\n\
-        Try your program on {} before you hand it in. From the folder that holds this one:\n\n    \
+        Try your program on the public tests before you hand it in. From the folder that holds this one:\n\n    \
         salto judge {name} YOUR_FILE_OR_FOLDER\n    \
         salto show {name}\n\n\
         Your mark may also rest on cases that are not here, so the score that you see is not your mark.\n",
         problem.title,
-        count(cases, "public case"),
     )
 }

@@ -10,6 +10,7 @@ use salto_model::{
 
 use crate::error::Result;
 use crate::package::Package;
+use crate::unit_tests::holds_tests;
 use crate::yaml::{Node, Value};
 
 const SOLUTION: &str = "it is, or equals, part of a solution";
@@ -18,8 +19,9 @@ const TOOL: &str = "it is one of the problem's own settings, tests or tools";
 /// The keys of `salto.yaml` whose files are sorted into public and secret by what they are used for.
 /// A file that any other key names is secret.
 #[rustfmt::skip]
-const UNDERSTOOD: [&str; 10] = [
+const UNDERSTOOD: [&str; 12] = [
     "name", "languages", "cases", "files", "build", "starter", "groups", "reference", "checker", "interactor",
+    "unit_tests", "checks",
 ];
 /// How much of an input is searched for the names of files.
 const SEARCHED: u64 = 64 << 10;
@@ -37,7 +39,12 @@ pub(super) struct Secrets<'a> {
 }
 
 impl<'a> Secrets<'a> {
-    pub fn new(problem: &'a Problem, suite: &'a Suite, source: &Package) -> Result<Self> {
+    pub fn new(
+        problem: &'a Problem,
+        suite: &'a Suite,
+        source: &Package,
+        keys: &Node,
+    ) -> Result<Self> {
         let (samples, others): (Vec<&Case>, Vec<&Case>) =
             suite.cases.iter().partition(|case| case.sample);
         let said = |cases: &[&Case]| {
@@ -94,9 +101,32 @@ impl<'a> Secrets<'a> {
                 own.for_each(|file| secrets.add(&file.content, TOOL));
             }
         }
-        let settings = problem.root.join(crate::settings::FILE);
-        secrets.add(&Content::File(settings.clone()), TOOL);
-        for (key, value) in source.yaml(&settings)?.entries()? {
+        let is_built_with = |file: &SourceFile| {
+            suite
+                .build
+                .files
+                .iter()
+                .any(|own| own.content == file.content)
+        };
+        for file in super::unit_tests::sort_files(problem, suite, keys).1 {
+            if holds_tests(file) || !is_built_with(file) {
+                secrets.add(&file.content, TOOL);
+                secrets.add(&Content::File(problem.root.join(&file.path)), TOOL);
+            }
+        }
+        let checks = keys.get("checks").map_or(&[][..], Node::items);
+        for value in checks
+            .iter()
+            .flat_map(|check| [check.get("run"), check.get("files")])
+            .flatten()
+        {
+            secrets.add_named(value);
+        }
+        secrets.add(
+            &Content::File(problem.root.join(crate::settings::FILE)),
+            TOOL,
+        );
+        for (key, value) in keys.entries()? {
             if !UNDERSTOOD.contains(&key.as_str()) {
                 secrets.add_named(value);
             }

@@ -81,7 +81,7 @@ fn is_code(package: &Package, file: &SourceFile) -> bool {
     language.is_some_and(|language| language.syntax.has_grammar()) || package.is_header(&file.path)
 }
 
-pub(super) fn holds_tests(file: &SourceFile) -> bool {
+pub(crate) fn holds_tests(file: &SourceFile) -> bool {
     name(file) != "conftest.py" && framework_of(&file.path.to_string_lossy(), &text(file)).is_some()
 }
 

@@ -19,7 +19,7 @@ use salto_model::{
     UnitTests, Visibility, WarningKind, suggest,
 };
 
-pub(crate) use self::find::is_exercism;
+pub(crate) use self::find::{holds_tests, is_exercism};
 use self::names::Names;
 use crate::error::{At, Error, Result};
 use crate::groups::Entry;

@@ -1,7 +1,7 @@
 //! One student's page, as the teacher or the student may see it.
 
 use askama::Template;
-use salto_model::{Difference, Excerpt, Note, SourceFile, Verdict};
+use salto_model::{Case, Difference, Excerpt, Note, SourceFile, Verdict};
 
 use super::{Badge, FEEDBACK};
 use crate::diff::{self, Side};
@@ -256,6 +256,16 @@ impl<'a> Part<'a> {
             None if own
                 .failures()
                 .any(|case| case.sample && reader.sees_data(&problem.suite, own, case.index)) =>
+            {
+                None
+            }
+            None if !own.failures().any(|case| {
+                problem
+                    .suite
+                    .cases
+                    .get(case.index)
+                    .is_some_and(Case::has_input)
+            }) =>
             {
                 None
             }
