@@ -108,7 +108,9 @@ impl<'a> Disclosure<'a> {
                 ),
                 name: name(index),
                 verdict: result.map(|case| case.verdict),
-                usage: result.filter(|_| is_open(index)).map(usage),
+                usage: result
+                    .filter(|case| is_open(index) && case.memory.0 > 0)
+                    .map(usage),
             }
         };
         let cases: Vec<CaseSummary> = (0..suite.cases.len()).map(summary).collect();
