@@ -1,7 +1,6 @@
 //! An input spec: the layout and the constraints of a problem's inputs, as `docs/input-spec.md` describes.
 //!
 //! This crate starts no process. What needs a program's output takes a closure.
-#![allow(dead_code)]
 
 mod calls;
 mod check;

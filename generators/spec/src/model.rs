@@ -165,7 +165,6 @@ pub(crate) struct Constraint {
     pub origin: Origin,
     /// The part of the source that it stands for, such as one link of a chain.
     pub text: String,
-    pub source: Source,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -84,14 +84,13 @@ impl Adder<'_> {
 
     fn push(&mut self, expr: Expr, origin: Origin) -> Result<(), Cause> {
         let (scope, branch) = place(self.model, &[], &expr)?;
-        let (text, source) = (self.text.to_owned(), self.source.clone());
+        let text = self.text.to_owned();
         self.model.constraints.push(Constraint {
             expr,
             scope,
             branch,
             origin,
             text,
-            source,
         });
         Ok(())
     }

@@ -429,7 +429,6 @@ impl Layout<'_> {
                 .filter(|branch| self.model.vars[branch.choice].scope == scope),
             origin: Origin::Derived,
             text: String::new(),
-            source: self.source.clone(),
         });
     }
 

@@ -78,38 +78,37 @@ pub(super) fn check(problem: &Problem, suite: &ReadySuite, judgements: &[Judgeme
     }
 }
 
-/// The time limit that the problem's own rule gives for the reference and the accepted examples.
+/// The time limit that the problem's own rule gives for the runs that must not time out.
 pub(super) fn suggest_limit<'j>(
     problem: &Problem,
     suite: &ReadySuite,
     reference: &'j Judgement,
     all: impl Iterator<Item = &'j Judgement>,
 ) -> Option<Check> {
-    let is_accepted = |judgement: &&Judgement| {
-        problem
+    let mut times = Vec::new();
+    let examples = all.filter_map(|judgement| {
+        let example = problem
             .examples
             .iter()
-            .any(|example| example.accepted && example.program.name == judgement.submission)
-    };
-    let mut times = Vec::new();
-    for judgement in all.filter(is_accepted).chain([reference]) {
-        // A program that was stopped at the limit does not show how long it needs.
-        if judgement
-            .failures()
-            .any(|case| case.verdict == Verdict::Tle)
-        {
-            return None;
-        }
+            .find(|example| example.program.name == judgement.submission)?;
+        Some((
+            judgement,
+            (!example.accepted).then_some(&example.timed_cases),
+        ))
+    });
+    for (judgement, only_cases) in examples.chain([(reference, None)]) {
         let language_factor = judgement
             .time_limit
             .div_duration_f64(suite.base_time_limit())
             .max(1e-3);
-        times.extend(
-            judgement
-                .cases
-                .iter()
-                .map(|case| case.cpu.div_f64(language_factor)),
-        );
+        let cases = judgement.cases.iter();
+        for case in cases.filter(|case| only_cases.is_none_or(|only| only.contains(&case.index))) {
+            // A program that was stopped at the limit does not show how long it needs.
+            if case.verdict == Verdict::Tle {
+                return None;
+            }
+            times.push(case.cpu.div_f64(language_factor));
+        }
     }
     let (slowest, rule) = (times.into_iter().max()?, suite.limits.inference);
     let message = format!(
