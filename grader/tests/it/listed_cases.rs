@@ -1,6 +1,6 @@
 //! The cases that `salto.yaml` lists, judged with real programs.
 
-use crate::workspace::Workspace;
+use crate::workspace::{Workspace, have};
 
 /// The assignment `task` with these `cases`, and the shell script `try.sh`.
 fn assignment(cases: &str, script: &str) -> Workspace {
@@ -39,6 +39,76 @@ fn a_failure_names_the_expectation_that_failed() {
             .says("WA")
             .says(message);
     }
+}
+
+#[test]
+fn numbers_are_compared_exactly_and_keep_their_sign() {
+    for (expected, printed, verdict) in [
+        ("23416728348467685", "23416728348467684", "WA"),
+        ("23416728348467685", "23416728348467685.0", "AC"),
+        ("-5", "Balance: -$5.00", "AC"),
+        ("5", "Balance: -$5.00", "WA"),
+        ("3, 5", "pages 3-5", "AC"),
+    ] {
+        let workspace = assignment(
+            &format!("  - stdout: {{numbers: [{expected}]}}\n"),
+            &format!("echo '{printed}'"),
+        );
+        assert_eq!(
+            workspace.judge(&["task", "try.sh"])["verdict"],
+            verdict,
+            "{printed}"
+        );
+    }
+}
+
+#[test]
+fn a_binary_file_is_compared_byte_for_byte() {
+    let cases = "  - output_files: {out: {file: want}}\n";
+    let workspace = assignment(cases, r"printf 'BM\001\t\001' >out");
+    for (want, is_accepted) in [("BM\x01\t\x01", true), ("BM\x01\t\t\n\x01", false)] {
+        let result = workspace
+            .write("task/want", want)
+            .judge(&["task", "try.sh"]);
+        assert_eq!(result["verdict"] == "AC", is_accepted);
+    }
+}
+
+#[test]
+fn an_expected_status_that_comes_from_a_crash_is_noted() {
+    if have("python3") {
+        let workspace = assignment("  - exit: 1\n", "");
+        workspace
+            .write("crash.py", "[][1]")
+            .write("exits.py", "raise SystemExit('usage')");
+        workspace
+            .salto(&["judge", "task", "crash.py"])
+            .exits(0)
+            .says("uncaught exception");
+        workspace
+            .salto(&["judge", "task", "exits.py"])
+            .exits(0)
+            .never_says("uncaught exception");
+    }
+}
+
+#[test]
+fn top_level_code_that_prints_still_runs_and_a_failed_definition_is_named() {
+    if !(have("python3") && have("node")) {
+        return;
+    }
+    let workspace = assignment(
+        "  - {call: square(3), returns: 9}\nfunction: 'square(n: int) -> int'\n",
+        "",
+    );
+    workspace.write("a.py", "t = []\ndef fill(): t.extend(i * i for i in range(9))\nprint(fill())\ndef square(n): return t[n]\n");
+    workspace.write("a.js", "const t = [];\nfunction fill() { t.push(0, 1, 4, 9); }\nconsole.log(fill());\nfunction square(n) { return t[n]; }\n");
+    workspace.salto(&["judge", "task", "a.py", "a.js"]).exits(0);
+    workspace.write("b.py", "def square(n, cache=Missing()): return n * n\n");
+    workspace
+        .salto(&["judge", "task", "b.py"])
+        .exits(1)
+        .says("'Missing' is not defined");
 }
 
 #[test]

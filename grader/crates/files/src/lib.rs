@@ -14,4 +14,4 @@ pub use encoding_rs::Encoding;
 pub use folder::{FolderUpdate, WORK_FOLDER, WriteError, is_vacant};
 pub use junk::is_junk;
 pub use store::Store;
-pub use text::{ReadText, legacy_sample, open_test_file};
+pub use text::{ReadText, is_binary, legacy_sample, open_test_file};

@@ -66,13 +66,27 @@ pub fn legacy_sample(content: &Content, limit: u64) -> io::Result<Option<Vec<u8>
         }
         if let Err(error) = str::from_utf8(&lines) {
             let is_cut_short = error.error_len().is_none() && reader.get_ref().limit() == 0;
-            let is_binary = (lines.iter()).any(|byte| matches!(byte, 0..=6 | 14..=25 | 28..=31));
-            return Ok((!is_cut_short && !is_binary).then_some(lines));
+            return Ok((!is_cut_short && !has_control_bytes(&lines)).then_some(lines));
         }
         lines.clear();
         is_first = false;
     }
     Ok(None)
+}
+
+/// Whether `content` starts with bytes that no text has. One that cannot be read counts as text.
+pub fn is_binary(content: &Content) -> bool {
+    let mut start = Vec::new();
+    let read = content
+        .open_text()
+        .and_then(|text| text.take(BINARY_SAMPLE).read_to_end(&mut start));
+    read.is_ok() && has_control_bytes(&start)
+}
+
+fn has_control_bytes(bytes: &[u8]) -> bool {
+    bytes
+        .iter()
+        .any(|byte| matches!(byte, 0..=6 | 14..=25 | 28..=31))
 }
 
 fn open_clean(content: &Content, legacy: Option<&'static Encoding>) -> io::Result<Box<dyn Read>> {

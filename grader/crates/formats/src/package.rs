@@ -140,7 +140,8 @@ impl<'a> Package<'a> {
         let (mut merged, mut seen, mut by_kind) = (Vec::new(), HashSet::new(), HashMap::new());
         for mut warning in self.warnings.take() {
             warning.files = warning.files.iter().map(shorten).collect();
-            if !seen.insert(warning.clone()) {
+            // The same remark on many lines of a file is given for the first.
+            if !seen.insert((warning.files.clone(), warning.kind.clone())) {
                 continue;
             }
             let index = match warning.line {

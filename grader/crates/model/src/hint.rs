@@ -39,6 +39,8 @@ pub enum Hint {
     AnswerHoldsInput,
     /// A testlib checker gave less than full points, and nothing says what they are out of.
     UnstatedCheckerScale,
+    /// A case expects an exit status that an uncaught exception happened to give.
+    ExpectedStatusFromCrash,
     /// The sandbox refused it a network socket.
     SandboxNetwork,
     /// The sandbox refused it System V IPC or a message queue.
@@ -52,7 +54,10 @@ pub enum Hint {
 impl Hint {
     /// Whether it is about the problem's settings, which only the teacher can change.
     pub fn is_for_teacher(self) -> bool {
-        matches!(self, Self::LooseInteger | Self::UnstatedCheckerScale)
+        matches!(
+            self,
+            Self::LooseInteger | Self::UnstatedCheckerScale | Self::ExpectedStatusFromCrash
+        )
     }
 }
 
@@ -79,6 +84,9 @@ impl fmt::Display for Hint {
             Self::AnswerHoldsInput => "the answer also holds the typed input, as a terminal shows it; but for that, the output is right",
             Self::UnstatedCheckerScale => {
                 "the checker's points were taken as the case's own points, which may be wrong: no --checker-scale says what they are out of"
+            }
+            Self::ExpectedStatusFromCrash => {
+                "an expected exit status came from an uncaught exception; the case passed, since it does not check standard error for that"
             }
             Self::SandboxNetwork => "the sandbox is the likely cause: it allows no network sockets, not even to localhost",
             Self::SandboxSharedIpc => "the sandbox is the likely cause: it allows no System V IPC and no message queues; mmap, shm_open and sem_open work",

@@ -77,8 +77,13 @@ pub enum Mismatch {
         /// The byte, from the start of the output.
         byte: u64,
     },
-    /// It lacks the pattern with this description.
-    Lacks(String),
+    /// It lacks a pattern.
+    Lacks {
+        /// The pattern's description.
+        pattern: String,
+        /// The output on one line, shortened.
+        actual: String,
+    },
     /// It holds the pattern with this description.
     Holds(String),
     /// Its numbers are others.
@@ -177,7 +182,9 @@ impl Mismatch {
             Self::Differs { line, byte } => {
                 write!(f, "{output} first differs at line {line} (byte {byte})")
             }
-            Self::Lacks(pattern) => write!(f, "{output} does not contain {pattern}"),
+            Self::Lacks { pattern, actual } => {
+                write!(f, "{output} does not contain {pattern}; it is \"{actual}\"")
+            }
             Self::Holds(pattern) => write!(f, "{output} contains {pattern}, which it must not"),
             Self::Numbers { actual, expected } => write!(
                 f,

@@ -99,7 +99,9 @@ impl Rules<'_> {
     }
 
     fn equals(&self, content: salto_model::Content) -> Matcher {
-        let mut comparison = self.comparison.clone();
+        // In a picture or a sound, a byte that looks like white space is data.
+        let for_bytes = || salto_files::is_binary(&content).then_some(Comparison::Exact);
+        let mut comparison = self.comparison.clone().or_else(for_bytes);
         if self.ignore_case {
             let stated = self.package.settings.compare.as_ref();
             let of_problem = || stated?.value.items().join(" ").parse().ok();

@@ -18,6 +18,16 @@ const END_OF_INPUT: [&str; 4] = [
     "readLine()\" is null",
 ];
 
+/// What Python, Java and Node.js print before they exit with status 1 on an uncaught exception.
+const UNCAUGHT: [&str; 3] = ["\n  File \"", "\n\tat ", "\nNode.js v"];
+
+pub(super) fn is_uncaught_exception(outcome: &Outcome) -> bool {
+    outcome.end == End::Exited(1) && {
+        let stderr = launch::tail(&outcome.stderr);
+        UNCAUGHT.iter().any(|sign| stderr.contains(sign))
+    }
+}
+
 impl CaseRun<'_> {
     /// `None` if the run ended well, so that its output decides.
     pub(super) fn failure(

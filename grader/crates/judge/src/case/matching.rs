@@ -14,9 +14,10 @@ use super::conventions::CheckerResult;
 use crate::compare::{self, Finding, Text};
 use crate::{Error, launch};
 
-/// A sign belongs to a number unless it follows a letter or a digit, as in `3-5`.
+/// A sign belongs to a number unless it follows a letter or a digit, as in `3-5`. A currency
+/// symbol may stand between them, as in `-$5`.
 static NUMBER: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?-u:\B[-+])?(?:[0-9]+(?:\.[0-9]+)?|(?-u:\B)\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
+    Regex::new(r"(?:((?-u:\B)[-+]|−)\p{Sc}?)?((?:[0-9]+(?:\.[0-9]+)?|(?-u:\B)\.[0-9]+)(?:[eE][-+]?[0-9]+)?)")
         .expect("a valid pattern")
 });
 
@@ -98,7 +99,12 @@ impl Subject<'_> {
                 .map_err(Error::reading(content))?,
             Matcher::Contains(pattern) => unless(
                 self.contains(pattern)?,
-                Mismatch::Lacks(pattern.description.clone()),
+                Mismatch::Lacks {
+                    pattern: pattern.description.clone(),
+                    actual: launch::shortened(
+                        &format!("{:.1000}", self.text()?.trim()).replace('\n', "\\n"),
+                    ),
+                },
             ),
             Matcher::NotContains(pattern) => unless(
                 !self.contains(pattern)?,
@@ -189,8 +195,14 @@ impl Subject<'_> {
         };
         let text = self.text()?;
         let found: Vec<_> = NUMBER
-            .find_iter(&text)
-            .map(|number| number.as_str())
+            .captures_iter(&text)
+            .map(|parts| {
+                parts
+                    .get(1)
+                    .map_or("", |sign| sign.as_str())
+                    .replace('−', "-")
+                    + &parts[2]
+            })
             .collect();
         Ok(wrong_numbers(expected, &found, |expected, actual| {
             compare::is_same_token(&rules, expected, actual)

@@ -156,6 +156,8 @@ impl CaseRun<'_> {
             if result.verdict != Verdict::Ac {
                 detail.stderr = launch::tail(&outcome.stderr);
                 detail.hint = failure::sandbox_hint(&outcome).or(detail.hint);
+            } else if failure::is_uncaught_exception(&outcome) {
+                detail.hint = Some(Hint::ExpectedStatusFromCrash);
             }
             result.detail = (detail != Detail::default()).then(|| Box::new(detail));
             return Ok(RunResult { result, retry });

@@ -5,6 +5,9 @@ use salto_model::{Tokens, Tolerance};
 
 use super::cursor::PIECE;
 
+/// From about here on, a float cannot tell neighbouring integers apart.
+const EXACT_INTEGERS_END: f64 = 1e15;
+
 /// How an output token stands to an answer token.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Match {
@@ -61,6 +64,14 @@ pub(super) fn is_near(tolerance: Tolerance, expected: f64, actual: f64) -> bool 
             .is_some_and(|bound| is_within(bound, expected.abs()))
 }
 
+fn is_near_as_written(tolerance: Tolerance, answer: &[u8], output: &[u8]) -> bool {
+    let [expected, actual] =
+        [answer, output].map(|token| BigDecimal::parse_bytes(token, 10).unwrap_or_default());
+    let absolute = decimal(tolerance.absolute.unwrap_or(0.0));
+    let relative = decimal(tolerance.relative.unwrap_or(0.0)) * expected.abs();
+    (actual - expected).abs() <= absolute.max(relative)
+}
+
 /// The shortest decimal that reads as `value`: the number as it was written, up to 15 digits.
 fn decimal(value: f64) -> BigDecimal {
     format!("{value:e}").parse().unwrap_or_default()
@@ -80,7 +91,12 @@ pub(super) fn matches(rules: &Tokens, answer: &[u8], output: &[u8]) -> Match {
     let (Some(expected), Some(actual)) = (parse(answer), parse(output)) else {
         return Match::No;
     };
-    let near = is_near(tolerance, expected, actual);
+    let near =
+        if expected.abs().min(actual.abs()) < EXACT_INTEGERS_END || tolerance.binary_arithmetic {
+            is_near(tolerance, expected, actual)
+        } else {
+            is_near_as_written(tolerance, answer, output)
+        };
     match (integer(answer), integer(output)) {
         (Some(a), Some(b)) if a == b => Match::Yes,
         (Some(_), Some(_)) if near && !tolerance.exact_integers => Match::LooseInteger,

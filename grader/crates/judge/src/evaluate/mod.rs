@@ -21,7 +21,11 @@ use crate::case::FastPath;
 use crate::{Built, Error, Job, Judge, StopRule, checks};
 
 /// Hints on accepted cases, which no failure would show. They become notes on the judgement.
-const NOTED_HINTS: [Hint; 2] = [Hint::LooseInteger, Hint::UnstatedCheckerScale];
+const NOTED_HINTS: [Hint; 3] = [
+    Hint::LooseInteger,
+    Hint::UnstatedCheckerScale,
+    Hint::ExpectedStatusFromCrash,
+];
 
 /// The judgement of `job`, and the build that it is of.
 pub(crate) fn evaluate(

@@ -241,7 +241,7 @@ fn make_harmless(statement: Node, tested: &[String]) -> Vec<Edit> {
         tested
             .iter()
             .map(String::as_str)
-            .chain(["console", "main"])
+            .chain(["main"])
             .any(|name| statement.has_word(name))
     };
     let sets_something = || {

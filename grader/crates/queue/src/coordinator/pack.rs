@@ -131,7 +131,7 @@ fn add_needs(
     match language.as_str() {
         "builtin" => {}
         "executable" => {
-            if program.files().iter().any(|file| is_binary(&file.content)) {
+            if program.files().iter().any(|file| is_elf(&file.content)) {
                 needs.processor = Some(std::env::consts::ARCH.into());
             }
         }
@@ -142,7 +142,7 @@ fn add_needs(
     Ok(language)
 }
 
-fn is_binary(content: &Content) -> bool {
+fn is_elf(content: &Content) -> bool {
     let mut start = [0; 4];
     let read = content.open().and_then(|mut it| it.read_exact(&mut start));
     read.is_ok() && start == *b"\x7fELF"

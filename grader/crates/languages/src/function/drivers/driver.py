@@ -107,7 +107,7 @@ def statements_to_run(path: str, tested: set[str]) -> list[CodeType]:
     reading = {"input", "stdin"}
     while more := {name for name, names in functions.items() if names & reading} - reading:
         reading |= more
-    testing = (tested & functions.keys()) | {"print", "main"}
+    testing = (tested & functions.keys()) | {"main"}
 
     def is_wanted(statement: Any, names: set[str]) -> bool:
         is_alias = isinstance(getattr(statement, "value", None), (_ast.Attribute, _ast.Name, _ast.Lambda))
@@ -172,6 +172,8 @@ def make_call(call: bytes) -> str:
         if name:
             scope = load(path, {spelling for spelling, _ in places.values()}, load_errors)
             function = find_function(scope, spelling)
+            if function is None and load_errors:
+                raise load_errors.pop()  # Its definition may be what failed.
             if not callable(function):
                 return NO_SUCH_FUNCTION
             arguments = [read() for read in Arguments(data).readers(iter(parameters.decode()[1:]))]
