@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 
 use crate::rig::{Rig, succeed};
 
-const EXAMPLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../testdata/assignments");
+const EXAMPLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../testdata/examples");
 const JARS: &str = "junit-platform-console junit-platform-launcher junit-platform-reporting junit-platform-engine \
     junit-platform-commons junit-jupiter-api junit-jupiter-engine junit-jupiter-params opentest4j apiguardian-api picocli";
 

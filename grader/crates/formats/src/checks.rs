@@ -4,13 +4,12 @@ use salto_model::{Case, CheckRule, Invocation};
 
 use crate::error::Result;
 use crate::groups::Entry;
-use crate::listed::{GivenFiles, one_line};
+use crate::listed::{GivenFiles, keys, one_line};
 use crate::package::Package;
 use crate::settings;
 use crate::yaml::{Node, scalars};
 
 const RULES: [&str; 4] = ["memory", "forbid", "require", "run"];
-const OTHER_KEYS: [&str; 6] = ["name", "points", "hint", "group", "extra", "files"];
 const MOST_CHECKS: usize = 100;
 
 /// Adds the checks after the `entries` that there are.
@@ -45,7 +44,7 @@ pub(crate) fn add(package: &Package, entries: &mut Vec<Entry>) -> Result<()> {
 }
 
 fn entry(package: &Package, node: &Node) -> Result<Entry> {
-    node.refuse_unknown_keys(&[&RULES[..], &OTHER_KEYS].concat())?;
+    node.refuse_unknown_keys(&keys::names(keys::CHECK))?;
     let stated: Vec<_> = RULES
         .iter()
         .filter_map(|key| Some((*key, node.get(key)?)))

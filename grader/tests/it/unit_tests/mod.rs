@@ -34,7 +34,7 @@ fn have_module(name: &str) -> bool {
 
 /// The path of one of the example assignments, or of a file in it.
 pub fn example(path: &str) -> String {
-    let folder = PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("../testdata/assignments");
+    let folder = PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("../testdata/examples");
     folder.join(path).to_string_lossy().into_owned()
 }
 

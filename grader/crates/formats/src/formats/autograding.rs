@@ -190,8 +190,10 @@ impl<'a> Test<'a> {
         );
         // The file is in every student's repository.
         case.sample = true;
-        case.invocation =
-            Invocation::Shell(format!("{{program}} || exit\n{preparation}{}", self.run));
+        case.invocation = Invocation::Shell(format!(
+            "{{program}} || exit # copies the built repository here\n{preparation}{}",
+            self.run
+        ));
         case.expected.checks_answer = false;
         case.expected.exit_status = ExpectedStatus::Exactly(0);
         case.expected

@@ -1,4 +1,5 @@
-//! The keys of a listed case and of an expectation. The reader and the JSON Schema share them.
+//! The keys of a listed case, an expectation, `unit_tests` and a check. Their readers and the JSON
+//! Schema share them.
 
 /// A key, the form of its value, and what it means.
 pub(crate) type Key = (&'static str, Form, &'static str);
@@ -9,6 +10,7 @@ pub(crate) enum Form {
     Text,
     Texts,
     Number,
+    NumbersByPattern,
     Flag,
     Input,
     Files,
@@ -55,6 +57,31 @@ pub(crate) const EXPECTATION: &[Key] = &[
     ("compare", Form::Texts, "How `text`, `file` or `numbers` is compared."),
 ];
 
-pub(super) fn names(keys: &[Key]) -> Vec<&'static str> {
+#[rustfmt::skip]
+pub(crate) const UNIT_TESTS: &[Key] = &[
+    ("framework", Form::Text, "unittest, pytest, junit, catch2, gtest, doctest, unity, node or cargo."),
+    ("files", Form::Texts, "The tests and their helpers: files, folders or patterns."),
+    ("points", Form::NumbersByPattern, "What the tests that fit each pattern are worth."),
+    ("visible", Form::Texts, "The patterns whose failure messages students see."),
+    ("run_disabled", Form::Flag, "Whether tests that are marked as disabled run too."),
+    ("command", Form::Text, "A shell command that runs the tests of any other framework."),
+    ("report", Form::Text, "The JUnit XML or TAP file that `command` leaves."),
+];
+
+#[rustfmt::skip]
+pub(crate) const CHECK: &[Key] = &[
+    ("memory", Form::Text, "`clean`: the program has no memory errors or leaks."),
+    ("forbid", Form::Texts, "Calls, imports or constructs that the program must not use."),
+    ("require", Form::Texts, "Calls, imports or constructs that it must use."),
+    ("run", Form::Text, "A shell command that must succeed, in which `{sources}` is the sources."),
+    ("name", Form::Text, "What reports call the check."),
+    ("points", Form::Number, "What it is worth."),
+    ("hint", Form::Text, "Advice for whoever fails it."),
+    ("group", Form::Text, "The group that it is scored in."),
+    ("extra", Form::Flag, "It earns its points without raising the maximum."),
+    ("files", Form::Files, "Files in the working folder of `run`."),
+];
+
+pub(crate) fn names(keys: &[Key]) -> Vec<&'static str> {
     keys.iter().map(|(name, ..)| *name).collect()
 }

@@ -4,10 +4,9 @@ use std::path::{Component, Path, PathBuf};
 
 use salto_languages::Syntax;
 use salto_model::{BuildCommand, BuildSettings, SourceFile};
-use serde_saphyr::Spanned;
 
 use super::mistake;
-use super::schema::{BuildKeys, Texts};
+use super::schema::{BuildKeys, Located, Texts};
 use crate::error::Result;
 use crate::package::Package;
 use crate::sources::has_extension;
@@ -95,7 +94,7 @@ pub(super) fn read(package: &Package, keys: &BuildKeys) -> Result<BuildSettings>
     Ok(build)
 }
 
-fn words(package: &Package, texts: &Spanned<Texts>) -> Result<Vec<String>> {
+fn words(package: &Package, texts: &Located<Texts>) -> Result<Vec<String>> {
     let words = shlex::split(&texts.value.items().join(" "))
         .ok_or_else(|| mistake(package, texts, "a quote is not closed"))?;
     Some(words)
@@ -104,7 +103,7 @@ fn words(package: &Package, texts: &Spanned<Texts>) -> Result<Vec<String>> {
 }
 
 /// The files at and below `paths`, each under its path in the problem.
-pub(super) fn files(package: &Package, paths: Option<&Spanned<Texts>>) -> Result<Vec<SourceFile>> {
+pub(super) fn files(package: &Package, paths: Option<&Located<Texts>>) -> Result<Vec<SourceFile>> {
     let Some(paths) = paths else {
         return Ok(Vec::new());
     };

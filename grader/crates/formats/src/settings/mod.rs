@@ -2,6 +2,8 @@
 
 mod build;
 pub(crate) mod function;
+#[cfg(test)]
+mod json_schema;
 pub(crate) mod schema;
 mod spec;
 
@@ -12,13 +14,12 @@ use salto_model::{
     Checker, CheckerProgram, CheckerScale, Convention, MAX_TIME_LIMIT, Problem, Program, Source,
     TimeLimit, Validator, Warning, WarningKind,
 };
-use serde_saphyr::Spanned;
 
 use crate::error::{Error, Result};
 use crate::package::Package;
 use crate::sources::{included_headers, validator_of};
 pub(crate) use schema::{Award, Settings};
-use schema::{CheckerSettings, TextOr};
+use schema::{CheckerSettings, Located, TextOr};
 
 pub(crate) const FILE: &str = "salto.yaml";
 
@@ -33,7 +34,7 @@ pub(crate) fn read(package: &Package) -> Result<Settings> {
 }
 
 /// The error for a mistake in `value`.
-pub(crate) fn mistake<T>(package: &Package, value: &Spanned<T>, cause: impl Display) -> Error {
+pub(crate) fn mistake<T>(package: &Package, value: &Located<T>, cause: impl Display) -> Error {
     Error::Invalid {
         path: package.root.join(FILE),
         line: Some(value.referenced.line() as usize),
@@ -299,7 +300,7 @@ pub(crate) fn reference(package: &Package, problem: &Problem, path: &str) -> Res
 
 /// The convention must be stated unless the program includes `testlib.h`, since a wrong one could
 /// accept any output.
-fn checker(package: &Package, value: &Spanned<TextOr<CheckerSettings>>) -> Result<CheckerProgram> {
+fn checker(package: &Package, value: &Located<TextOr<CheckerSettings>>) -> Result<CheckerProgram> {
     let (path, stated) = match &value.value {
         TextOr::Text(path) => (path, None),
         TextOr::Full(full) => (&full.program, full.convention.map(|name| name.0)),

@@ -23,20 +23,12 @@ pub(crate) use self::find::{holds_tests, is_exercism};
 use self::names::Names;
 use crate::error::{At, Error, Result};
 use crate::groups::Entry;
+use crate::listed::keys::{UNIT_TESTS, names};
 use crate::listed::{MAX_CASES, relative_path};
 use crate::package::Package;
 use crate::settings;
 use crate::yaml::{Node, scalars};
 
-const KEYS: [&str; 7] = [
-    "framework",
-    "files",
-    "points",
-    "visible",
-    "run_disabled",
-    "command",
-    "report",
-];
 /// The limits where none are stated. A framework needs memory of its own, and a command may compile.
 const TEST_LIMITS: (Duration, ByteSize) = (Duration::from_secs(3), ByteSize::mib(512));
 const COMMAND_LIMITS: (Duration, ByteSize) = (Duration::from_secs(30), ByteSize::mib(2048));
@@ -90,7 +82,7 @@ pub(crate) fn stated(package: &Package) -> Result<Option<Found>> {
             "expected `key: value` lines under `unit_tests`, such as `files: [test_stack.py]`",
         )
     })?;
-    keys.refuse_unknown_keys(&KEYS)?;
+    keys.refuse_unknown_keys(&names(UNIT_TESTS))?;
     let framework = framework(keys)?;
     let mut files = Vec::new();
     for item in keys.get("files").map_or(&[][..], Node::items) {
