@@ -65,8 +65,8 @@ pub enum WarningKind {
     LegacyEncoding(String),
     /// A file of unit tests is neither a case nor a driver.
     #[display(
-        "these unit tests are never run, so they decide no mark; to run them, add a driver \
-         (include/LANGUAGE/main.*) that does and prints the result, and make that the answer"
+        "these unit tests are never run, so they decide no mark; to run them, move them out of \
+         include/ and name them under `unit_tests` in salto.yaml"
     )]
     UnitTestsNeverRun,
     /// Unit tests are disabled, or skipped when the reference runs. These are their names.
