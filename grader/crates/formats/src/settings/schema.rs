@@ -211,7 +211,7 @@ scalar_types! {
     ConventionName(Convention): String = str::parse::<Convention>;
 }
 
-/// A key's short form, which is one text, or its full form, which is a list or a map.
+/// One text, or else a list or a map.
 #[cfg_attr(test, derive(schemars::JsonSchema), schemars(untagged, inline))]
 pub(crate) enum TextOr<T> {
     Text(String),
