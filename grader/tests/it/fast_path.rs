@@ -56,16 +56,8 @@ fn check(tier: &str, extension: &str, programs: &[(&str, &str, Path, String)]) {
             cases(result).iter().all(|case| case["verdict"] == *verdict),
             "{name}: {result:#}"
         );
-        // Java's first case sets its library up, which may look like the program's doing.
-        let expected = if *path == Fast {
-            CASES - 1..=CASES
-        } else {
-            0..=0
-        };
-        assert!(
-            expected.contains(&warm(result)),
-            "{name} on {tier}: {result:#}"
-        );
+        let expected = if *path == Fast { CASES } else { 0 };
+        assert_eq!(warm(result), expected, "{name} on {tier}: {result:#}");
     }
 }
 

@@ -7,7 +7,7 @@
 //! The server's standard input is a socket. A request is one byte, `1` if there are arguments and
 //! else `0`. The input and the arguments lie in the working folder, and the server removes them. It
 //! replies once when it is ready, and after each request, with a line of three numbers: the exit
-//! status, negative if it is unsure, then the microseconds and KiB of a child that did the work.
+//! status (-1 if it is unsure, -2 if asking again may settle that), then the microseconds and KiB of a child that did the work.
 
 use std::ffi::OsString;
 use std::io::{self, BufRead, BufReader, Read, Write};
@@ -24,6 +24,7 @@ use crate::{Blob, Command, Config, Limits, Outcome, Sandbox, ScratchFile};
 const LIFETIME: Duration = Duration::from_secs(300);
 /// With more to read than this, starting a runtime is the lesser cost.
 const LARGEST_INPUT: ByteSize = ByteSize::mib(2);
+const ASK_AGAIN: i64 = -2;
 const LONGEST_REPLY: u64 = 64;
 
 /// What a server is for. A sandbox keeps one of each kind.
@@ -58,9 +59,9 @@ pub enum Warm {
         /// The CPU time that starting the server had taken.
         saved: Duration,
     },
-    /// Only a fresh run can tell.
-    Unsure,
-    /// The server does not start, so asking again is no use.
+    /// Only a fresh run can tell. This is about the CPU time that was lost in trying.
+    Unsure(Duration),
+    /// The server or its sandbox does not work, so asking again is no use.
     Refused,
 }
 
@@ -95,7 +96,7 @@ impl Residents {
             return Warm::Refused;
         }
         let Ok(Some((request, command))) = as_request(server, command) else {
-            return Warm::Unsure;
+            return Warm::Unsure(Duration::ZERO);
         };
         let slot = &mut self.0[server.purpose as usize];
         let new = || Some(Box::new((Sandbox::new(config).ok()?, None)));
@@ -104,8 +105,8 @@ impl Residents {
         };
         // A sandbox that saw an error is dropped, which ends its run.
         let (sandbox, resident) = &mut *place;
-        let Ok(warm) = serve(sandbox, resident, server, request, &command) else {
-            return Warm::Unsure;
+        let Ok(warm) = serve(sandbox, resident, server, request, &command, true) else {
+            return Warm::Refused;
         };
         *slot = Some(place);
         warm
@@ -168,6 +169,7 @@ fn serve(
     server: &Server,
     request: u8,
     command: &Command,
+    may_ask_again: bool,
 ) -> io::Result<Warm> {
     let wanted = long_run(server, command);
     if slot
@@ -186,17 +188,19 @@ fn serve(
 
     sandbox.furnish(command)?;
     let began = Instant::now();
+    let (saved, most) = (resident.startup, resident.command.limits.cpu);
+    let lost = || Warm::Unsure(saved + began.elapsed().min(most));
     let sent = resident.socket.write_all(&[request]).ok();
     let Some(reply) = sent.and_then(|()| resident.reply(command.limits.cpu)) else {
-        return sandbox.stop().map(|()| Warm::Unsure);
+        return sandbox.stop().map(|()| lost());
     };
     let wall = began.elapsed();
     let Some((inspection, [stdout, stderr])) = sandbox.inspect()? else {
-        return Ok(Warm::Unsure);
+        return Ok(lost());
     };
     let memory = inspection.memory.max(reply.child_memory);
     if !inspection.is_clean || memory.0 > command.limits.memory.0 / 2 {
-        return sandbox.stop().map(|()| Warm::Unsure);
+        return sandbox.stop().map(|()| lost());
     }
     let files = sandbox.clear(command)?;
     // The launcher knows the time of a child that has ended only to a tick of the clock.
@@ -205,10 +209,12 @@ fn serve(
         exact => exact,
     };
     resident.used = inspection.cpu;
-    let (saved, most) = (resident.startup, resident.command.limits.cpu);
     *slot = Some(resident);
+    if reply.status == ASK_AGAIN && may_ask_again {
+        return serve(sandbox, slot, server, request, command, false);
+    }
     let (Some(files), status @ 0..=255, true) = (files, reply.status, saved + cpu <= most) else {
-        return Ok(Warm::Unsure);
+        return Ok(Warm::Unsure(cpu));
     };
     let outcome = Outcome {
         end: End::Exited(status as i32),

@@ -2,7 +2,7 @@
 //! anything else the case is run afresh, as if this had not been tried.
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use salto_languages::Builder;
 use salto_model::{CaseResult, Detail, Hint, Invocation, Verdict};
@@ -12,7 +12,7 @@ use super::{CaseRun, CheckerInput, RunResult, WallLimit, points};
 use crate::pool::RunPermit;
 use crate::{Error, launch};
 
-/// How much time a program may waste here before it has saved any.
+/// How much CPU time a program may waste here before it has saved any.
 const ALLOWANCE: Duration = Duration::from_millis(400);
 
 /// One program's use of the fast path, which ends once that no longer pays.
@@ -22,11 +22,11 @@ pub(crate) struct FastPath<'a> {
     balance: Mutex<Option<Duration>>,
 }
 
+/// With the CPU time that it saved, or else lost.
 enum Attempt {
-    /// With the time that it saved.
     Passed(CaseResult, Duration),
-    Failed,
-    Unsure,
+    Failed(Duration),
+    Unsure(Duration),
     Refused,
 }
 
@@ -57,8 +57,7 @@ impl<'a> FastPath<'a> {
         if wall_limit != WallLimit::Normal || !case_run.may_run_warm() || self.balance().is_none() {
             return case_run.run(permit, wall_limit);
         }
-        let began = Instant::now();
-        let attempt = (case_run.try_warm(self.builder, permit)).unwrap_or(Attempt::Unsure);
+        let attempt = (case_run.try_warm(self.builder, permit)).unwrap_or(Attempt::Refused);
         if let Attempt::Passed(result, saved) = attempt {
             self.change_balance(|balance| Some(balance + saved));
             return RunResult {
@@ -66,11 +65,13 @@ impl<'a> FastPath<'a> {
                 retry: None,
             };
         }
-        self.change_balance(|balance| balance.checked_sub(began.elapsed()));
+        self.change_balance(|balance| match attempt {
+            Attempt::Failed(lost) | Attempt::Unsure(lost) => balance.checked_sub(lost),
+            _ => None,
+        });
         let fresh = case_run.run(permit, wall_limit);
         // A program whose answers vary must not go on getting two tries.
-        let varies = matches!(attempt, Attempt::Failed) && fresh.result.verdict == Verdict::Ac;
-        if varies || matches!(attempt, Attempt::Refused) {
+        if matches!(attempt, Attempt::Failed(_)) && fresh.result.verdict == Verdict::Ac {
             *self.balance() = None;
         }
         fresh
@@ -96,15 +97,16 @@ impl CaseRun<'_> {
         let command = launch::invoke(self.executable, limits, self.case, &input)?;
         let warm = permit.sandbox(|sandbox| {
             let server = builder.server(sandbox, self.executable, &command);
-            Ok(server.map_or(Warm::Unsure, |server| sandbox.run_warm(&server, &command)))
+            Ok(server.map_or(Warm::Refused, |server| sandbox.run_warm(&server, &command)))
         })?;
         let (outcome, saved) = match warm {
             Warm::Exited { outcome, saved } => (outcome, saved),
-            Warm::Unsure => return Ok(Attempt::Unsure),
+            Warm::Unsure(lost) => return Ok(Attempt::Unsure(lost)),
             Warm::Refused => return Ok(Attempt::Refused),
         };
+        let failed = Attempt::Failed(outcome.cpu.saturating_sub(saved));
         if self.failure(&outcome, limits)?.is_some() {
-            return Ok(Attempt::Failed);
+            return Ok(failed);
         }
         let checker_input = CheckerInput {
             suite: self.suite,
@@ -115,11 +117,11 @@ impl CaseRun<'_> {
         };
         let checked = self.check_outputs(permit, &checker_input, &outcome)?;
         if checked.verdict != Verdict::Ac || checked.next_input.is_some() {
-            return Ok(Attempt::Failed);
+            return Ok(failed);
         }
         let score = points(self.case, &checked)?;
         if Some(score) != self.case.score.maximum() {
-            return Ok(Attempt::Failed);
+            return Ok(failed);
         }
         let mut detail = checked.detail;
         (detail.hint).take_if(|hint| *hint == Hint::UnstatedCheckerScale);

@@ -104,7 +104,8 @@ public final class Cases implements Runnable {
 
     /** The order of a hash table of objects without a `hashCode` of their own would differ in a fresh process. */
     private void end(int exitStatus) {
-        if (!classes.seesHashes || nextHash() == lastHash + 1) status = exitStatus & 0xff;
+        // The library takes hashes of its own when a part of it is first used.
+        status = !classes.seesHashes || nextHash() == lastHash + 1 ? exitStatus & 0xff : Channel.ASK_AGAIN;
         ENDED.release();
     }
 

@@ -13,6 +13,8 @@ import java.util.Arrays;
 final class Channel {
     /** In place of an exit status: the request must be carried out afresh. */
     static final int UNSURE = -1;
+    /** The same, but a second request may settle it. */
+    static final int ASK_AGAIN = -2;
 
     private final FileInputStream requests = new FileInputStream(FileDescriptor.in);
     private final FileOutputStream replies = new FileOutputStream(FileDescriptor.in);

@@ -25,6 +25,8 @@ use crate::{Limit, Limits};
 
 /// The time between samples. Most runs end before the first.
 pub(super) const SAMPLE_INTERVAL: Duration = Duration::from_millis(10);
+/// The same, for a resident that is waiting for its next command.
+const IDLE_INTERVAL: Duration = Duration::from_millis(50);
 /// How long to leave the pipes alone after a small read. Waking for each write would charge a
 /// program that flushes every line for the wake-ups.
 const DRAIN_DELAY: Duration = Duration::from_millis(2);
@@ -67,6 +69,7 @@ pub(super) fn monitor(
         streams,
         end: None,
         has_reaped: false,
+        is_resident: false,
         reaped_cpu: Duration::ZERO,
         seen_cpu: BTreeMap::new(),
         cpu: Duration::ZERO,
@@ -130,6 +133,8 @@ struct Run<'a> {
     end: Option<End>,
     /// Whether the launcher has waited for any process yet.
     has_reaped: bool,
+    /// Whether salto has inspected it, and so gives it one command after another.
+    is_resident: bool,
     /// Of the processes that the launcher has waited for, and all that those waited for.
     reaped_cpu: Duration,
     /// Each process's own time when last seen. Nothing else records a child that nobody waits for.
@@ -208,7 +213,7 @@ impl Run<'_> {
                 next_drain = now + DRAIN_DELAY;
             }
             if now >= next_sample {
-                match self.sample(now)? {
+                match self.sample(now, self.supervisor.members())? {
                     ControlFlow::Break(limit) => return Ok(Some(limit)),
                     ControlFlow::Continue(_) if self.end.is_some() => return Ok(None),
                     ControlFlow::Continue(pause) => {
@@ -226,7 +231,9 @@ impl Run<'_> {
         // Orphans are given to this thread, and the first process is a child of the other one. So
         // this finds even a process that keeps changing its id.
         let has_no_orphans = self.reap(libc::WNOHANG | libc::__WNOTHREAD) == Reaped::NoChildren;
-        if let ControlFlow::Break(limit) = self.sample(self.child.started.elapsed())? {
+        self.is_resident = true;
+        let first = Members::Only(self.child.pid);
+        if let ControlFlow::Break(limit) = self.sample(self.child.started.elapsed(), first)? {
             return Ok(ControlFlow::Break(Some(limit)));
         }
         let Some(scratch) = self.disk.sample(&[])? else {
@@ -259,9 +266,13 @@ impl Run<'_> {
     }
 
     /// Measures the run. Returns the limit that it has passed, or the time until the next sample.
-    fn sample(&mut self, now: Duration) -> io::Result<ControlFlow<Limit, Duration>> {
+    fn sample(
+        &mut self,
+        now: Duration,
+        members: Members,
+    ) -> io::Result<ControlFlow<Limit, Duration>> {
         while self.reap(libc::WNOHANG) == Reaped::One {}
-        let processes = processes::list(self.launcher.proc.as_fd(), self.supervisor.members())?;
+        let processes = processes::list(self.launcher.proc.as_fd(), members)?;
 
         let known = self.seen_cpu.len();
         let mut waited = self.reaped_cpu;
@@ -271,9 +282,10 @@ impl Run<'_> {
                 waited += own + process.children_cpu;
             }
         }
+        let before = self.cpu;
         self.cpu = self.cpu.max(waited).max(self.seen_cpu.values().sum());
         // A child that nobody waits for is charged only up to the last sample that saw it.
-        if self.seen_cpu.len() > known.max(1) {
+        if self.seen_cpu.len() > known.max(1) && (!self.is_resident || processes.len() > 2) {
             self.forking_until = now + 5 * SAMPLE_INTERVAL;
         }
         if self.samples.is_multiple_of(4) {
@@ -301,6 +313,9 @@ impl Run<'_> {
         }
         if now >= wall && self.end.is_none() {
             return Ok(ControlFlow::Break(Limit::Wall));
+        }
+        if self.is_resident && processes.len() == 1 && self.cpu < before + SAMPLE_INTERVAL / 20 {
+            return Ok(ControlFlow::Continue(IDLE_INTERVAL));
         }
         let threads: u64 = processes.iter().map(|process| process.threads).sum();
         let until_limit = ((cpu - self.cpu) / threads.max(1) as u32).min(wall.saturating_sub(now));
