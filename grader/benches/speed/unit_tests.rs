@@ -63,18 +63,6 @@ pub fn junit() -> Result<()> {
     )
 }
 
-/// The CPU time of the processes that have ended and were waited for, in seconds.
-fn children_cpu() -> Result<f64> {
-    let stat = fs::read_to_string("/proc/self/stat")?;
-    let fields = stat.rsplit(") ").next().context("no fields")?.split(' ');
-    Ok(fields
-        .skip(13)
-        .take(2)
-        .map(str::parse::<f64>)
-        .sum::<Result<f64, _>>()?
-        / 100.0)
-}
-
 fn compare(
     example: &str,
     [model, tests]: [&str; 2],
@@ -94,7 +82,7 @@ fn compare(
         rig.write(format!("plain{number}/{}", name(tests)), read(tests)?)?;
     }
 
-    let (start, next, cpu_before) = (Instant::now(), AtomicUsize::new(0), children_cpu()?);
+    let (start, next) = (Instant::now(), AtomicUsize::new(0));
     std::thread::scope(|scope| {
         let work = || {
             std::iter::from_fn(|| {
@@ -114,7 +102,7 @@ fn compare(
             .into_iter()
             .try_for_each(|worker| worker.join().ok().context("a worker panicked")?)
     })?;
-    let (plain, plain_cpu) = (start.elapsed(), children_cpu()? - cpu_before);
+    let plain = start.elapsed();
     // salto exits with 0 only if every submission is accepted.
     let mut judge = rig.salto(&format!("judge --jobs {cores}"));
     let took = succeed(
@@ -122,21 +110,10 @@ fn compare(
             .arg(format!("{EXAMPLES}/{example}"))
             .args((0..count).map(|number| format!("s{number}"))),
     )?;
-    let cpu = children_cpu()? - cpu_before - plain_cpu;
 
     println!("  {count} submissions, {cores} cores");
-    println!(
-        "  a plain loop        {:6.1} s, {plain_cpu:6.1} s of CPU",
-        plain.as_secs_f64()
-    );
-    println!(
-        "  salto, empty store  {:6.1} s, {cpu:6.1} s of CPU",
-        took.as_secs_f64()
-    );
-    println!(
-        "  ratio               {:6.2},   {:6.2}",
-        took.div_duration_f64(plain),
-        cpu / plain_cpu
-    );
+    println!("  a plain loop        {:6.1} s", plain.as_secs_f64());
+    println!("  salto, empty store  {:6.1} s", took.as_secs_f64());
+    println!("  ratio               {:6.2}", took.div_duration_f64(plain));
     Ok(())
 }
