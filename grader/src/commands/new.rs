@@ -81,7 +81,11 @@ fn write_data(session: &Session, folder: &Path) -> Result<usize> {
         },
     )?;
     let options = GenerateOptions {
-        selection: Selection::default(),
+        // The example is there to be replaced, so a few cases from its spec will do.
+        selection: Selection {
+            count: problem.spec.as_ref().map(|_| 10),
+            ..Selection::default()
+        },
         replace: false,
         purpose: RunPurpose::Generate,
         reuse: session.reuse,

@@ -212,7 +212,7 @@ impl<'a> Drawer<'a> {
         } else {
             DRAWS_PER_CASE
         };
-        let draws = (each * USUAL_COUNT).max(2 * count);
+        let draws = (each * count.clamp(USUAL_COUNT / 4, USUAL_COUNT)).max(2 * count);
         let label = format!(
             "choosing cases for {}",
             if self.target.prefix.is_empty() {
