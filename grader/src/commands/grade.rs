@@ -103,6 +103,12 @@ pub fn run(args: Args) -> Result<Status> {
     session.keep_private("the report", &args.out)?;
     if let Some(path) = &args.policy {
         session.keep_private("the policy", path)?;
+        if path.metadata().is_ok_and(|about| about.len() == 0) {
+            salto_model::Progress::warn(
+                &session.bar,
+                &format!("{}: the policy is empty", path.display()),
+            );
+        }
     }
     let ready = |argument: &PathBuf| session.ready(argument, &args.overrides);
     let opened: Vec<_> = args.problems.iter().map(ready).collect::<Result<_, _>>()?;

@@ -112,6 +112,18 @@ fn top_level_code_that_prints_still_runs_and_a_failed_definition_is_named() {
 }
 
 #[test]
+fn a_forbidden_call_is_found_behind_a_modules_alias() {
+    if have("python3") {
+        let workspace = assignment("  - stdout: 6\nchecks: [{forbid: [math.factorial]}]\n", "");
+        workspace.write("a.py", "import math as m\nprint(m.factorial(3))\n");
+        assert_eq!(
+            workspace.judge(&["task", "a.py"])["cases"][1]["verdict"],
+            "WA"
+        );
+    }
+}
+
+#[test]
 fn the_maximum_is_the_sum_of_the_points_and_extra_cases_exceed_it() {
     let cases = "  - {args: [a], stdout: a, points: 2}\n  - {args: [b], stdout: c}\n  - {args: [d], stdout: d, points: 4, extra: true}\n";
     let result = assignment(cases, "echo $1").judge(&["task", "try.sh"]);

@@ -77,6 +77,7 @@ impl<'a> Parts<'a> {
             framework: _,
             solution_paths: _,
             reference_may_be_stub: _,
+            separates_groups: _,
             unlisted: _,
         }) = unit_tests
         {

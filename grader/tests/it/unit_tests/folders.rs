@@ -92,6 +92,59 @@ fn a_test_of_github_classroom_that_calls_a_framework_earns_its_points_if_all_tha
 }
 
 #[test]
+fn the_commands_of_github_classroom_share_no_state_and_no_syntax_error() {
+    if have("python3") {
+        let workspace = Workspace::sharing_builds();
+        let mut commands = Vec::new();
+        for (name, module) in [("a", "counter"), ("b", "counter"), ("c", "unfinished")] {
+            let test = format!(
+                "import unittest, {module}\nclass T(unittest.TestCase):\n    def test_it(self): self.assertEqual({module}.count(), 1)\n"
+            );
+            workspace.write(format!("p/test_{name}.py"), test);
+            commands.push(serde_json::json!({"name": name, "run": format!("python3 -m unittest test_{name}"), "points": 1}));
+        }
+        workspace
+            .write(
+                "p/autograding.json",
+                serde_json::json!({"tests": commands}).to_string(),
+            )
+            .write(
+                "s/counter.py",
+                "calls = []\ndef count():\n    calls.append(1)\n    return len(calls)\n",
+            )
+            .write("s/unfinished.py", "def count():\n    # to do\n");
+        assert_eq!(
+            column(&workspace.judge(&["p", "s"]), "verdict"),
+            ["AC", "AC", "RTE"]
+        );
+    }
+}
+
+#[test]
+fn the_weights_of_gradescope_count_in_java_and_a_test_without_one_earns_nothing() {
+    if have("javac") && super::have_file("/usr/share/java/junit4.jar") {
+        let tests = "import org.junit.*; import java.lang.annotation.*;\n\
+            public class OneTest { @Retention(RetentionPolicy.RUNTIME) public @interface GradedTest { double max_score(); }\n\
+            @Test @GradedTest(max_score = 6) public void one() { Assert.assertEquals(1, One.get()); }\n\
+            @Test @GradedTest(max_score = 4) public void positive() { Assert.assertTrue(One.get() > 0); }\n\
+            @Test public void leaderboard() {} }\n";
+        let workspace = Workspace::sharing_builds();
+        workspace
+            .write("p/OneTest.java", tests)
+            .write(
+                "p/model/One.java",
+                "class One { static int get() { return 1; } }\n",
+            )
+            .write("One.java", "class One { static int get() { return 2; } }\n");
+        let result = workspace.judge(&["p", "One.java"]);
+        assert_eq!(
+            (&result["score"], &result["max_score"]),
+            (&4.into(), &10.into())
+        );
+    }
+}
+
+#[test]
 fn tests_that_do_not_load_with_the_reference_are_the_teachers_mistake() {
     if have("python3") {
         let workspace = Workspace::sharing_builds();

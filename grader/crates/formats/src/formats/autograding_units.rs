@@ -48,7 +48,7 @@ pub(super) fn entries(
     }
     let mut found = unit_tests::for_framework(package, framework)?
         .ok_or_else(|| first.node.error(format!("the test `{}` runs unit tests, but there are none in this folder; add the assignment's test files", first.name)))?;
-    found.publish();
+    found.run_as_on_classroom();
     if package.options.unit_tests.is_none() {
         let entries = found.entries(package)?;
         return Ok(Some((found, entries)));

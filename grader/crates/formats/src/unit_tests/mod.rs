@@ -56,6 +56,7 @@ impl Found {
             starters: Vec::new(),
             solution_paths: Vec::new(),
             reference_may_be_stub: false,
+            separates_groups: false,
             unlisted: None,
         };
         Self {
@@ -173,9 +174,11 @@ fn case(name: &str, id: &str) -> Case {
 }
 
 impl Found {
-    /// Makes students see every failure message, since the tests are in their repositories.
-    pub fn publish(&mut self) {
+    /// As on GitHub Classroom, students have the tests and so see every failure message, and each
+    /// group is a command of its own.
+    pub fn run_as_on_classroom(&mut self) {
         self.is_public = true;
+        self.tests.separates_groups = true;
     }
 
     /// A case for each test that is switched on. Until they are listed, one stands in for them all.
@@ -237,6 +240,8 @@ impl Found {
                 is_visible[index] = true;
             }
         }
+        // Where Gradescope is given weights, a test without one earns nothing.
+        let unweighted = all.iter().any(|test| test.weight.is_some()).then_some(0.0);
         let entry = |(index, test): (usize, &ListedTest)| {
             // Gradescope shows a test unless it says otherwise.
             let is_usually_visible =
@@ -249,7 +254,7 @@ impl Found {
                 });
             case.has_public_name = test.visibility != Some(Visibility::Hidden);
             Entry {
-                points: points[index].or(test.weight),
+                points: points[index].or(test.weight).or(unweighted),
                 ..Entry::ungrouped(case)
             }
         };

@@ -10,8 +10,8 @@ use std::time::Duration;
 use salto_files::store;
 use salto_languages::{Executable, Role};
 use salto_model::{
-    Case, CaseResult, Detail, Framework, Invocation, Program, Progress, Silent, Suite, TestFailure,
-    Verdict,
+    Case, CaseResult, Detail, Framework, Group, Invocation, Program, Progress, Silent, Suite,
+    TestFailure, Verdict,
 };
 
 pub(crate) use self::batch::Batch;
@@ -36,6 +36,24 @@ pub(crate) fn cases_of(suite: &Suite) -> impl Iterator<Item = (usize, &Case, &St
             Invocation::UnitTest(id) => Some((index, case, id)),
             _ => None,
         })
+}
+
+/// The tests that start out in one process together, by their places in [`cases_of`].
+fn processes(suite: &Suite) -> Vec<Vec<usize>> {
+    let tests = suite.build.unit_tests.as_ref();
+    let separates_groups = tests.is_some_and(|tests| tests.separates_groups);
+    let groups: Vec<_> = suite
+        .root
+        .children()
+        .filter(|_| separates_groups)
+        .map(Group::cases)
+        .collect();
+    let mut by_group = BTreeMap::<_, Vec<usize>>::new();
+    for (place, (index, ..)) in cases_of(suite).enumerate() {
+        let group = groups.iter().position(|cases| cases.contains(&index));
+        by_group.entry(group).or_default().push(place);
+    }
+    by_group.into_values().collect()
 }
 
 /// `suite` without the cases that need a program of its own, so that a build for it has the tests.
@@ -175,6 +193,7 @@ impl Judge {
             .transpose()?;
         let built = second.as_ref().unwrap_or(built);
         let ids: Vec<String> = cases_of(suite).map(|(_, _, id)| id.clone()).collect();
+        let processes = processes(suite);
         let time_limit = suite.time_limit(&built.build.language, None);
         let stops_at_failure = job.stop_rule == StopRule::AtFirstFailure;
         let limits = (
@@ -188,6 +207,7 @@ impl Judge {
             &(
                 built.key,
                 &ids,
+                &processes,
                 input_key(self.store(), suite, first)?,
                 limits,
                 self.sandbox_key,
@@ -216,14 +236,19 @@ impl Judge {
                     progress,
                     ..Batch::new(suite, executable, time_limit)
                 };
-                let (results, rerun) = self.run_batch(suite, &batch, Selection::Only(&ids))?;
-                let result = |id: &String| {
-                    results
-                        .get(id)
-                        .cloned()
-                        .unwrap_or_else(|| TestResult::new(id, failed(TestFailure::NotReported)))
-                };
-                let found = (ids.iter().map(result).collect(), rerun);
+                let not_reported =
+                    |id: &String| TestResult::new(id, failed(TestFailure::NotReported));
+                let mut found = (Vec::from_iter(ids.iter().map(not_reported)), false);
+                for places in &processes {
+                    let own: Vec<_> = places.iter().map(|&place| ids[place].clone()).collect();
+                    let (results, rerun) = self.run_batch(suite, &batch, Selection::Only(&own))?;
+                    found.1 |= rerun;
+                    for &place in places {
+                        if let Some(result) = results.get(&ids[place]) {
+                            found.0[place] = result.clone();
+                        }
+                    }
+                }
                 self.store().put(key, &found);
                 found
             }

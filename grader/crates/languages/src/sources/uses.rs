@@ -239,7 +239,8 @@ impl<'a> Program<'a> {
     /// Whether `node` is the last part of a dotted name that ends with `wanted`, or was imported from there.
     fn has_qualifier(&self, node: Node<'a>, wanted: &str, sureness: Use) -> bool {
         match qualifier_of(node) {
-            Some(own) => own == wanted || own.ends_with(&format!(".{wanted}")),
+            Some(own) => (self.without_alias(&own).into_iter().chain([own]))
+                .any(|own| own == wanted || own.ends_with(&format!(".{wanted}"))),
             None => match node.ancestor(IMPORTS) {
                 Some(import) => import.compact_text().replace("::", ".").contains(wanted),
                 None => {
@@ -254,6 +255,17 @@ impl<'a> Program<'a> {
                 }
             },
         }
+    }
+
+    /// `numpy.linalg` for `np.linalg`, after `import numpy as np`.
+    fn without_alias(&self, qualifier: &str) -> Option<String> {
+        let (first, rest) = qualifier.split_at(qualifier.find('.').unwrap_or(qualifier.len()));
+        let words = self.codes.iter().flat_map(|code| code.words(&[first]));
+        let mut imports = words.filter_map(|word| {
+            word.parent()
+                .filter(|import| import.field("alias") == Some(word))
+        });
+        imports.find_map(|import| Some(format!("{}{rest}", import.field("name")?.text())))
     }
 
     /// Whether the identifier `node` uses what its name stands for in the language or a library.

@@ -28,7 +28,8 @@ const PYTHON_PACKAGES: &[&str] = &[
 ];
 
 impl TestedCopy<'_> {
-    /// A compile error, if one of the submission's files at these paths has a syntax error.
+    /// A compile error, if the submission has just one file at these paths, and that has a syntax
+    /// error. Of several files, a broken one fails only the tests that load it.
     fn check_syntax(&mut self, paths: &[String]) -> Result<Option<Product>, Error> {
         let mut files: Vec<File> = self
             .own
@@ -36,7 +37,7 @@ impl TestedCopy<'_> {
             .filter(|file| paths.contains(&file.path))
             .cloned()
             .collect();
-        let Some(command) = self.language.compile.as_ref().filter(|_| !files.is_empty()) else {
+        let Some(command) = self.language.compile.as_ref().filter(|_| files.len() == 1) else {
             return Ok(None);
         };
         // It says whether `.js` files are modules.

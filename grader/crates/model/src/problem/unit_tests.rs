@@ -20,6 +20,8 @@ pub struct UnitTests {
     pub solution_paths: Vec<String>,
     /// Whether the reference was only found beside the tests, so that it may be a stub.
     pub reference_may_be_stub: bool,
+    /// Whether each top-level group runs in a process of its own, and so shares no state with the others.
+    pub separates_groups: bool,
     /// Why the suite's cases are not yet the real tests. Nothing can be judged while this is set.
     pub unlisted: Option<String>,
 }

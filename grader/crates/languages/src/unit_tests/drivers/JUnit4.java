@@ -1,5 +1,6 @@
 package salto.driver;
 
+import java.lang.annotation.Annotation;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import org.junit.runner.Description;
@@ -65,9 +66,20 @@ public final class JUnit4 extends RunListener {
         }
     }
 
-    @Override public void testStarted(Description test) {
+    @Override public void testStarted(Description test) throws ReflectiveOperationException {
         isInTest = !"initializationError".equals(test.getMethodName());
         if (isInTest) report.start(name(test));
+        for (Annotation annotation : test.getAnnotations()) {
+            if (annotation.annotationType().getSimpleName().equals("GradedTest")) describe(name(test), annotation);
+        }
+    }
+
+    /** Passes on what the annotation of Gradescope's Java autograder says. */
+    private void describe(String name, Annotation graded) throws ReflectiveOperationException {
+        for (Method member : graded.annotationType().getDeclaredMethods()) {
+            String kind = member.getName().equals("max_score") ? "weight" : member.getName();
+            if (kind.equals("weight") || kind.equals("visibility")) report.emit(kind, name, member.invoke(graded).toString());
+        }
     }
 
     @Override public void testFailure(Failure failure) {
