@@ -90,13 +90,13 @@ impl Builder<'_> {
         });
         let is_marker = self.is_marker(id, size, before);
         let least = domains.totals[id].lo;
-        let wish = match placement {
+        let preferred = match placement {
             _ if !is_marker || present > 0 => present,
             Everywhere => self.random.between(size as i128 / 8, size as i128),
             Anywhere | Corners => least.max(1) + self.random.magnitude(3),
             FarApart | Close => least.max(1),
         };
-        let (wish, home) = (domains.totals[id].clamp(wish), self.model.home(id));
+        let (preferred, home) = (domains.totals[id].clamp(preferred), self.model.home(id));
         let with = |builder: &Self, count: i128| {
             let mut trial = domains.clone();
             trial.totals[id] = Interval::point(count).meet(trial.totals[id]);
@@ -104,11 +104,12 @@ impl Builder<'_> {
                 .then_some(trial)
         };
         let mut near = (0..20).map(|step| {
-            wish + if step % 2 == 0 {
-                step / 2
-            } else {
-                -step / 2 - 1
-            }
+            preferred
+                + if step % 2 == 0 {
+                    step / 2
+                } else {
+                    -step / 2 - 1
+                }
         });
         let wanted = near
             .find(|&count| with(self, count).is_some())

@@ -171,8 +171,8 @@ impl<'a> Builder<'a> {
         }
         for &var in &model.scopes[scope].vars {
             if self.cursor().is_in(model.vars[var].branch) {
-                let wish = self.wish(table, var, domains.vars[var], redraw);
-                let value = self.nearest(table, var, wish, &mut domains)?;
+                let preferred = self.preferred_value(table, var, domains.vars[var], redraw);
+                let value = self.nearest(table, var, preferred, &mut domains)?;
                 self.assign(table, var, value);
             }
         }
@@ -199,7 +199,13 @@ impl<'a> Builder<'a> {
     }
 
     /// The value that `var` should have in the current row, now that it must lie in `range`.
-    fn wish(&mut self, table: &Table, var: VarId, range: Interval, redraw: bool) -> i128 {
+    fn preferred_value(
+        &mut self,
+        table: &Table,
+        var: VarId,
+        range: Interval,
+        redraw: bool,
+    ) -> i128 {
         let drawn = self.input.values[var][self.rows[table.scope]];
         let is_size = self.spec.roles.sizes.contains(&var);
         let usual = table.domains.vars[var];
@@ -219,12 +225,12 @@ impl<'a> Builder<'a> {
         }
     }
 
-    /// The legal value that is about nearest to `wish`. It narrows `domains` to that choice.
+    /// The legal value that is about nearest to `preferred`. It narrows `domains` to that choice.
     fn nearest(
         &self,
         table: &Table,
         var: VarId,
-        wish: i128,
+        preferred: i128,
         domains: &mut Domains,
     ) -> Option<i128> {
         let (solver, row) = (self.solver(table.scope), self.rows[table.scope]);
@@ -245,12 +251,12 @@ impl<'a> Builder<'a> {
         };
         let range = domains.vars[var];
         let mut ranges = vec![
-            Interval::new(wish.saturating_add(5), range.hi),
-            Interval::new(range.lo, wish.saturating_sub(5)),
+            Interval::new(preferred.saturating_add(5), range.hi),
+            Interval::new(range.lo, preferred.saturating_sub(5)),
         ];
         ranges.extend(
             [4, -4, 3, -3, 2, -2, 1, -1, 0]
-                .map(|step| Interval::point(wish.saturating_add(step)).meet(range)),
+                .map(|step| Interval::point(preferred.saturating_add(step)).meet(range)),
         );
         for _ in 0..SEARCH_STEPS {
             let part = ranges.pop()?;
@@ -267,7 +273,7 @@ impl<'a> Builder<'a> {
             }
             let middle = lo + trial.vars[var].width() / 2;
             let halves = [Interval::new(lo, middle), Interval::new(middle + 1, hi)];
-            ranges.extend(if wish < lo {
+            ranges.extend(if preferred < lo {
                 [halves[1], halves[0]]
             } else {
                 halves

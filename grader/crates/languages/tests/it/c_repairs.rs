@@ -248,7 +248,7 @@ fn the_precompiled_header_changes_no_verdict() {
     let table = "languages: {cpp: {options: [[-std=gnu++17], [-H]]}}";
     let mut bench = Bench::new().with_table(table).strict();
     let heavy = |top: &str| one("a.cpp", adder(top, "").replace("stdio.h", "bits/stdc++.h"));
-    // The header is made at the third wish for it.
+    // The header is made the third time that it is needed.
     for number in 0..2 {
         bench.refuses(&one(
             "a.cpp",
