@@ -130,7 +130,7 @@ fn every_link_in_the_manual_leads_to_a_file_and_a_heading() {
                     .trim()
                     .to_lowercase()
                     .replace(' ', "-")
-                    .replace(['.', '`', ','], "")
+                    .replace(['.', '`', ',', '?'], "")
             };
             let has_anchor = String::from_utf8_lossy(&content)
                 .lines()
