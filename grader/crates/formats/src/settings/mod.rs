@@ -63,6 +63,13 @@ pub(crate) fn apply(package: &Package, problem: &mut Problem) -> Result<()> {
     if let Some(names) = &settings.languages {
         let codes = languages(package, names.value.items());
         problem.suite.languages = codes.map_err(|cause| mistake(package, names, cause))?;
+        if problem.suite.languages.as_ref().is_some_and(Vec::is_empty) {
+            return Err(mistake(
+                package,
+                names,
+                "name at least one language, or `all`",
+            ));
+        }
     }
     if let Some(path) = &settings.reference {
         let program = reference(package, problem, &path.value);
@@ -91,7 +98,10 @@ fn apply_limits(package: &Package, problem: &mut Problem) -> Result<()> {
     let (settings, suite) = (&package.settings, &mut problem.suite);
     if let Some(time) = settings.time_limit {
         suite.limits.time = TimeLimit::Fixed(time.0);
-        (suite.cases.iter_mut()).for_each(|case| case.time_limit = None);
+        // It replaces the limits of a package's cases. A listed case's own limit is more specific.
+        if settings.cases.is_none() {
+            (suite.cases.iter_mut()).for_each(|case| case.time_limit = None);
+        }
     }
     if let Some(memory) = settings.memory_limit {
         suite.limits.memory = memory.0;
@@ -146,8 +156,13 @@ fn apply_judging(package: &Package, problem: &mut Problem) -> Result<()> {
         }
         (Some(words), None) => {
             let comparison = words.value.items().join(" ").parse();
-            let comparison = comparison.map_err(|cause| mistake(package, words, cause))?;
-            replace_checker(problem, Checker::Compare(comparison));
+            let checker =
+                Checker::Compare(comparison.map_err(|cause| mistake(package, words, cause))?);
+            match settings.cases {
+                // A listed case keeps its own `compare`.
+                Some(_) => problem.suite.checker = Some(checker),
+                None => replace_checker(problem, checker),
+            }
         }
         (None, Some(value)) => {
             replace_checker(problem, Checker::Programs(vec![checker(package, value)?]));

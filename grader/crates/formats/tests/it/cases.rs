@@ -200,3 +200,22 @@ fn setup_comes_before_a_free_call() {
     assert_eq!(text(&case.input), "s = Stack()\ns.push(1)\ns.show()\n");
     assert!(!case.expected.checks_answer && case.expected.outputs.len() == 1);
 }
+
+#[test]
+fn a_cases_own_limit_and_comparison_win_over_the_problems() {
+    let yaml = "time_limit: 1\ncompare: lines\ncases:\n\
+        - {call: f(), returns: 1.0, compare: float=0.1, time_limit: 5}\n\
+        - {stdout: a}";
+    let suite = listing(yaml).load().suite;
+    let rules = |case| {
+        let comparison = suite.comparison(case).unwrap().to_string();
+        (suite.time_limit("c", Some(case)).as_secs(), comparison)
+    };
+    assert_eq!(rules(&suite.cases[0]), (5, "tokens,float=1e-1".into()));
+    assert_eq!(rules(&suite.cases[1]), (1, "lines".into()));
+}
+
+#[test]
+fn an_empty_list_of_languages_is_refused() {
+    listing("languages: []\ncases: [{stdout: a}]").is_refused(&["line 1", "at least one"]);
+}
