@@ -124,7 +124,7 @@ fn would_leak(file: &SourceFile, case: &Case, expected: &HashSet<PathBuf>) -> bo
 }
 
 /// The files of the problem that `cases` are checked against.
-pub(super) fn expected_files<'a>(cases: impl IntoIterator<Item = &'a Case>) -> HashSet<PathBuf> {
+pub(crate) fn expected_files<'a>(cases: impl IntoIterator<Item = &'a Case>) -> HashSet<PathBuf> {
     let mut paths = HashSet::new();
     for case in cases {
         let mut expected = case.expected.clone();

@@ -18,7 +18,7 @@ use crate::groups::Entry;
 use crate::package::Package;
 use crate::settings;
 use crate::yaml::{Node, Value, scalars};
-pub(crate) use files::{GivenFiles, relative_path};
+pub(crate) use files::{GivenFiles, expected_files, relative_path};
 
 pub(crate) const MAX_CASES: usize = 10_000;
 /// Keys whose absence means something else than an empty value.
@@ -67,7 +67,7 @@ pub(crate) fn read(package: &Package) -> Result<Listed> {
         }
         entries.push(entry);
     }
-    let expected = files::expected_files(entries.iter().map(|entry| &entry.case));
+    let expected = expected_files(entries.iter().map(|entry| &entry.case));
     for (entry, node) in entries.iter_mut().zip(nodes) {
         GivenFiles::read(package, node.get("files"))?.give_own(&mut entry.case, &expected)?;
     }

@@ -219,3 +219,11 @@ fn a_cases_own_limit_and_comparison_win_over_the_problems() {
 fn an_empty_list_of_languages_is_refused() {
     listing("languages: []\ncases: [{stdout: a}]").is_refused(&["line 1", "at least one"]);
 }
+
+#[test]
+fn a_test_that_is_given_to_students_is_not_dropped_in_silence() {
+    let with_pair = |yaml| listing(yaml).with("1.in", "1\n").with("1.out", "1\n");
+    with_pair("starter: [1.in, 1.out]\ncases: [{stdout: a}]").warns(&["1.in", "not a test"]);
+    let listed = with_pair("cases: [{stdin: {file: 1.in}, stdout: {file: 1.out}}]");
+    assert_eq!(listed.load().warnings, []);
+}

@@ -73,6 +73,9 @@ fn load(package: &Package) -> Result<Problem> {
     if found.is_none() && !has_pair && listed.entries.is_empty() && !package.settings.has_spec() {
         found = unit_tests::unstated(package)?;
     }
+    if found.is_none() {
+        warn_of_pairs_given_away(package, &pairs, &listed.entries);
+    }
     // What `salto.yaml` names is data for its cases, whatever it is called.
     pairs.retain(|_, pair| match &pair.input {
         Some((_, input)) => !package.used.contains(&input.path),
@@ -150,6 +153,23 @@ fn load(package: &Package) -> Result<Problem> {
     }
     crate::testlib::adopt_dropped_tools(package, &mut problem)?;
     Ok(problem)
+}
+
+/// Warns of each input that, with its answer, is among `starter` or `files`, and so is no test.
+fn warn_of_pairs_given_away(package: &Package, pairs: &Pairs, listed: &[groups::Entry]) {
+    let expected = listed::expected_files(listed.iter().map(|entry| &entry.case));
+    let is_given =
+        |file: &Entry| package.used.contains(&file.path) && !expected.contains(&file.path);
+    for pair in pairs.values() {
+        if let Some((_, input)) = &pair.input
+            && is_given(input)
+            && pair.answers.iter().any(|(_, answer)| is_given(answer))
+        {
+            let remark = "not a test, since `starter` or `files` names it and its answer; \
+                to keep the test, name copies of them";
+            package.irregular(&input.path, remark);
+        }
+    }
 }
 
 fn case(package: &Package, mut pair: Pair) -> Result<Option<Case>> {
