@@ -19,6 +19,8 @@ const MAX_SIZE: ByteSize = ByteSize::mib(4096);
 /// Past this size, an archive may not grow more than [`MAX_GROWTH`] times.
 const ANY_GROWTH_SIZE: ByteSize = ByteSize::mib(256);
 const MAX_GROWTH: u64 = 200;
+/// The hidden files and folders in which some format keeps its settings.
+const HIDDEN_SETTINGS: [&str; 4] = [".timelimit", ".github", ".meta", ".cs50.yml"];
 /// The two things in an archive's folder in the store.
 const FILES: &str = "files";
 const STAMP: &str = "stamp";
@@ -114,7 +116,7 @@ fn extract(path: &Path, folder: &Path) -> Result<()> {
     for entry in entries {
         let within: PathBuf = entry.path.iter().collect();
         let place = folder.join(&within);
-        if (entry.path.iter()).any(|part| is_junk(part) && part != ".timelimit") {
+        if (entry.path.iter()).any(|part| is_junk(part) && !HIDDEN_SETTINGS.contains(&&**part)) {
             continue;
         }
         if entry.path.len() > MAX_DEPTH {
