@@ -10,7 +10,7 @@ use crate::settings::{self, Award};
 use crate::yaml::scalars;
 
 /// The maximum where no points are stated.
-const USUAL_MAXIMUM: f64 = 100.0;
+pub(crate) const USUAL_MAXIMUM: f64 = 100.0;
 const GROUP_KEYS: [&str; 3] = ["max_score", "score_aggregation", "args"];
 
 /// What `salto.yaml`, or else the folder's `test_group.yaml`, says of a group.

@@ -2,6 +2,7 @@
 
 mod archives;
 mod cases;
+mod course_tools;
 mod ctd;
 mod examples;
 mod fixture;

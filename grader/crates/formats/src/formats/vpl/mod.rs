@@ -9,15 +9,15 @@ use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
 use salto_model::{
-    Aggregation, Case, CaseScore, ExpectedStatus, Invocation, Matcher, Output, Problem, SourceFile,
-    Suite,
+    Aggregation, Case, ExpectedStatus, Invocation, Matcher, Output, Problem, SourceFile,
 };
 
 use super::{Format, Kind, course_problem};
 use crate::error::{Error, Result};
-use crate::groups::Entry;
+use crate::groups::{Entry, USUAL_MAXIMUM};
 use crate::package::Package;
-use crate::settings::{self, schema::VplEvaluator};
+use crate::settings;
+use crate::settings::schema::{VplEvaluator, VplSettings};
 use crate::sources::has_extension;
 use crate::yaml::scalars;
 use parse::{Field, WrittenCase};
@@ -49,15 +49,33 @@ fn load(package: &Package) -> Result<Problem> {
     let text = package.text(&activity.path)?.unwrap_or_default();
     let written = activity.of_variation(activity.parse(&text)?)?;
     let data = activity.data_files(&text)?;
-    let cases = (1..)
-        .zip(&written)
-        .map(|(number, case)| activity.case(number, case, &data).map(Entry::ungrouped));
-    let mut problem = course_problem(package, &FORMAT, cases.collect::<Result<_>>()?)?;
-    activity.apply_reductions(&written, &mut problem.suite)?;
+    let maximum = activity.maximum(&written);
+    let mut entries = Vec::new();
+    for (number, case) in (1..).zip(&written) {
+        let reduction = |maximum| activity.reduction(case, maximum, written.len());
+        entries.push(Entry {
+            points: maximum.map(reduction).transpose()?,
+            ..Entry::ungrouped(activity.case(number, case, &data)?)
+        });
+    }
+    let reductions: f64 = entries.iter().filter_map(|entry| entry.points).sum();
+    let mut problem = course_problem(package, &FORMAT, entries)?;
+    let root = &mut problem.suite.root;
+    if let (Some(maximum), Some(total)) = (maximum, root.max_score) {
+        // The points of the `checks` in salto.yaml come on top of the activity's maximum.
+        root.max_score = Some(maximum + (total - reductions));
+        if matches!(root.aggregation, Aggregation::Sum) && (reductions - maximum).abs() > 1e-9 {
+            root.aggregation = Aggregation::Deductions { total };
+        }
+    }
     Ok(problem)
 }
 
 impl Activity<'_> {
+    fn settings(&self) -> Option<&VplSettings> {
+        self.package.settings.vpl.as_ref()
+    }
+
     fn mistake(&self, line: usize, cause: impl Display) -> Error {
         Error::Invalid {
             path: self.path.clone(),
@@ -69,12 +87,7 @@ impl Activity<'_> {
     /// Moodle keeps the choice of evaluator outside the file, so an unstated one is reported
     /// wherever it matters.
     fn parse(&self, text: &str) -> Result<Vec<WrittenCase>> {
-        let stated = self
-            .package
-            .settings
-            .vpl
-            .as_ref()
-            .and_then(|vpl| vpl.evaluator);
+        let stated = self.settings().and_then(|vpl| vpl.evaluator);
         let advise = |remark: String| {
             let advice = "state the activity's evaluator in salto.yaml, with `vpl: {evaluator: giotes}` or `default`";
             self.package
@@ -137,12 +150,7 @@ impl Activity<'_> {
             .map(|case| case.variation.as_str())
             .filter(|name| !name.is_empty());
         let known = Vec::from_iter(named.collect::<BTreeSet<_>>());
-        let stated = self
-            .package
-            .settings
-            .vpl
-            .as_ref()
-            .and_then(|vpl| vpl.variation.as_ref());
+        let stated = self.settings().and_then(|vpl| vpl.variation.as_ref());
         let chosen = stated.map_or(String::new(), |name| name.value.trim().to_lowercase());
         let advice = format!(
             "choose one of {} in salto.yaml, with `vpl: {{variation: NAME}}`",
@@ -291,56 +299,37 @@ impl Activity<'_> {
         Ok(())
     }
 
-    /// A failed case costs its grade reduction, or else an equal share of the maximum.
-    fn apply_reductions(&self, written: &[WrittenCase], suite: &mut Suite) -> Result<()> {
-        let mut reductions = written
+    /// The activity's maximum grade. `None` if nothing is stated that depends on it.
+    fn maximum(&self, cases: &[WrittenCase]) -> Option<f64> {
+        if let Some(stated) = self.settings().and_then(|vpl| vpl.max_grade) {
+            return Some(stated.0);
+        }
+        let mut reductions = cases
             .iter()
             .flat_map(|case| &case.grade_reduction)
             .peekable();
-        let stated = self
-            .package
-            .settings
-            .vpl
-            .as_ref()
-            .and_then(|vpl| vpl.max_grade);
-        if reductions.peek().is_none() && stated.is_none() {
-            return Ok(());
+        reductions.peek()?;
+        if reductions.all(|reduction| reduction.text.ends_with('%')) {
+            return Some(USUAL_MAXIMUM);
         }
-        let maximum = match stated {
-            Some(maximum) => maximum.0,
-            None if reductions.all(|own| own.text.ends_with('%')) => {
-                suite.root.max_score.unwrap_or(VPL_MAXIMUM)
-            }
-            None => {
-                let remark = format!(
-                    "grade reductions are taken to be out of {VPL_MAXIMUM}; state the activity's maximum in salto.yaml, with `vpl: {{max_grade: N}}`"
-                );
-                self.package.irregular(&self.path, remark);
-                VPL_MAXIMUM
-            }
+        let remark = format!(
+            "grade reductions are taken to be out of {VPL_MAXIMUM}; state the activity's \
+             maximum in salto.yaml, with `vpl: {{max_grade: N}}`"
+        );
+        self.package.irregular(&self.path, remark);
+        Some(VPL_MAXIMUM)
+    }
+
+    /// What failing `case` costs: its grade reduction, or else an equal share among `count` cases.
+    fn reduction(&self, case: &WrittenCase, maximum: f64, count: usize) -> Result<f64> {
+        let Some(Field { text, line }) = &case.grade_reduction else {
+            return Ok(maximum / count as f64);
         };
-        let mut total = 0.0;
-        for (case, own) in suite.cases.iter_mut().zip(written) {
-            let max = match &own.grade_reduction {
-                None => maximum / written.len() as f64,
-                Some(Field { text, line }) => {
-                    let (number, unit) = text
-                        .strip_suffix('%')
-                        .map_or((text.as_str(), 1.0), |share| {
-                            (share.trim(), maximum / 100.0)
-                        });
-                    scalars::points(number)
-                        .map_err(|cause| self.mistake(*line, scalars::refusal(text, cause)))?
-                        * unit
-                }
-            };
-            case.score = CaseScore::UpTo { max };
-            total += max;
-        }
-        suite.root.max_score = Some(maximum);
-        if matches!(suite.root.aggregation, Aggregation::Sum) && (total - maximum).abs() > 1e-9 {
-            suite.root.aggregation = Aggregation::Deductions { total };
-        }
-        Ok(())
+        let (number, unit) = match text.strip_suffix('%') {
+            Some(share) => (share.trim(), maximum / 100.0),
+            None => (text.as_str(), 1.0),
+        };
+        let points = scalars::points(number);
+        Ok(unit * points.map_err(|cause| self.mistake(*line, scalars::refusal(text, cause)))?)
     }
 }

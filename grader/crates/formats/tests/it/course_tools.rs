@@ -1,0 +1,17 @@
+//! The tests of other course tools.
+
+use crate::fixture::Fixture;
+
+#[test]
+fn checks_add_to_the_maximum_of_a_vpl_activity() {
+    let settings = "vpl: {max_grade: 20}\nchecks: [{forbid: [sort], points: 5}]";
+    let scoring = |cases| {
+        let fixture = Fixture::new(&[("salto.yaml", settings), ("vpl_evaluate.cases", cases)]);
+        let root = fixture.load().suite.root;
+        (root.max_score, format!("{:?}", root.aggregation))
+    };
+    let equal_shares = "case=a\noutput=1\ncase=b\noutput=2\n";
+    assert_eq!(scoring(equal_shares), (Some(25.0), "Sum".into()));
+    let (max, rule) = scoring("case=a\ngrade reduction=2\noutput=1\n");
+    assert_eq!((max, &*rule), (Some(25.0), "Deductions { total: 7.0 }"));
+}
