@@ -11,6 +11,7 @@ use std::time::Duration;
 use regex::Regex;
 use salto_model::{
     BuildCommand, ByteSize, Case, ExpectedStatus, Invocation, Matcher, Output, Problem, TimeLimit,
+    some_of,
 };
 
 use super::autograding_units::{self, FrameworkCall};
@@ -273,6 +274,7 @@ fn load(package: &Package) -> Result<Problem> {
             ..Entry::ungrouped(test.case(index + 1, &preparation)?)
         });
     }
+    warn_of_unchecked_output(package, &document, &entries);
     let found = autograding_units::entries(package, &calls)?.map(|(found, mut own)| {
         entries.append(&mut own);
         found
@@ -299,6 +301,16 @@ fn load(package: &Package) -> Result<Problem> {
         program: copy_command(&tests),
     });
     Ok(problem)
+}
+
+fn warn_of_unchecked_output(package: &Package, document: &Node, entries: &[Entry]) {
+    let cases = entries.iter().map(|entry| &entry.case);
+    let unchecked = cases.filter(|case| case.expected.outputs.is_empty());
+    let names = Vec::from_iter(unchecked.map(|case| format!("`{}`", case.name)));
+    if !names.is_empty() {
+        let remark = "a test with no `output` passes whenever its command exits with 0";
+        package.irregular(document.file(), format!("{remark}: {}", some_of(&names)));
+    }
 }
 
 /// The "program" of the build, which copies the built tree into the working folder. Its further

@@ -55,6 +55,10 @@ impl Node {
         &self.value
     }
 
+    pub fn file(&self) -> &Path {
+        &self.file
+    }
+
     pub fn tag(&self) -> Option<&str> {
         self.notation.tag.as_deref()
     }

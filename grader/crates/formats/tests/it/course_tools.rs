@@ -15,3 +15,21 @@ fn checks_add_to_the_maximum_of_a_vpl_activity() {
     let (max, rule) = scoring("case=a\ngrade reduction=2\noutput=1\n");
     assert_eq!((max, &*rule), (Some(25.0), "Deductions { total: 7.0 }"));
 }
+
+#[test]
+fn a_classroom_test_without_an_output_gets_a_warning() {
+    let tests = r#"{"tests": [
+        {"name": "greets", "run": "./greet", "output": "Hello"},
+        {"name": "counts", "run": "./count", "input": "1"}
+    ]}"#;
+    Fixture::new(&[("autograding.json", tests)]).warns(&["exits with 0: `counts`"]);
+}
+
+#[test]
+fn a_tested_statement_loses_its_namespace_but_not_within_a_string() {
+    let suite =
+        "- tab: A\n  testcases:\n  - {expression: submission.f('submission.txt'), return: 1}";
+    let problem = Fixture::new(&[("suite.yaml", suite)]).load();
+    let call = problem.suite.cases[0].input.read().unwrap();
+    assert_eq!(call, b"f('submission.txt')\n");
+}

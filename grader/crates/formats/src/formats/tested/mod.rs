@@ -308,7 +308,7 @@ impl Loader<'_> {
         if let Some(cast) = TESTED_TYPES.captures(text) {
             return Err(code.unsupported(format!("the cast `{})`", &cast[1])));
         }
-        let text = with_class_names(&without_declared_type(&text.replace("submission.", "")));
+        let text = with_submissions_names(&without_declared_type(text));
         let (exception, returned) = (node.get("exception"), node.get("return"));
         let result = match returned {
             Some(value) => Some(value::read(value)?),
@@ -393,14 +393,16 @@ fn testcases_of(context: &Node) -> Result<&[Node]> {
     }
 }
 
-/// `EqualChecker(5)` for `Equal_checker(5)`, as TESTed spells a class in Python and JavaScript.
-fn with_class_names(statement: &str) -> String {
-    static STRING_OR_CLASS: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r#""(?:\\.|[^"])*"|'(?:\\.|[^'])*'|\b([A-Z]\w*_\w+)\("#)
+/// `statement` with the names that a submission uses. As in TESTed, `submission.f()` becomes `f()`
+/// and `Equal_checker(5)` becomes `EqualChecker(5)`. Strings stay as they are.
+fn with_submissions_names(statement: &str) -> String {
+    static STRING_OR_NAME: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#""(?:\\.|[^"])*"|'(?:\\.|[^'])*'|\bsubmission\.|\b([A-Z]\w*_\w+)\("#)
             .expect("a valid pattern")
     });
-    let respelt = STRING_OR_CLASS.replace_all(statement, |found: &Captures| match found.get(1) {
+    let respelt = STRING_OR_NAME.replace_all(statement, |found: &Captures| match found.get(1) {
         Some(class) => class.as_str().to_upper_camel_case() + "(",
+        None if &found[0] == "submission." => String::new(),
         None => found[0].to_owned(),
     });
     respelt.into_owned()
