@@ -122,7 +122,7 @@ fn add_case(export: &mut Export, stem: &str, case: &Case, mut settings: Settings
             case.name
         )));
     }
-    if !case.expected.exit_status.allows(0) {
+    if !case.expected.exit_status.allows(0) || case.expected.exit_status.allows(1) {
         return Err(export.refuse(format!("the exit status that {} expects", case.name)));
     }
     if export.is_legacy() && !(case.args.is_empty() && case.files.is_empty()) {

@@ -6,6 +6,7 @@ use super::layout::Layout;
 use super::{Export, list, statement};
 use crate::bundle::uuid;
 use crate::error::Result;
+use crate::settings;
 use crate::yaml::{Node, scalar};
 
 pub(super) fn add(export: &mut Export, layout: &Layout, has_checker: bool) -> Result<()> {
@@ -33,39 +34,7 @@ pub(super) fn add(export: &mut Export, layout: &Layout, has_checker: bool) -> Re
         .bundle
         .add_text("problem.yaml", &(lines.join("\n") + "\n"));
 
-    let factors = problem
-        .suite
-        .limits
-        .time_factors
-        .iter()
-        .map(|(language, factor)| format!("{}: {factor}", scalar(language, false)));
-    let factors = factors.collect::<Vec<_>>().join(", ");
-    let mut settings = String::new();
-    if !factors.is_empty() {
-        export.note(format!("other judges give every language the same time; only salto reads the factors in salto.yaml ({factors})"));
-        settings += &format!("time_factors: {{{factors}}}\n");
-    }
-    if let Some(languages) = problem
-        .suite
-        .languages
-        .as_ref()
-        .filter(|_| export.is_legacy())
-    {
-        export.note("legacy allows every language; only salto reads the list in salto.yaml");
-        settings += &format!("languages: {}\n", list(languages));
-    }
-    let own = &problem.suite.limits;
-    let stack = own.stack.map(|stack| ("stack_limit", stack.as_mib()));
-    let recursion = own.recursion.map(|depth| ("recursion_limit", depth.into()));
-    for (key, value) in stack.into_iter().chain(recursion) {
-        export.note(format!("only salto reads `{key}` in salto.yaml"));
-        settings += &format!("{key}: {value}\n");
-    }
-    settings.extend(problem.suite.raw.then_some("raw: true\n"));
-    settings.extend((problem.suite.encoding.iter()).map(|name| format!("encoding: {name}\n")));
-    if !settings.is_empty() {
-        export.bundle.add_text(crate::settings::FILE, &settings);
-    }
+    add_salto_settings(export);
     for folder in ["attachments", "solution"] {
         if export.is_from_icpc() && (folder == "attachments" || !export.is_legacy()) {
             export
@@ -74,6 +43,30 @@ pub(super) fn add(export: &mut Export, layout: &Layout, has_checker: bool) -> Re
         }
     }
     Ok(())
+}
+
+/// Keeps in a `salto.yaml` what the format cannot state.
+fn add_salto_settings(export: &mut Export) {
+    let suite = &export.problem.suite;
+    let mut lines = settings::write::lines_beyond_icpc(suite);
+    if !suite.limits.time_factors.is_empty() {
+        export.note(
+            "other judges give every language the same time; \
+             only salto reads the factors in salto.yaml",
+        );
+    }
+    if suite.limits.stack.is_some() || suite.limits.recursion.is_some() {
+        export.note("only salto reads `stack_limit` and `recursion_limit` in salto.yaml");
+    }
+    if let Some(languages) = suite.languages.as_ref().filter(|_| export.is_legacy()) {
+        export.note("legacy allows every language; only salto reads the list in salto.yaml");
+        lines.push(format!("languages: {}", list(languages)));
+    }
+    if !lines.is_empty() {
+        export
+            .bundle
+            .add_text(settings::FILE, &(lines.join("\n") + "\n"));
+    }
 }
 
 fn copied(old: &Node, keys: &[&str]) -> Vec<String> {

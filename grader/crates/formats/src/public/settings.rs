@@ -6,6 +6,7 @@ use salto_model::{ByteSize, Checker, CheckerProgram, Comparison, JutgeKind, Sour
 
 use super::Draft;
 use crate::error::Result;
+use crate::settings::write::lines_beyond_icpc;
 use crate::yaml::scalar;
 
 const CONVENTIONS: [&str; 5] = ["icpc", "testlib", "cms", "jutge", "exit-status"];
@@ -46,25 +47,14 @@ pub(super) fn add(draft: &mut Draft) -> Result<bool> {
         format!("memory_limit: {}", mebibytes(suite.limits.memory)),
         format!("output_limit: {}", mebibytes(suite.limits.output)),
     ]);
-    let factors = suite.limits.time_factors.iter();
-    let factors: Vec<_> = factors
-        .map(|(code, factor)| format!("{}: {factor}", scalar(code, false)))
-        .collect();
-    let functions = suite.functions.iter().map(ToString::to_string);
-    let optional = [
-        (!factors.is_empty()).then(|| format!("time_factors: {{{}}}", factors.join(", "))),
-        suite
-            .languages
-            .as_ref()
-            .map(|codes| format!("languages: {}", list(codes))),
-        suite.raw.then(|| "raw: true".to_owned()),
-        suite
-            .encoding
-            .as_ref()
-            .map(|name| format!("encoding: {}", scalar(name, false))),
-        (!suite.functions.is_empty()).then(|| format!("function: {}", list(functions))),
-    ];
-    draft.yaml.extend(optional.into_iter().flatten());
+    draft.yaml.extend(lines_beyond_icpc(suite));
+    if let Some(codes) = &suite.languages {
+        draft.yaml.push(format!("languages: {}", list(codes)));
+    }
+    if !suite.functions.is_empty() {
+        let functions = suite.functions.iter().map(ToString::to_string);
+        draft.yaml.push(format!("function: {}", list(functions)));
+    }
     add_build(draft)?;
     add_judging(draft)
 }

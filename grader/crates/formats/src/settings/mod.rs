@@ -6,6 +6,7 @@ pub(crate) mod function;
 mod json_schema;
 pub(crate) mod schema;
 mod spec;
+pub(crate) mod write;
 
 use std::fmt::Display;
 use std::path::Path;

@@ -5,6 +5,7 @@ mod cases;
 mod course_tools;
 mod ctd;
 mod examples;
+mod exports;
 mod fixture;
 mod icpc;
 mod jutge;
