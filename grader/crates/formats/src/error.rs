@@ -1,5 +1,6 @@
 //! What can go wrong in reading or writing a package.
 
+use std::fmt::Display;
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -64,6 +65,14 @@ impl Blame for Error {
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
 impl Error {
+    pub(crate) fn at_line(path: &Path, line: usize, cause: impl Display) -> Self {
+        Self::Invalid {
+            path: path.to_owned(),
+            line: Some(line),
+            cause: cause.to_string(),
+        }
+    }
+
     pub(crate) fn invalid(path: &Path, cause: impl Into<String>) -> Self {
         Self::Invalid {
             path: path.to_owned(),

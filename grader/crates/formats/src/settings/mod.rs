@@ -36,11 +36,11 @@ pub(crate) fn read(package: &Package) -> Result<Settings> {
 
 /// The error for a mistake in `value`.
 pub(crate) fn mistake<T>(package: &Package, value: &Located<T>, cause: impl Display) -> Error {
-    Error::Invalid {
-        path: package.root.join(FILE),
-        line: Some(value.referenced.line() as usize),
-        cause: cause.to_string(),
-    }
+    Error::at_line(
+        &package.root.join(FILE),
+        value.referenced.line() as usize,
+        cause,
+    )
 }
 
 /// Overrides what the package's format said. `award` and the groups' points are left to the

@@ -80,11 +80,7 @@ impl Node {
     }
 
     pub fn error(&self, cause: impl Display) -> Error {
-        Error::Invalid {
-            path: self.file.to_path_buf(),
-            line: Some(self.line),
-            cause: cause.to_string(),
-        }
+        Error::at_line(&self.file, self.line, cause)
     }
 
     pub fn unsupported(&self, feature: impl Into<String>) -> Error {

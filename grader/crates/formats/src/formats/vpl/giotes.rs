@@ -2,24 +2,13 @@
 //!
 //! There, any tag ends the value before it, and the tags before the first case are every case's defaults.
 
+use std::iter::Peekable;
 use std::path::Path;
 
-use super::parse::{Field, WrittenCase};
+use super::case::{Field, SHARED_TAGS, WrittenCase};
 use crate::error::{Error, Result};
 use crate::listed::MAX_CASES;
 
-/// The tags that VPL's default evaluator has too.
-const SHARED_TAGS: [&str; 9] = [
-    "case",
-    "input",
-    "output",
-    "grade reduction",
-    "expected exit code",
-    "program to run",
-    "program arguments",
-    "fail message",
-    "variation",
-];
 const OWN_TAGS: [&str; 12] = [
     "multiline end",
     "time limit",
@@ -59,11 +48,7 @@ pub(super) fn first_own_line(text: &str) -> Option<usize> {
 }
 
 pub(super) fn parse(text: &str, path: &Path) -> Result<Vec<WrittenCase>> {
-    let refuse = |line, cause| Error::Invalid {
-        path: path.into(),
-        line: Some(line),
-        cause,
-    };
+    let refuse = |line, cause| Error::at_line(path, line, cause);
     let (mut defaults, mut cases) = (WrittenCase::default(), Vec::new());
     let mut end_mark = "";
     let mut lines = (1..).zip(text.lines()).peekable();
@@ -77,46 +62,25 @@ pub(super) fn parse(text: &str, path: &Path) -> Result<Vec<WrittenCase>> {
                 format!("`{written:.60}` is neither a tag of GIOTES nor part of a value"),
             ));
         };
-        let mut text = value.trim().to_owned();
-        if matches!(tag, "input" | "output") || tag.ends_with("message") {
-            let mark = std::mem::take(&mut end_mark);
-            let mut rest = value.strip_prefix(' ').unwrap_or(value);
-            text.clear();
-            loop {
-                if let Some(last) = rest
-                    .trim_end()
-                    .strip_suffix(mark)
-                    .filter(|_| !mark.is_empty())
-                {
-                    text.extend([last, if tag == "input" { "\n" } else { "" }]);
-                    break;
-                }
-                text.extend([rest, "\n"]);
-                match lines.next_if(|(_, next)| !mark.is_empty() || split_tag(next).is_none()) {
-                    Some((_, next)) => rest = next,
-                    None => break,
-                }
-            }
-        }
+        let text = match matches!(tag, "input" | "output") || tag.ends_with("message") {
+            true => long_value(tag, value, std::mem::take(&mut end_mark), &mut lines),
+            false => value.trim().to_owned(),
+        };
         if tag == "case" {
             if cases.len() == MAX_CASES {
                 return Err(refuse(line, format!("more than {MAX_CASES} cases")));
             }
-            cases.push(WrittenCase {
-                line,
-                ..defaults.clone()
-            });
+            cases.push(defaults.clone());
             end_mark = "";
         }
         let case = cases.last_mut().unwrap_or(&mut defaults);
         match tag {
-            "case" => case.description = text,
             "input" => case.input = text,
             "output" => case.outputs.push(Field {
                 text: unescaped_regex(text),
                 line,
             }),
-            "grade reduction" => case.grade_reduction = Some(Field { text, line }),
+
             "expected exit code" => {
                 // 0 has no sign, so it keeps the rule that is in force.
                 if text != "0" {
@@ -127,18 +91,17 @@ pub(super) fn parse(text: &str, path: &Path) -> Result<Vec<WrittenCase>> {
                     line,
                 });
             }
-            "program to run" => case.program = (!text.is_empty()).then_some(Field { text, line }),
             "program arguments" => case.arguments = split_arguments(&text),
             // A message with placeholders is a template for showing the case, which salto does itself.
             "fail message" | "fail output message" if text.contains("<<<input") => {
                 case.fail_message.clear()
             }
             "fail message" | "fail output message" => case.fail_message = text.trim().into(),
-            "variation" => case.variation = text.to_lowercase(),
+
             "time limit" => case.time_limit = Some(Field { text, line }),
             "multiline end" => end_mark = value.trim(),
-            // The other tags only change the wording of VPL's report.
-            _ => {}
+            // The rest of GIOTES' own tags only change the wording of VPL's report.
+            _ => case.set(tag, Field { text, line }),
         }
     }
     for case in cases.iter_mut().filter(|case| case.outputs.is_empty()) {
@@ -148,6 +111,28 @@ pub(super) fn parse(text: &str, path: &Path) -> Result<Vec<WrittenCase>> {
         });
     }
     Ok(cases)
+}
+
+/// A value that starts with `first` and runs to the end `mark`, or without one to the next tag.
+fn long_value<'a>(
+    tag: &str,
+    first: &'a str,
+    mark: &str,
+    lines: &mut Peekable<impl Iterator<Item = (usize, &'a str)>>,
+) -> String {
+    let (mut text, mut line) = (String::new(), first.strip_prefix(' ').unwrap_or(first));
+    loop {
+        if !mark.is_empty()
+            && let Some(last) = line.trim_end().strip_suffix(mark)
+        {
+            return text + last + if tag == "input" { "\n" } else { "" };
+        }
+        text.extend([line, "\n"]);
+        match lines.next_if(|(_, next)| !mark.is_empty() || split_tag(next).is_none()) {
+            Some((_, next)) => line = next,
+            None => return text,
+        }
+    }
 }
 
 /// GIOTES reads `\n`, `\t`, `\r` and `\\` in a regular expression before it compiles it.

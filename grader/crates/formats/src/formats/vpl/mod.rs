@@ -1,5 +1,6 @@
 //! An activity of Moodle's Virtual Programming Lab, whose tests are in `vpl_evaluate.cases`.
 
+mod case;
 mod giotes;
 mod output;
 mod parse;
@@ -20,7 +21,7 @@ use crate::settings;
 use crate::settings::schema::{VplEvaluator, VplSettings};
 use crate::sources::has_extension;
 use crate::yaml::scalars;
-use parse::{Field, WrittenCase};
+use case::{Field, WrittenCase};
 
 pub(super) const FORMAT: Format = Format {
     name: "Moodle VPL",
@@ -77,11 +78,7 @@ impl Activity<'_> {
     }
 
     fn mistake(&self, line: usize, cause: impl Display) -> Error {
-        Error::Invalid {
-            path: self.path.clone(),
-            line: Some(line.max(1)),
-            cause: cause.to_string(),
-        }
+        Error::at_line(&self.path, line.max(1), cause)
     }
 
     /// Moodle keeps the choice of evaluator outside the file, so an unstated one is reported

@@ -2,33 +2,11 @@
 
 use std::path::Path;
 
+use super::case::{Field, SHARED_TAGS, WrittenCase};
 use crate::error::{Error, Result};
 use crate::listed::MAX_CASES;
 
-/// A value, and the line on which it starts.
-#[derive(Clone, Default)]
-pub(super) struct Field {
-    pub text: String,
-    pub line: usize,
-}
-
-#[derive(Clone, Default)]
-pub(super) struct WrittenCase {
-    pub line: usize,
-    pub description: String,
-    pub input: String,
-    /// Alternatives.
-    pub outputs: Vec<Field>,
-    pub grade_reduction: Option<Field>,
-    pub exit_code: Option<Field>,
-    pub program: Option<Field>,
-    /// Otherwise a case with both passes if either is right.
-    pub needs_code_and_output: bool,
-    pub time_limit: Option<Field>,
-    pub arguments: Vec<String>,
-    pub fail_message: String,
-    pub variation: String,
-}
+const OWN_TAGS: [&str; 2] = ["input end", "output end"];
 
 /// The value that the next line continues, unless it ends it.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -50,31 +28,24 @@ struct Parser {
 }
 
 pub(super) fn parse(text: &str, path: &Path) -> Result<Vec<WrittenCase>> {
+    let tags = [&SHARED_TAGS[..], &OWN_TAGS].concat();
     let mut parser = Parser::default();
     for (number, line) in (1..).zip(text.lines()) {
-        let refuse = |cause| Error::Invalid {
-            path: path.into(),
-            line: Some(number),
-            cause,
-        };
+        let refuse = |cause| Error::at_line(path, number, cause);
         let (name, value) = line.split_once('=').unzip();
-        let letters = |name: &str| {
-            name.chars()
-                .filter(char::is_ascii_alphabetic)
-                .collect::<String>()
-        };
-        let tag = name.map(|name| letters(name).to_ascii_lowercase());
-        if parser.continue_value(line, tag.as_deref()) {
+        let tag = name.and_then(|name| tags.iter().copied().find(|tag| is_tag(name, tag)));
+        if parser.continue_value(line, tag) {
             continue;
         }
-        if let Some((tag, value)) = tag.zip(value)
-            && !parser.read_tag(&tag, value, number)
-        {
-            let name = name.unwrap_or_default().trim();
-            return Err(refuse(format!(
-                "`{name:.60} =` is not a tag of VPL's default evaluator; {}",
-                salto_model::suggest(&name.to_lowercase(), &TAGS)
-            )));
+        match (tag.zip(value), name.map(str::trim)) {
+            (Some((tag, value)), _) => parser.read_tag(tag, value, number),
+            (None, Some(name)) => {
+                return Err(refuse(format!(
+                    "`{name:.60} =` is not a tag of VPL's default evaluator; {}",
+                    salto_model::suggest(&name.to_lowercase(), &tags)
+                )));
+            }
+            (None, None) => {}
         }
         if parser.cases.len() >= MAX_CASES {
             return Err(refuse(format!("more than {MAX_CASES} cases")));
@@ -87,19 +58,13 @@ pub(super) fn parse(text: &str, path: &Path) -> Result<Vec<WrittenCase>> {
     Ok(parser.cases)
 }
 
-const TAGS: [&str; 11] = [
-    "case",
-    "input",
-    "output",
-    "grade reduction",
-    "expected exit code",
-    "program to run",
-    "program arguments",
-    "fail message",
-    "variation",
-    "input end",
-    "output end",
-];
+/// Only the letters of a tag count, in either case.
+fn is_tag(name: &str, tag: &str) -> bool {
+    let letters = name.chars().filter(char::is_ascii_alphabetic);
+    letters
+        .map(|c| c.to_ascii_lowercase())
+        .eq(tag.chars().filter(|c| *c != ' '))
+}
 
 impl Parser {
     /// Adds `line` to the open value, if it belongs there. Only a few tags end a value; any other
@@ -110,7 +75,7 @@ impl Parser {
             Open::Input => (&self.input_end, false),
             Open::Output => (&self.output_end, true),
         };
-        let is_ending = matches!(tag, Some("output" | "gradereduction" | "case"))
+        let is_ending = matches!(tag, Some("output" | "grade reduction" | "case"))
             || ends_at_input && tag == Some("input");
         if end_mark.is_empty() && is_ending {
             self.close_value();
@@ -150,16 +115,12 @@ impl Parser {
         self.open = Open::Nothing;
     }
 
-    /// False if there is no such tag.
-    fn read_tag(&mut self, tag: &str, value: &str, line: usize) -> bool {
+    fn read_tag(&mut self, tag: &str, value: &str, line: usize) {
         let text = value.trim().to_owned();
+        if tag == "case" && self.has_started {
+            self.cases.push(std::mem::take(&mut self.case));
+        }
         match tag {
-            "case" => {
-                if self.has_started {
-                    self.cases.push(std::mem::take(&mut self.case));
-                }
-                (self.case.description, self.case.line) = (text, line);
-            }
             "input" => {
                 self.open = Open::Input;
                 self.append(value);
@@ -172,20 +133,12 @@ impl Parser {
                 });
                 self.append(value);
             }
-            "gradereduction" => self.case.grade_reduction = Some(Field { text, line }),
-            "expectedexitcode" => self.case.exit_code = Some(Field { text, line }),
-            "programtorun" => {
-                self.case.program = (!text.is_empty()).then_some(Field { text, line })
-            }
-            "programarguments" => self.case.arguments = split_arguments(&text),
-            "failmessage" => self.case.fail_message = text,
-            "variation" => self.case.variation = text.to_lowercase(),
-            "inputend" => self.input_end = text,
-            "outputend" => self.output_end = text,
-            _ => return false,
+            "program arguments" => self.case.arguments = split_arguments(&text),
+            "input end" => self.input_end = text,
+            "output end" => self.output_end = text,
+            _ => self.case.set(tag, Field { text, line }),
         }
-        self.has_started |= ["case", "input", "output", "gradereduction"].contains(&tag);
-        true
+        self.has_started |= ["case", "input", "output", "grade reduction"].contains(&tag);
     }
 }
 
