@@ -51,13 +51,16 @@ impl Bundle {
 
     pub fn add_files(&mut self, folder: impl AsRef<Path>, files: &[SourceFile]) {
         for file in files {
-            let kind = if file.executable {
-                FileKind::Executable
-            } else {
-                FileKind::Plain
-            };
-            self.add(folder.as_ref().join(&file.path), file.content.clone(), kind);
+            self.add_file(folder.as_ref().join(&file.path), file);
         }
+    }
+
+    pub fn add_file(&mut self, path: PathBuf, file: &SourceFile) {
+        let kind = match file.executable {
+            true => FileKind::Executable,
+            false => FileKind::Plain,
+        };
+        self.add(path, file.content.clone(), kind);
     }
 
     /// Writes a folder, or a zip if `out` is named as one. If it fails, nothing is left.

@@ -4,21 +4,17 @@ use salto_model::{Case, CheckRule, Invocation};
 
 use crate::error::Result;
 use crate::groups::Entry;
-use crate::listed::{GivenFiles, keys, one_line};
+use crate::listed::{GivenFiles, keys, one_line, scored};
 use crate::package::Package;
-use crate::settings;
-use crate::yaml::{Node, scalars};
+
+use crate::yaml::Node;
 
 const RULES: [&str; 4] = ["memory", "forbid", "require", "run"];
 const MOST_CHECKS: usize = 100;
 
 /// Adds the checks after the `entries` that there are.
 pub(crate) fn add(package: &Package, entries: &mut Vec<Entry>) -> Result<()> {
-    if package.settings.checks.is_none() {
-        return Ok(());
-    }
-    let document = package.yaml(&package.root.join(settings::FILE))?;
-    let Some(list) = document.get("checks") else {
+    let Some(list) = package.document.get("checks") else {
         return Ok(());
     };
     if !list.is_list() {
@@ -60,18 +56,16 @@ fn entry(package: &Package, node: &Node) -> Result<Entry> {
             return Err(value.error("`memory` cannot check an interactive problem"));
         }
         "memory" => (CheckRule::Memory, "no memory errors or leaks".to_owned()),
-        "forbid" => names(value).map(|names| {
-            (
-                CheckRule::Forbid(names.clone()),
-                format!("does not use {}", names.join(", ")),
-            )
-        })?,
-        "require" => names(value).map(|names| {
-            (
-                CheckRule::Require(names.clone()),
-                format!("uses {}", names.join(", ")),
-            )
-        })?,
+        "forbid" => {
+            let names = names(value)?;
+            let name = format!("does not use {}", names.join(", "));
+            (CheckRule::Forbid(names), name)
+        }
+        "require" => {
+            let names = names(value)?;
+            let name = format!("uses {}", names.join(", "));
+            (CheckRule::Require(names), name)
+        }
         _ if value.is_map() => {
             return Err(value.error("put the command in quotes, since it starts with `{`"));
         }
@@ -86,32 +80,13 @@ fn entry(package: &Package, node: &Node) -> Result<Entry> {
     let name = node.get("name").map(one_line).transpose()?;
     let mut case = Case::new(name.map_or(usual_name, Into::into), "".into(), "".into());
     // It has no data to keep secret.
-    (
-        case.sample,
-        case.has_public_name,
-        case.expected.checks_answer,
-    ) = (true, true, false);
+    case.sample = true;
+    case.has_public_name = true;
+    case.expected.checks_answer = false;
     case.invocation = Invocation::Check(rule);
     case.hint = node.text_of("hint")?.map(Into::into);
     GivenFiles::read(package, node.get("files"))?.give_own(&mut case, &Default::default())?;
-    let group = node
-        .get("group")
-        .map(one_line)
-        .transpose()?
-        .unwrap_or_default();
-    Ok(Entry {
-        case,
-        group: group
-            .split('/')
-            .filter(|part| !part.is_empty())
-            .collect::<Vec<_>>()
-            .join("/"),
-        points: node
-            .get("points")
-            .map(|own| own.read(scalars::points))
-            .transpose()?,
-        is_extra: node.flag_of("extra")? == Some(true),
-    })
+    scored(node, case)
 }
 
 /// Text that is no name could never be found, and so a check for it could never fail.

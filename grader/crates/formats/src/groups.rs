@@ -38,10 +38,8 @@ impl Entry {
     pub fn in_folder(case: Case) -> Self {
         let group = case.name.rsplit_once('/').unwrap_or_default().0.to_owned();
         Self {
-            case,
             group,
-            points: None,
-            is_extra: false,
+            ..Self::ungrouped(case)
         }
     }
 
@@ -151,13 +149,13 @@ fn stated(package: &Package, entries: &mut [Entry]) -> Result<BTreeMap<String, S
                 }
             }
         }
-        let points = yaml.get("max_score").map(|node| node.read(scalars::points));
+        let points = yaml.read_of("max_score", scalars::points)?;
         let rule = yaml.choices_of("score_aggregation", &["sum", "pass-fail", "min"])?;
         let award = rule.first().map(|rule| match rule.as_str() {
             "sum" => Award::PerCase,
             _ => Award::AllOrNothing,
         });
-        let points = points.transpose()?;
+
         if points.is_some() || award.is_some() {
             groups.insert(name.into(), Stated { points, award });
         }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use salto_files::is_junk;
 use salto_languages::Registry;
-use salto_model::{Checker, CheckerScale, Convention, ListedTest, Problem};
+use salto_model::{Case, Checker, CheckerScale, Convention, ListedTest, Plan, Problem};
 use walkdir::WalkDir;
 
 use crate::error::{At, Error, Result};
@@ -72,7 +72,7 @@ pub fn load(path: &Path, options: &LoadOptions) -> Result<Problem> {
         (true, false) => LinkScope::Anywhere,
     };
     let mut package = Package::new(root, name, link_scope, options);
-    package.settings = settings::read(&package)?;
+    settings::read(&mut package)?;
     match (format.kind, &package.settings.cases) {
         (Kind::Contest, Some(cases)) => {
             let cause = format!(
@@ -146,4 +146,10 @@ pub(crate) fn no_answer(input: &Path, expected: &str) -> Error {
         input,
         format!("this case has no answer; add {expected}, or remove the input"),
     )
+}
+
+/// The cases of `plan`, which are copies of the suite's and so need every change that those get.
+pub(crate) fn planned_cases(plan: &mut Option<Plan>) -> impl Iterator<Item = &mut Case> {
+    let planned = plan.iter_mut().flat_map(|plan| &mut plan.cases);
+    planned.map(|planned| &mut planned.case)
 }

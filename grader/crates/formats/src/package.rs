@@ -4,17 +4,17 @@ use std::cell::{Cell, RefCell};
 use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use salto_files::{is_junk, to_text};
-use salto_model::{Content, Program, Source, SourceFile, Warning, WarningKind};
+use salto_model::{Content, Problem, Program, Source, SourceFile, Warning, WarningKind};
 
-use crate::LoadOptions;
 use crate::error::{At, Error, Result};
 use crate::settings::Settings;
 use crate::sources::{add_headers, source_file};
 use crate::unused::UsedFiles;
 use crate::yaml::Node;
+use crate::{LoadOptions, formats};
 
 /// Counted as they are listed, so links to folders cannot multiply the work past it.
 pub(crate) const MAX_ENTRIES: usize = 500_000;
@@ -39,6 +39,8 @@ pub(crate) struct Package<'a> {
     pub options: &'a LoadOptions,
     /// Its `salto.yaml`.
     pub settings: Settings,
+    /// The same as a tree, for the keys whose values keep their spelling.
+    pub document: Node,
     pub used: UsedFiles,
     link_scope: LinkScope,
     entries_seen: Cell<usize>,
@@ -73,6 +75,7 @@ impl<'a> Package<'a> {
         options: &'a LoadOptions,
     ) -> Self {
         Self {
+            document: Node::null(&root),
             root,
             name,
             options,
@@ -82,6 +85,16 @@ impl<'a> Package<'a> {
             entries_seen: Cell::new(0),
             warnings: RefCell::default(),
         }
+    }
+
+    /// The folder of a loaded problem, for reading what the model does not hold.
+    pub fn of(problem: &Problem, options: &'a LoadOptions) -> Self {
+        let (root, name) = (problem.root.clone(), problem.suite.name.clone());
+        Self::new(root, name, LinkScope::Repository, options)
+    }
+
+    pub fn is_icpc(&self) -> bool {
+        formats::of(&self.root).name == formats::icpc::FORMAT.name
     }
 
     pub fn add_warning(&self, warning: Warning) {
@@ -242,6 +255,14 @@ impl<'a> Package<'a> {
         Ok(Content::File(path.to_owned()))
     }
 
+    /// A file that the package names, and that is made later if it is not there.
+    pub fn file_or_planned(&self, path: PathBuf) -> Result<Content> {
+        match fs::symlink_metadata(&path) {
+            Ok(_) => self.file(&path),
+            Err(_) => Ok(Content::File(path)),
+        }
+    }
+
     /// A file that was listed.
     pub fn content(&self, entry: &Entry) -> Result<Content> {
         self.used.add(&entry.path);
@@ -355,4 +376,20 @@ pub(crate) fn text_of(content: &Content, path: &Path) -> Result<String> {
         ));
     }
     Ok(to_text(&bytes).trim_end_matches(['\0', '\x1a']).to_owned())
+}
+
+/// A path is empty, or leaves the folder that it starts in.
+#[derive(Debug, thiserror::Error)]
+#[error("`{}` is not a path within the folder", .0.escape_debug())]
+pub(crate) struct NotWithin(String);
+
+/// `text` as a path that stays within a folder.
+pub(crate) fn path_within(text: &str) -> Result<PathBuf, NotWithin> {
+    let parts = Path::new(text).components();
+    let path: PathBuf = parts.filter(|part| *part != Component::CurDir).collect();
+    let stays = (path.components()).all(|part| matches!(part, Component::Normal(_)));
+    match stays && !path.as_os_str().is_empty() && !text.contains('\0') {
+        true => Ok(path),
+        false => Err(NotWithin(text.into())),
+    }
 }

@@ -7,7 +7,9 @@ use std::path::{Path, PathBuf};
 
 use salto_files::{ReadText, is_junk};
 use salto_languages::Registry;
-use salto_model::{Content, FilesNote, Program, Source, SourceFile, Validator};
+use salto_model::{
+    Checker, CheckerProgram, Content, FilesNote, Program, Source, SourceFile, Suite, Validator,
+};
 use walkdir::WalkDir;
 
 use crate::error::{At, Error, Result};
@@ -187,4 +189,13 @@ fn files_below(folder: &Path, notes: &mut Vec<FilesNote>) -> Result<Vec<SourceFi
         notes.push(FilesNote::SkippedJunk(junk));
     }
     Ok(files)
+}
+
+/// The interactor of `suite`, and then its checker programs.
+pub(crate) fn judging_programs(suite: &Suite) -> impl Iterator<Item = &CheckerProgram> {
+    let checkers = match &suite.checker {
+        Some(Checker::Programs(checkers)) => &checkers[..],
+        _ => &[],
+    };
+    suite.interactor.iter().chain(checkers)
 }

@@ -13,7 +13,7 @@ const VALIDATOR: &str = "registerValidation";
 const CHECKER: &str = "registerTestlibCmd";
 const INTERACTOR: &str = "registerInteraction";
 
-fn includes_header(program: &Program) -> bool {
+pub(crate) fn includes_header(program: &Program) -> bool {
     let mut headers = program.files().iter().flat_map(included_headers).flatten();
     headers.any(|header| header == HEADER)
 }
@@ -76,10 +76,7 @@ pub(crate) fn convention_in_icpc_package(program: &Program) -> Convention {
 /// settings or the flags name validators or a way of checking.
 pub(crate) fn adopt_dropped_tools(package: &Package, problem: &mut Problem) -> Result<()> {
     let settings = &package.settings;
-    let needs_checker = settings.checker.is_none()
-        && settings.compare.is_none()
-        && settings.interactor.is_none()
-        && package.options.checker.is_none();
+    let needs_checker = !crate::settings::overrides_checker(package);
     let mut checker: Option<Program> = None;
     for entry in package.list(&package.root)? {
         if entry.is_dir || !has_extension(&entry.path, &["cpp", "cc", "cxx"]) {

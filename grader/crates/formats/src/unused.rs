@@ -43,7 +43,7 @@ pub(crate) fn report(package: &Package, format: &Format, problem: &Problem) {
     let root = &package.root;
     let mut known = package.used.paths();
     known.extend(package.reported_as_unused());
-    known.push(root.join(salto_model::HASHES_FILE));
+
     known.push(root.join(salto_model::HASHES_FILE));
     let named = package.options.named_by_user.iter();
     known.extend(named.filter_map(|path| path.canonicalize().ok()));

@@ -7,10 +7,10 @@ use salto_model::{Case, Checker, Comparison, JutgeKind, Tokens};
 
 use super::layout::Layout;
 use super::scoring::{current_rules, legacy_rules};
-use super::{Export, file_name, list};
+use super::{Export, file_name};
 use crate::bundle::FileKind;
 use crate::error::Result;
-use crate::yaml::scalar;
+use crate::yaml::{list, scalar};
 
 /// Keys, with their values as YAML.
 pub(super) type Settings = BTreeMap<&'static str, String>;
@@ -76,7 +76,7 @@ pub(super) fn add(
         }
     }
     add_self_tests(export, validators)?;
-    if export.is_from_icpc() {
+    if export.source.is_icpc() {
         for entry in export
             .source
             .list(&export.problem.root.join("data/sample"))?
@@ -139,7 +139,7 @@ fn add_case(export: &mut Export, stem: &str, case: &Case, mut settings: Settings
     } else if !export.is_legacy() {
         settings.extend(case.hint.as_ref().map(|hint| ("hint", scalar(hint, true))));
         settings.extend((!case.args.is_empty()).then(|| ("args", list(&case.args))));
-        let is_open = case.sample && export.is_from_icpc() && stem.starts_with("data/secret");
+        let is_open = case.sample && export.source.is_icpc() && stem.starts_with("data/secret");
         settings.extend(is_open.then(|| ("full_feedback", "true".into())));
     }
     if !settings.is_empty() {
@@ -250,7 +250,7 @@ fn arguments(export: &Export, case: &Case, validators: &[(String, String)]) -> R
     let by_name = || {
         input
             .iter()
-            .map(|(name, args)| format!("{}: {}", scalar(name, true), list(args)))
+            .map(|(name, args)| format!("{}: {}", scalar(name, true), list(*args)))
             .collect::<Vec<_>>()
             .join(", ")
     };

@@ -82,7 +82,7 @@ impl Folder {
 pub(super) fn arrange(export: &Export) -> Result<Layout> {
     let suite = &export.problem.suite;
     let scoring = !matches!(suite.root.aggregation, Aggregation::AllOrNothing);
-    if export.is_from_icpc() {
+    if export.source.is_icpc() {
         let root = suite
             .root
             .children()

@@ -3,19 +3,19 @@
 use salto_model::{CaseScore, Limits, TimeLimit};
 
 use super::layout::Layout;
-use super::{Export, list, statement};
+use super::{Export, statement};
 use crate::bundle::uuid;
 use crate::error::Result;
 use crate::settings;
-use crate::yaml::{Node, scalar};
+use crate::yaml::{Node, list, scalar};
 
 pub(super) fn add(export: &mut Export, layout: &Layout, has_checker: bool) -> Result<()> {
     let problem = export.problem;
     let path = problem.root.join("problem.yaml");
-    let old = if export.is_from_icpc() {
+    let old = if export.source.is_icpc() {
         export.source.yaml(&path)?
     } else {
-        Node::parse("", &path)?
+        Node::null(&path)
     };
     let languages = statement::add(export, &old)?;
     let mut lines = if export.is_legacy() {
@@ -36,7 +36,7 @@ pub(super) fn add(export: &mut Export, layout: &Layout, has_checker: bool) -> Re
 
     add_salto_settings(export);
     for folder in ["attachments", "solution"] {
-        if export.is_from_icpc() && (folder == "attachments" || !export.is_legacy()) {
+        if export.source.is_icpc() && (folder == "attachments" || !export.is_legacy()) {
             export
                 .bundle
                 .add_files(folder, &export.source.files(&problem.root.join(folder))?);

@@ -17,10 +17,10 @@ use std::str::FromStr;
 
 use salto_model::{Problem, Source};
 
+use crate::LoadOptions;
 use crate::bundle::Bundle;
 use crate::error::{Error, Result};
-use crate::package::{LinkScope, Package};
-use crate::{LoadOptions, formats};
+use crate::package::Package;
 
 /// A version of the ICPC problem package format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,12 +60,7 @@ impl fmt::Display for ExportFormat {
 /// what the package lacks or does differently.
 pub fn export(problem: &Problem, format: ExportFormat, out: &Path) -> Result<Vec<String>> {
     let options = LoadOptions::default();
-    let source = Package::new(
-        problem.root.clone(),
-        problem.suite.name.clone(),
-        LinkScope::Repository,
-        &options,
-    );
+    let source = Package::of(problem, &options);
     let mut export = Export {
         problem,
         format,
@@ -167,10 +162,6 @@ impl Export<'_> {
         self.format == ExportFormat::Legacy
     }
 
-    fn is_from_icpc(&self) -> bool {
-        formats::of(&self.problem.root).name == formats::icpc::FORMAT.name
-    }
-
     fn note(&mut self, text: impl Into<String>) {
         let text = text.into();
         if !self.notes.contains(&text) {
@@ -203,13 +194,4 @@ fn file_name(name: &str) -> String {
         _ => '_',
     };
     name.char_indices().map(allowed).collect()
-}
-
-/// A YAML list of texts.
-fn list(words: &[String]) -> String {
-    let item = |word: &String| crate::yaml::scalar(word, true);
-    format!(
-        "[{}]",
-        words.iter().map(item).collect::<Vec<_>>().join(", ")
-    )
 }

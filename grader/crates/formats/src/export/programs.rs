@@ -10,24 +10,14 @@ use salto_model::{
 use super::{Export, file_name};
 use crate::bundle::FileKind;
 use crate::error::Result;
-use crate::sources::has_extension;
-use crate::sources::mentions;
+use crate::sources::{has_extension, judging_programs, mentions};
 
 /// Adds `program` to `folder` as a file or a folder, and returns its name there.
 pub(super) fn add(export: &mut Export, folder: &str, name: &str, program: &Program) -> String {
     match program.files() {
         [only] if only.path == Path::new(name) => {
-            let (name, kind) = (
-                file_name(name),
-                if only.executable {
-                    FileKind::Executable
-                } else {
-                    FileKind::Plain
-                },
-            );
-            export
-                .bundle
-                .add(Path::new(folder).join(&name), only.content.clone(), kind);
+            let name = file_name(name);
+            export.bundle.add_file(Path::new(folder).join(&name), only);
             name
         }
         files => {
@@ -53,25 +43,16 @@ fn folder_name(name: &str, program: &Program) -> String {
     )
 }
 
-fn checkers<'a>(export: &Export<'a>) -> Vec<&'a CheckerProgram> {
-    let suite = &export.problem.suite;
-    let programs = if let Some(Checker::Programs(programs)) = &suite.checker {
-        &programs[..]
-    } else {
-        &[]
-    };
-    suite.interactor.iter().chain(programs).collect()
-}
-
 /// Whether the source of some checker shows that it can report a partial score.
 pub(super) fn may_give_scores(export: &Export) -> bool {
     let signs = ["score.txt", "score_multiplier", "quitp", "_pc("];
-    (checkers(export).into_iter()).any(|checker| mentions(&checker.program, &signs))
+    judging_programs(&export.problem.suite).any(|checker| mentions(&checker.program, &signs))
 }
 
 /// Returns whether the package has an output validator of its own.
 pub(super) fn add_checker(export: &mut Export) -> Result<bool> {
-    let (all, suite) = (checkers(export), &export.problem.suite);
+    let suite = &export.problem.suite;
+    let all = Vec::from_iter(judging_programs(suite));
     if all
         .iter()
         .any(|checker| matches!(checker.program.source, Source::Builtin(_)))

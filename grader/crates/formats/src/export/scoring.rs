@@ -4,9 +4,9 @@ use salto_model::{Aggregation, CaseScore, Group, VerdictRule};
 
 use super::data::Settings;
 use super::layout::{Folder, Layout};
-use super::{Export, list, programs};
+use super::{Export, programs};
 use crate::error::Result;
-use crate::yaml::scalar;
+use crate::yaml::{list, scalar};
 
 /// What each of the folder's own cases earns, if it has any.
 fn case_score(export: &Export, folder: &Folder) -> Result<Option<CaseScore>> {
@@ -239,13 +239,8 @@ pub(super) fn current_rules(export: &Export, layout: &Layout, folder: &Folder) -
     {
         settings.insert("require_pass", "sample".into());
     } else if !group.requires.is_empty() {
-        let paths: Vec<_> = group
-            .requires
-            .iter()
-            .filter_map(|name| layout.data.path_of(name))
-            .map(String::from)
-            .collect();
-        settings.insert("require_pass", list(&paths));
+        let paths = (group.requires.iter()).filter_map(|name| layout.data.path_of(name));
+        settings.insert("require_pass", list(paths));
     }
     Ok(settings)
 }

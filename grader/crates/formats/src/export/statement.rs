@@ -27,7 +27,7 @@ pub(super) fn add(export: &mut Export, old: &Node) -> Result<Vec<String>> {
         .map_or(Ok(Constants::default()), Constants::read)?;
     let mut files = Vec::new();
     match &problem.statement {
-        Some(path) if export.is_from_icpc() => {
+        Some(path) if export.source.is_icpc() => {
             files.extend(
                 export
                     .source

@@ -200,11 +200,7 @@ impl<'a> Test<'a> {
         case.expected
             .outputs
             .extend(self.matcher()?.map(|matcher| (Output::Stdout, matcher)));
-        let minutes = self
-            .node
-            .get("timeout")
-            .map(|own| own.read(scalars::number))
-            .transpose()?;
+        let minutes = self.node.read_of("timeout", scalars::number)?;
         let limit = minutes
             .filter(|minutes| *minutes > 0.0)
             .and_then(|minutes| Duration::try_from_secs_f64(minutes * 60.0).ok());

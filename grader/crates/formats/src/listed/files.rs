@@ -1,12 +1,13 @@
 //! The files that a case is given, which never include one that it is checked against.
 
 use std::collections::HashSet;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use salto_model::{Case, Content, Invocation, Problem, SourceFile};
 
 use crate::error::Result;
-use crate::package::Package;
+use crate::load::planned_cases;
+use crate::package::{Package, path_within};
 use crate::yaml::{Node, Value};
 
 /// The files that a `files` key names.
@@ -67,9 +68,10 @@ impl GivenFiles {
                     )));
                 }
                 None if would_leak(file, case, expected) => {}
-                _ => add(file, case),
+                _ => case.files.push(file.clone()),
             }
         }
+        keep_first_at_each_path(&mut case.files);
         Ok(())
     }
 
@@ -79,26 +81,27 @@ impl GivenFiles {
             return;
         }
         let expected = expected_files(&problem.suite.cases);
-        let planned = problem.plan.iter_mut().flat_map(|plan| &mut plan.cases);
-        for case in (problem.suite.cases.iter_mut()).chain(planned.map(|planned| &mut planned.case))
-        {
+        let planned = planned_cases(&mut problem.plan);
+        for case in problem.suite.cases.iter_mut().chain(planned) {
             for GivenFile { file, named_at } in &self.0 {
                 if !would_leak(file, case, &expected) {
-                    add(file, case);
+                    case.files.push(file.clone());
                 } else if let Some(node) = named_at {
                     let path = file.path.display();
-                    package.irregular(node, format!("{path} is an expected output, so only a case whose arguments name it gets it"));
+                    let remark =
+                        "is an expected output, so only a case whose arguments name it gets it";
+                    package.irregular(node, format!("{path} {remark}"));
                 }
             }
+            keep_first_at_each_path(&mut case.files);
         }
     }
 }
 
-/// The first file to be given a path keeps it, so a case's own file replaces a shared one.
-fn add(file: &SourceFile, case: &mut Case) {
-    if case.files.iter().all(|other| other.path != file.path) {
-        case.files.push(file.clone());
-    }
+/// A case's own files come first, so they replace shared ones.
+fn keep_first_at_each_path(files: &mut Vec<SourceFile>) {
+    let mut paths = HashSet::new();
+    files.retain(|file| paths.insert(file.path.clone()));
 }
 
 /// Whether `file` is an expected output, and not also what the case asks the program to read, as
@@ -160,18 +163,5 @@ pub(super) fn problem_file(package: &Package, node: &Node) -> Result<Content> {
 
 /// `text` as a path that stays within a folder. A mistake is reported at `node`.
 pub(crate) fn relative_path(node: &Node, text: &str) -> Result<PathBuf> {
-    let parts = Path::new(text)
-        .components()
-        .filter(|part| *part != Component::CurDir);
-    let path: PathBuf = parts.collect();
-    let stays = path
-        .components()
-        .all(|part| matches!(part, Component::Normal(_)));
-    match stays && !path.as_os_str().is_empty() && !text.contains('\0') {
-        true => Ok(path),
-        false => Err(node.error(format!(
-            "`{}` is not a path within the folder",
-            text.escape_debug()
-        ))),
-    }
+    path_within(text).map_err(|cause| node.error(cause))
 }

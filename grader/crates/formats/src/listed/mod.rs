@@ -31,19 +31,15 @@ pub(crate) struct Listed {
     pub needs_reference: Option<Node>,
 }
 
-fn document(package: &Package) -> Result<Node> {
-    package.yaml(&package.root.join(settings::FILE))
-}
-
 /// Gives every case the top-level `files`.
 pub(crate) fn give_shared_files(package: &Package, problem: &mut Problem) -> Result<()> {
-    GivenFiles::read(package, document(package)?.get("files"))?.give_to_all(package, problem);
+    GivenFiles::read(package, package.document.get("files"))?.give_to_all(package, problem);
     Ok(())
 }
 
 /// Afterwards, every file that `cases` or `files` names counts as used.
 pub(crate) fn read(package: &Package) -> Result<Listed> {
-    let document = document(package)?;
+    let document = &package.document;
     GivenFiles::read(package, document.get("files"))?;
     let list = document.get("cases");
     if let Some(list) = list.filter(|list| !list.is_list()) {
@@ -101,27 +97,11 @@ impl Reader<'_> {
         case.sample = node.flag_of("sample")? == Some(true);
         case.hint = node.text_of("hint")?.map(Into::into);
         case.comparison = comparison(node)?;
-        let time_limit = node.get("time_limit");
-        case.time_limit =
-            (time_limit.map(|own| own.read(salto_model::parse_seconds))).transpose()?;
+        case.time_limit = node.read_of("time_limit", salto_model::parse_seconds)?;
         self.read_command(node, &mut case)?;
         self.read_expectations(node, &mut case)?;
         call::read(node, &self.functions, &mut case)?;
-        let group = node
-            .get("group")
-            .map(one_line)
-            .transpose()?
-            .unwrap_or_default();
-        let parts: Vec<_> = group.split('/').filter(|part| !part.is_empty()).collect();
-        Ok(Entry {
-            case,
-            group: parts.join("/"),
-            points: node
-                .get("points")
-                .map(|own| own.read(scalars::points))
-                .transpose()?,
-            is_extra: node.flag_of("extra")? == Some(true),
-        })
+        scored(node, case)
     }
 
     fn stdin(&self, node: &Node) -> Result<Content> {
@@ -187,6 +167,17 @@ impl Reader<'_> {
         }
         Ok(())
     }
+}
+
+/// `case`, with the `group`, `points` and `extra` that `node` states.
+pub(crate) fn scored(node: &Node, case: Case) -> Result<Entry> {
+    let group = node.get("group").map_or(Ok(""), one_line)?;
+    Ok(Entry {
+        case,
+        group: Vec::from_iter(group.split('/').filter(|part| !part.is_empty())).join("/"),
+        points: node.read_of("points", scalars::points)?,
+        is_extra: node.flag_of("extra")? == Some(true),
+    })
 }
 
 pub(crate) fn one_line(node: &Node) -> Result<&str> {

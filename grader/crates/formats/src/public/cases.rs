@@ -9,10 +9,10 @@ use salto_model::{
 };
 
 use super::Draft;
-use super::settings::{list, spelt};
+use super::settings::spelt;
 use crate::error::{At, Result};
 use crate::patterns;
-use crate::yaml::scalar;
+use crate::yaml::{list, scalar};
 
 const OTHER_ANSWERS: &str =
     "This copy knows one right answer. The real grader may accept others too.";

@@ -14,10 +14,10 @@ use std::path::{Path, PathBuf};
 
 use salto_model::{Content, Problem, SourceFile, Suite};
 
+use crate::LoadOptions;
 use crate::bundle::Bundle;
 use crate::error::{Error, Result};
-use crate::package::{LinkScope, Package};
-use crate::{LoadOptions, formats};
+use crate::package::Package;
 use secrets::Secrets;
 
 const PICTURES: &[&str] = &["png", "jpg", "jpeg", "svg", "gif"];
@@ -49,12 +49,7 @@ struct Draft<'a> {
 /// for judging.
 pub fn export_public(problem: &Problem, suite: &Suite, out: &Path) -> Result<PublicCopy> {
     let options = LoadOptions::default();
-    let source = Package::new(
-        problem.root.clone(),
-        suite.name.clone(),
-        LinkScope::Repository,
-        &options,
-    );
+    let source = Package::of(problem, &options);
     let keys = source.yaml(&problem.root.join(crate::settings::FILE))?;
     let mut draft = Draft {
         secrets: Secrets::new(problem, suite, &source, &keys)?,
@@ -153,7 +148,7 @@ impl Draft<'_> {
             });
             names.extend(self.give(Path::new("statement"), &files)?);
         }
-        if formats::of(&problem.root).name == formats::icpc::FORMAT.name {
+        if self.source.is_icpc() {
             let files = self.source.files(&problem.root.join("attachments"))?;
             names.extend(self.give(Path::new("attachments"), &files)?);
         }

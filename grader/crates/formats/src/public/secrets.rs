@@ -4,12 +4,11 @@
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use salto_model::{
-    Case, Checker, Content, Invocation, Problem, Program, SourceFile, Suite, Validator,
-};
+use salto_model::{Case, Content, Invocation, Problem, Program, SourceFile, Suite, Validator};
 
 use crate::error::Result;
 use crate::package::Package;
+use crate::sources::judging_programs;
 use crate::unit_tests::holds_tests;
 use crate::yaml::{Node, Value};
 
@@ -114,7 +113,7 @@ impl<'a> Secrets<'a> {
                 secrets.add(&Content::File(problem.root.join(&file.path)), TOOL);
             }
         }
-        let checks = keys.get("checks").map_or(&[][..], Node::items);
+        let checks = keys.items_of("checks");
         for value in checks
             .iter()
             .flat_map(|check| [check.get("run"), check.get("files")])
@@ -253,10 +252,6 @@ impl<'a> Secrets<'a> {
 
 /// The checkers, the interactor and the validators.
 fn tools<'a>(problem: &'a Problem, suite: &'a Suite) -> impl Iterator<Item = &'a Program> {
-    let checkers = match &suite.checker {
-        Some(Checker::Programs(checkers)) => &checkers[..],
-        _ => &[],
-    };
     let validators = problem
         .validators
         .iter()
@@ -264,8 +259,9 @@ fn tools<'a>(problem: &'a Problem, suite: &'a Suite) -> impl Iterator<Item = &'a
             Validator::Program { program, .. } => Some(program),
             _ => None,
         });
-    let judges = checkers.iter().chain(&suite.interactor);
-    judges.map(|judge| &judge.program).chain(validators)
+    judging_programs(suite)
+        .map(|judge| &judge.program)
+        .chain(validators)
 }
 
 /// A case's input and all that it is checked against.

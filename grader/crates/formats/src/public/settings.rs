@@ -7,18 +7,9 @@ use salto_model::{ByteSize, Checker, CheckerProgram, Comparison, JutgeKind, Sour
 use super::Draft;
 use crate::error::Result;
 use crate::settings::write::lines_beyond_icpc;
-use crate::yaml::scalar;
+use crate::yaml::{list, scalar};
 
 const CONVENTIONS: [&str; 5] = ["icpc", "testlib", "cms", "jutge", "exit-status"];
-
-/// `texts` as a YAML list.
-pub(super) fn list(texts: impl IntoIterator<Item = impl AsRef<str>>) -> String {
-    let items: Vec<String> = texts
-        .into_iter()
-        .map(|text| scalar(text.as_ref(), true))
-        .collect();
-    format!("[{}]", items.join(", "))
-}
 
 /// `comparison` as `compare` spells it, if it can.
 pub(super) fn spelt(comparison: &Comparison) -> Option<String> {

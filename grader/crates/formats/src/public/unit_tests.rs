@@ -5,10 +5,10 @@ use std::path::Path;
 use salto_model::{CheckRule, Framework, Invocation, Problem, SourceFile, Suite};
 
 use super::Draft;
-use super::settings::list;
+
 use crate::error::Result;
 use crate::unit_tests::holds_tests;
-use crate::yaml::{Node, scalar};
+use crate::yaml::{Node, list, scalar};
 
 /// The files of the unit tests that are public, and those that are not. A file is public if
 /// `starter` has its very path, or if it holds tests and `visible` covers them all. A file is never
@@ -57,7 +57,7 @@ pub(super) fn sort_files<'a>(
     let states_visible = settings
         .get("unit_tests")
         .is_some_and(|keys| keys.get("visible").is_some());
-    let listed = settings.get("starter").map_or(&[][..], Node::items);
+    let listed = settings.items_of("starter");
     let is_public = |at: usize| {
         let file = &files[at];
         let is_its_path = |item: &Node| {

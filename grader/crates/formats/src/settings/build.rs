@@ -1,14 +1,12 @@
 //! The `build` key of `salto.yaml`.
 
-use std::path::{Component, Path, PathBuf};
-
 use salto_languages::Syntax;
 use salto_model::{BuildCommand, BuildSettings, SourceFile};
 
 use super::mistake;
 use super::schema::{BuildKeys, Located, Texts};
 use crate::error::Result;
-use crate::package::Package;
+use crate::package::{Package, path_within};
 use crate::sources::has_extension;
 
 const LIBRARY_EXTENSIONS: &[&str] = &["jar", "a", "o", "so", "whl", "zip"];
@@ -109,21 +107,7 @@ pub(super) fn files(package: &Package, paths: Option<&Located<Texts>>) -> Result
     };
     let mut files = Vec::new();
     for written in paths.value.items() {
-        let within: PathBuf = Path::new(written)
-            .components()
-            .filter(|part| *part != Component::CurDir)
-            .collect();
-        if within.as_os_str().is_empty()
-            || !within
-                .components()
-                .all(|part| matches!(part, Component::Normal(_)))
-        {
-            return Err(mistake(
-                package,
-                paths,
-                format!("`{written}` is not a file or a folder within the problem"),
-            ));
-        }
+        let within = path_within(written).map_err(|cause| mistake(package, paths, cause))?;
         files.extend(
             package
                 .files_at(&within)

@@ -6,6 +6,7 @@ use salto_model::{Case, Invocation, Problem, Signature};
 
 use super::mistake;
 use crate::error::Result;
+use crate::load::planned_cases;
 use crate::package::Package;
 
 /// The declared signatures.
@@ -61,11 +62,7 @@ pub(super) fn apply(package: &Package, problem: &mut Problem) -> Result<()> {
     if functions.is_empty() {
         return Ok(());
     }
-    let planned = problem
-        .plan
-        .iter_mut()
-        .flat_map(|plan| &mut plan.cases)
-        .map(|planned| &mut planned.case);
+    let planned = planned_cases(&mut problem.plan);
     for case in problem.suite.cases.iter_mut().chain(planned) {
         if case.invocation == Invocation::Program
             && case.input.path().is_some()

@@ -17,21 +17,28 @@ use salto_model::{
 };
 
 use crate::error::{Error, Result};
+use crate::load::planned_cases;
 use crate::package::Package;
-use crate::sources::{included_headers, validator_of};
+use crate::sources::validator_of;
+use crate::testlib;
+use crate::yaml::Node;
 pub(crate) use schema::{Award, Settings};
 use schema::{CheckerSettings, Located, TextOr};
 
 pub(crate) const FILE: &str = "salto.yaml";
 
-pub(crate) fn read(package: &Package) -> Result<Settings> {
+/// Gives `package` its settings.
+pub(crate) fn read(package: &mut Package) -> Result<()> {
     let near_miss = package.root.join("salto.yml");
     if near_miss.exists() {
         let cause = format!("rename this file to {FILE}");
         return Err(Error::invalid(&near_miss, cause));
     }
     let path = package.root.join(FILE);
-    crate::yaml::parse(&package.text(&path)?.unwrap_or_default(), &path)
+    let text = package.text(&path)?.unwrap_or_default();
+    package.document = Node::parse(&text, &path)?;
+    package.settings = crate::yaml::deserialize(&text, &package.document)?;
+    Ok(())
 }
 
 /// The error for a mistake in `value`.
@@ -210,11 +217,7 @@ pub(crate) fn replace_checker(problem: &mut Problem, checker: Checker) {
         .known_outputs
         .iter_mut()
         .map(|known| &mut known.case);
-    let planned = problem
-        .plan
-        .iter_mut()
-        .flat_map(|plan| &mut plan.cases)
-        .map(|planned| &mut planned.case);
+    let planned = planned_cases(&mut problem.plan);
     for case in problem.suite.cases.iter_mut().chain(known).chain(planned) {
         case.comparison = None;
         // They were meant for the package's own checker, and would shift another's arguments.
@@ -231,11 +234,7 @@ pub fn add_validator(problem: &mut Problem, validator: Validator) {
     {
         return;
     }
-    let planned = problem
-        .plan
-        .iter_mut()
-        .flat_map(|plan| &mut plan.cases)
-        .map(|planned| &mut planned.case);
+    let planned = planned_cases(&mut problem.plan);
     // A case keeps the arguments that are meant for any validator under the empty name.
     for case in problem
         .suite
@@ -322,8 +321,7 @@ fn checker(package: &Package, value: &Located<TextOr<CheckerSettings>>) -> Resul
         TextOr::Full(full) => (&full.program, full.convention.map(|name| name.0)),
     };
     let program = program(package, path).map_err(|cause| mistake(package, value, cause))?;
-    let mut headers = program.files().iter().flat_map(included_headers).flatten();
-    let testlib = || (headers.any(|header| header == "testlib.h")).then_some(Convention::Testlib);
+    let testlib = || testlib::includes_header(&program).then_some(Convention::Testlib);
     let convention = stated.or_else(testlib).ok_or_else(|| {
         let cause = format!(
             "say how it is called: `{{program: {path}, convention: exit-status}}`, \
@@ -338,7 +336,7 @@ fn checker(package: &Package, value: &Located<TextOr<CheckerSettings>>) -> Resul
 }
 
 /// Whether a flag or `salto.yaml` says how output is judged, in place of the package.
-pub(crate) fn override_checker(package: &Package) -> bool {
+pub(crate) fn overrides_checker(package: &Package) -> bool {
     let settings = &package.settings;
     package.options.checker.is_some()
         || settings.compare.is_some()

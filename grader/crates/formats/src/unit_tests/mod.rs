@@ -74,8 +74,10 @@ pub(crate) fn stated(package: &Package) -> Result<Option<Found>> {
     let Some(key) = &package.settings.unit_tests else {
         return Ok(None);
     };
-    let document = package.yaml(&package.root.join(settings::FILE))?;
-    let keys = document.get("unit_tests").filter(|keys| keys.is_map());
+    let keys = package
+        .document
+        .get("unit_tests")
+        .filter(|keys| keys.is_map());
     let keys = keys.ok_or_else(|| {
         settings::mistake(
             package,
@@ -86,7 +88,7 @@ pub(crate) fn stated(package: &Package) -> Result<Option<Found>> {
     keys.refuse_unknown_keys(&names(UNIT_TESTS))?;
     let framework = framework(keys)?;
     let mut files = Vec::new();
-    for item in keys.get("files").map_or(&[][..], Node::items) {
+    for item in keys.items_of("files") {
         files.extend(
             find::named(package, &relative_path(item, item.text()?)?)
                 .map_err(|cause| item.error(cause))?,
@@ -165,11 +167,9 @@ fn framework(keys: &Node) -> Result<Option<Framework>> {
 
 fn case(name: &str, id: &str) -> Case {
     let mut case = Case::new(name, "".into(), "".into());
-    (
-        case.invocation,
-        case.has_public_name,
-        case.expected.checks_answer,
-    ) = (Invocation::UnitTest(id.to_owned()), true, false);
+    case.invocation = Invocation::UnitTest(id.to_owned());
+    case.has_public_name = true;
+    case.expected.checks_answer = false;
     case
 }
 

@@ -19,8 +19,9 @@ use salto_model::{Warning, WarningKind, suggest};
 use crate::error::{Error, Result};
 use crate::package::Place;
 pub(crate) use literal::literal;
+pub(crate) use typed::deserialize;
 pub use typed::{parse, read};
-pub(crate) use write::scalar;
+pub(crate) use write::{list, scalar};
 
 /// A value, and where it was written.
 #[derive(Clone, Debug)]
@@ -51,6 +52,16 @@ pub(crate) enum Value {
 }
 
 impl Node {
+    /// The value of an empty file.
+    pub fn null(file: &Path) -> Self {
+        Self {
+            file: file.into(),
+            line: 1,
+            value: Rc::new(Value::Null),
+            notation: Notation::default(),
+        }
+    }
+
     pub fn value(&self) -> &Value {
         &self.value
     }
@@ -121,10 +132,21 @@ impl Node {
         self.get(key).map(Self::text).transpose()
     }
 
+    /// What `parse` makes of the value of `key`, if there is one.
+    pub fn read_of<T, E: Display>(
+        &self,
+        key: &str,
+        parse: impl Fn(&str) -> Result<T, E>,
+    ) -> Result<Option<T>> {
+        self.get(key).map(|node| node.read(parse)).transpose()
+    }
+
     pub fn flag_of(&self, key: &str) -> Result<Option<bool>> {
-        self.get(key)
-            .map(|node| node.read(scalars::flag))
-            .transpose()
+        self.read_of(key, scalars::flag)
+    }
+
+    pub fn items_of(&self, key: &str) -> &[Self] {
+        self.get(key).map_or(&[], Self::items)
     }
 
     pub fn words_of(&self, key: &str) -> Result<Vec<String>> {

@@ -20,13 +20,22 @@ pub fn read<T: DeserializeOwned + Default>(file: &Path) -> Result<T> {
 
 /// The value in the YAML `text` of `file`. An empty file gives the default.
 pub fn parse<T: DeserializeOwned + Default>(text: &str, file: &Path) -> Result<T> {
-    // Syntax and size are checked first, since a syntax error can make any key look wrong.
-    if Node::parse(text, file)?.is_null() {
+    deserialize(text, &Node::parse(text, file)?)
+}
+
+/// The value in `text`, which has been read as `document`. That must come first: it checks the
+/// size, and a syntax error can make any key look wrong here.
+pub(crate) fn deserialize<T: DeserializeOwned + Default>(text: &str, document: &Node) -> Result<T> {
+    if document.is_null() {
         return Ok(T::default());
     }
-    let options = serde_saphyr::options! { with_snippet: false, budget: None, non_finite_float_policy: serde_saphyr::NonFiniteFloatPolicy::AsString };
+    let options = serde_saphyr::options! {
+        with_snippet: false,
+        budget: None,
+        non_finite_float_policy: serde_saphyr::NonFiniteFloatPolicy::AsString
+    };
     serde_saphyr::from_str_with_options(text, options).map_err(|error| Error::Invalid {
-        path: file.into(),
+        path: document.file().into(),
         line: error.location().map(|place| place.line() as usize),
         cause: describe(error.original_error()) + &super::read::no_break_space_hint(text),
     })

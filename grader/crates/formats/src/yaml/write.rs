@@ -54,3 +54,12 @@ pub(crate) fn scalar(text: &str, quoted: bool) -> String {
     };
     format!("\"{}\"", text.chars().map(escape).collect::<String>())
 }
+
+/// `texts` as a YAML list.
+pub(crate) fn list(texts: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    let items: Vec<String> = texts
+        .into_iter()
+        .map(|text| scalar(text.as_ref(), true))
+        .collect();
+    format!("[{}]", items.join(", "))
+}

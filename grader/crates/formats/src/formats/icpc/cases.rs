@@ -167,11 +167,9 @@ impl<'a> Cases<'a> {
             .file(&format!("{stem}.in"))?
             .unwrap_or_else(|| "".into());
         let mut case = Case::new(join(group, stem), input, answer);
-        let full_feedback = settings
-            .get(&["full_feedback"])
-            .map(|node| node.read(scalars::flag))
-            .transpose()?;
-        case.sample = group.split('/').next() == Some("sample") || full_feedback == Some(true);
+        let full_feedback = settings.get(&["full_feedback"]);
+        let full_feedback = full_feedback.map_or(Ok(false), |node| node.read(scalars::flag))?;
+        case.sample = group.split('/').next() == Some("sample") || full_feedback;
         case.args = settings
             .get(&["args"])
             .map_or(Ok(Vec::new()), Node::words)?;

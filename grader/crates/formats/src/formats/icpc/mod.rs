@@ -66,7 +66,7 @@ fn load(package: &Package) -> Result<Problem> {
         |own: &CheckerProgram| crate::sources::mentions(&own.program, &["score.txt"]);
     metadata.checker_may_score =
         metadata.version == Version::Draft && metadata.scoring && checkers.iter().any(gives_scores);
-    if checkers.is_empty() && !crate::settings::override_checker(package) {
+    if checkers.is_empty() && !crate::settings::overrides_checker(package) {
         metadata::refuse_special_scripts(package)?;
     }
     let mut data = Folder::read(package, &package.root.join("data"))?;

@@ -13,7 +13,7 @@ use crate::yaml::Node;
 use languages::{compilers, drivers, solutions};
 use salto_model::Verdict::{Mle, Ole, Pe, Rte, Tle, Wa};
 use salto_model::{
-    Aggregation, Case, CaseScore, Checker, CheckerProgram, Comparison, Content, Convention, Group,
+    Aggregation, Case, CaseScore, Checker, CheckerProgram, Comparison, Convention, Group,
     JutgeKind, Member, Plan, PlannedCase, Problem, Recipe, Suite, VerdictRule, parse_mebibytes,
     parse_seconds,
 };
@@ -114,12 +114,7 @@ fn cases(package: &Package, tests_folder: &Path, entries: &[Entry]) -> Result<Ve
     let mut cases = Vec::new();
     for entry in entries {
         if let Some(name) = entry.name.strip_suffix(".inp") {
-            let answer = entry.path.with_extension("cor");
-            let answer = if answer.is_symlink() || answer.exists() {
-                package.file(&answer)?
-            } else {
-                Content::File(answer)
-            };
+            let answer = package.file_or_planned(entry.path.with_extension("cor"))?;
             let mut case = Case::new(name, package.content(entry)?, answer);
             case.sample = name.starts_with("sample") || name.starts_with("public");
             case.score = CaseScore::Unscored;

@@ -4,13 +4,13 @@ mod claims;
 mod testset;
 mod xml;
 
-use std::path::{Component, Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use super::Format;
 use crate::error::Result;
 use crate::load::no_answer;
-use crate::package::Package;
+use crate::package::{Package, path_within};
 use crate::sources::mentions;
 use salto_model::{
     ByteSize, Checker, CheckerProgram, Comparison, Convention, MAX_SIZE_LIMIT, MAX_TIME_LIMIT,
@@ -144,13 +144,8 @@ fn load(package: &Package) -> Result<Problem> {
 impl<'a> Reader<'a> {
     /// Answers may be written to such a path, so it must not leave the package.
     fn path(&self, element: Element, within: &str) -> Result<PathBuf> {
-        if !Path::new(within)
-            .components()
-            .all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
-        {
-            return Err(element.error(format!("`{within}` leads out of the package")));
-        }
-        Ok(self.package.root.join(within))
+        let leaves = |_| element.error(format!("`{within}` leads out of the package"));
+        Ok(self.package.root.join(path_within(within).map_err(leaves)?))
     }
 
     fn main_testset(&self) -> Result<Element<'a>> {

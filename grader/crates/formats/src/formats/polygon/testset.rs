@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use salto_model::{
-    Aggregation, Case, CaseScore, Content, Group, Member, Plan, PlannedCase, Recipe, Validator,
+    Aggregation, Case, CaseScore, Group, Member, Plan, PlannedCase, Recipe, Validator,
 };
 
 use super::Reader;
@@ -60,13 +60,7 @@ pub(super) fn cases(
             .unwrap_or_default()
             .to_string_lossy()
             .into_owned();
-        let stored = |path: PathBuf| {
-            if path.is_symlink() || path.exists() {
-                reader.package.file(&path)
-            } else {
-                Ok(Content::File(path))
-            }
-        };
+        let stored = |path| reader.package.file_or_planned(path);
         let mut case = Case::new(name, stored(input.clone())?, stored(answer)?);
         case.sample = test.get("sample") == Some("true");
         case.score = CaseScore::Unscored;

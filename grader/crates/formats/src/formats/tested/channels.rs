@@ -51,12 +51,7 @@ impl<'a> Channels<'a> {
                 executable: false,
             })
         };
-        testcase
-            .get("input_files")
-            .map_or(&[][..], Node::items)
-            .iter()
-            .map(file)
-            .collect()
+        testcase.items_of("input_files").iter().map(file).collect()
     }
 
     fn option<'n>(&'n self, channel: &str, own: Option<&'n Node>, name: &str) -> Option<&'n Node> {

@@ -275,12 +275,7 @@ impl Reader<'_> {
                 item.text()?
             ))),
         };
-        folder
-            .get("include")
-            .map_or(&[][..], Node::items)
-            .iter()
-            .map(find)
-            .collect()
+        folder.items_of("include").iter().map(find).collect()
     }
 
     /// False if the name is taken.
