@@ -68,7 +68,7 @@ fn checktestdata_scripts_never_panic() {
     ];
     let inputs: &[&[u8]] = &[b"3\n1 -2 3\n", b"ab1\n2.50\n"];
     fuzz([scripts, inputs], |[script, input]| {
-        matches!(salto_formats::check_ctd(script, input), Ok(Ok(())))
+        salto_formats::check_ctd(script, input).is_ok()
     });
 }
 

@@ -42,14 +42,6 @@ pub enum Error {
     /// An archive could not be unpacked into the store, through no fault of its own.
     #[error("cannot unpack a package into the store: {0}")]
     Store(io::Error),
-    /// A checktestdata script is malformed, or fails whatever the input.
-    #[error("line {line} of the checktestdata script: {cause}")]
-    Script {
-        /// Counted from 1.
-        line: usize,
-        /// What is wrong.
-        cause: String,
-    },
 }
 
 impl Blame for Error {

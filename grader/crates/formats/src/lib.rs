@@ -25,7 +25,7 @@ mod unused;
 mod yaml;
 
 pub use bundle::check_vacant;
-pub use ctd::{IllegalInput, check_ctd};
+pub use ctd::{CtdError, IllegalInput, check_ctd};
 pub use error::Error;
 pub use export::{ExportFormat, UnknownFormat, export};
 pub use formats::icpc::plan::edit::{PlannedInput, with_planned_case};

@@ -142,15 +142,17 @@ impl<'a> Validators<'a> {
         }
         let script = script.read_text().map_err(Error::reading(script))?;
         let input = launch::text_blob(&self.problem.suite, &case.input)?.to_vec()?;
-        let verdict =
-            salto_formats::check_ctd(&script, &input).map_err(|cause| Error::BadScript {
+        match salto_formats::check_ctd(&script, &input) {
+            Ok(()) => Ok(Ok(())),
+            Err(salto_formats::CtdError::Illegal(reason)) => Ok(Err(Rejection::Illegal {
+                validator: format!("the validator {name}"),
+                reason: reason.to_string(),
+            })),
+            Err(cause) => Err(Error::BadScript {
                 name: name.to_owned(),
                 cause: cause.to_string(),
-            })?;
-        Ok(verdict.map_err(|reason| Rejection::Illegal {
-            validator: format!("the validator {name}"),
-            reason: reason.to_string(),
-        }))
+            }),
+        }
     }
 
     fn run_program(

@@ -1,5 +1,21 @@
 //! Why a script stops before its end.
 
+/// Why a script does not accept an input.
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub enum CtdError {
+    /// The input is at fault.
+    #[error(transparent)]
+    Illegal(IllegalInput),
+    /// The script is malformed, or passes a limit.
+    #[error("line {line} of the checktestdata script: {cause}")]
+    Script {
+        /// Counted from 1.
+        line: usize,
+        /// What is wrong.
+        cause: String,
+    },
+}
+
 /// An input that a script refuses.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("line {line}, column {column}: {cause} (line {script_line} of the script)")]

@@ -3,13 +3,13 @@
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
+use super::CtdError;
 use super::failure::{Failure, IllegalInput};
 use super::number::{self, Number};
 use super::pattern::Pattern;
 use super::syntax::{
     Bounds, Command, Expression, Notation, Place, Script, Statement, Test, Until, Value,
 };
-use crate::Error;
 
 /// Scripts run inside salto, with no sandbox to stop one that never ends or fills the memory.
 const FREE_ROUNDS: u64 = 30_000_000;
@@ -49,7 +49,7 @@ struct Machine<'a> {
     bulk: u64,
 }
 
-pub(super) fn run(script: &Script, input: &[u8]) -> Result<Result<(), IllegalInput>, Error> {
+pub(super) fn run(script: &Script, input: &[u8]) -> Result<(), CtdError> {
     let mut machine = Machine {
         names: &script.names,
         input,
@@ -62,10 +62,10 @@ pub(super) fn run(script: &Script, input: &[u8]) -> Result<Result<(), IllegalInp
         bulk: 0,
     };
     let Err(cause) = machine.block(&script.body) else {
-        return Ok(Ok(()));
+        return Ok(());
     };
     if matches!(cause, Failure::OverLimit(_) | Failure::BadPattern(_)) {
-        return Err(Error::Script {
+        return Err(CtdError::Script {
             line: machine.line,
             cause: cause.to_string(),
         });
@@ -73,7 +73,7 @@ pub(super) fn run(script: &Script, input: &[u8]) -> Result<Result<(), IllegalInp
     let before = &input[..machine.at];
     let line = 1 + memchr::memchr_iter(b'\n', before).count();
     let column = before.len() - memchr::memrchr(b'\n', before).map_or(0, |end| end + 1) + 1;
-    Ok(Err(IllegalInput {
+    Err(CtdError::Illegal(IllegalInput {
         line,
         column,
         script_line: machine.line,

@@ -3,12 +3,14 @@
 use std::cmp::Ordering;
 use std::collections::HashMap;
 
+use super::CtdError;
 use super::number::{self, Arithmetic, Number};
 use super::syntax::{
     Bounds, Command, Expression, Notation, Place, Script, Statement, Test, Until, Value,
 };
 use super::tokens::{self, Token};
-use crate::error::{Error, Result};
+
+type Result<T> = std::result::Result<T, CtdError>;
 
 /// Of blocks, brackets and chains of operators together. It bounds every recursion.
 const MAX_DEPTH: usize = 150;
@@ -104,14 +106,14 @@ impl Parser {
         self.tokens[self.at].1
     }
 
-    fn error(&self, cause: impl Into<String>) -> Error {
-        Error::Script {
+    fn error(&self, cause: impl Into<String>) -> CtdError {
+        CtdError::Script {
             line: self.line(),
             cause: cause.into(),
         }
     }
 
-    fn expected(&self, what: &str) -> Error {
+    fn expected(&self, what: &str) -> CtdError {
         self.error(format!("expected {what}, found {}", self.peek()))
     }
 
@@ -202,7 +204,7 @@ impl Parser {
             "REP" | "REPI" | "WHILE" | "WHILEI" => self.repetition(&keyword)?,
             "IF" => self.condition()?,
             _ => {
-                return Err(Error::Script {
+                return Err(CtdError::Script {
                     line,
                     cause: format!("unknown command `{keyword:.40}`"),
                 });

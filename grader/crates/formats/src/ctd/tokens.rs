@@ -1,6 +1,6 @@
 //! The words of a script.
 
-use crate::Error;
+use super::CtdError;
 
 const SYMBOLS: [&str; 21] = [
     "<=", ">=", "==", "!=", "&&", "||", "<", ">", "=", "!", "+", "-", "*", "/", "%", "^", "(", ")",
@@ -32,7 +32,7 @@ impl std::fmt::Display for Token {
 }
 
 /// Each token with its line. The last is [`Token::End`].
-pub(super) fn split(script: &[u8]) -> Result<Vec<(Token, usize)>, Error> {
+pub(super) fn split(script: &[u8]) -> Result<Vec<(Token, usize)>, CtdError> {
     let (mut tokens, mut rest, mut line) = (Vec::new(), script, 1);
     while let Some(&first) = rest.first() {
         let run = |test: fn(&u8) -> bool| rest.iter().take_while(|byte| test(byte)).count();
@@ -53,7 +53,7 @@ pub(super) fn split(script: &[u8]) -> Result<Vec<(Token, usize)>, Error> {
                 (Some(Token::Number(word(length))), length)
             }
             b'"' => {
-                let (text, length) = string(rest).ok_or(Error::Script {
+                let (text, length) = string(rest).ok_or(CtdError::Script {
                     line,
                     cause: "a string is not closed".into(),
                 })?;
@@ -65,7 +65,7 @@ pub(super) fn split(script: &[u8]) -> Result<Vec<(Token, usize)>, Error> {
             {
                 Some(symbol) => (Some(Token::Symbol(symbol)), symbol.len()),
                 None => {
-                    return Err(Error::Script {
+                    return Err(CtdError::Script {
                         line,
                         cause: format!("unexpected `{}`", first.escape_ascii()),
                     });

@@ -1,23 +1,19 @@
 //! checktestdata scripts.
 
-use salto_formats::check_ctd;
+use salto_formats::{CtdError, check_ctd};
 
 #[track_caller]
 fn tells_apart(script: &str, legal: &[&str], illegal: &[&str]) {
     for input in legal {
         assert_eq!(
-            check_ctd(script.as_bytes(), input.as_bytes()).unwrap(),
+            check_ctd(script.as_bytes(), input.as_bytes()),
             Ok(()),
             "{input:?}"
         );
     }
     for input in illegal {
-        assert!(
-            check_ctd(script.as_bytes(), input.as_bytes())
-                .unwrap()
-                .is_err(),
-            "{input:?}"
-        );
+        let result = check_ctd(script.as_bytes(), input.as_bytes());
+        assert!(matches!(result, Err(CtdError::Illegal(_))), "{input:?}");
     }
 }
 
@@ -106,9 +102,7 @@ fn patterns_are_extended_regular_expressions_at_the_cursor() {
 
 #[test]
 fn a_refusal_says_where_and_why() {
-    let why = check_ctd(b"INT(1, 9) NEWLINE\nINT(1, 9) SPACE INT(1, 9)", b"1\n2 30")
-        .unwrap()
-        .unwrap_err();
+    let why = check_ctd(b"INT(1, 9) NEWLINE\nINT(1, 9) SPACE INT(1, 9)", b"1\n2 30").unwrap_err();
     assert_eq!(
         why.to_string(),
         "line 2, column 3: expected a number from 1 to 9, found `30` (line 2 of the script)"
@@ -134,7 +128,11 @@ fn a_faulty_script_is_an_error_and_never_a_crash_or_a_hang() {
         &long,
         endless,
     ] {
-        assert!(check_ctd(script.as_bytes(), b"x").is_err(), "{script:.40}");
+        let result = check_ctd(script.as_bytes(), b"x");
+        assert!(
+            matches!(result, Err(CtdError::Script { .. })),
+            "{script:.40}"
+        );
     }
     tells_apart("SET(a = 9^9^99999999)", &[], &[""]);
     tells_apart("INT(0, 1, a) ASSERT(1 / a == 1)", &["1"], &["0"]);
