@@ -51,3 +51,37 @@ fn shortened(text: &str) -> String {
         None => text.to_owned(),
     }
 }
+
+/// A JavaScript regular expression for the trimmed output, as one for the whole output.
+pub(crate) fn from_javascript(javascript: &str) -> String {
+    let (mut regex, mut is_in_class) = (String::new(), false);
+    let mut chars = javascript.chars();
+    while let Some(c) = chars.next() {
+        let is_count = || {
+            chars.as_str().split_once('}').is_some_and(|(count, _)| {
+                count.starts_with(|c: char| c.is_ascii_digit())
+                    && count.chars().all(|c| c.is_ascii_digit() || c == ',')
+            })
+        };
+        match c {
+            '\\' => match chars.next() {
+                Some(angle @ ('<' | '>')) => regex.push(angle),
+                next => regex.extend(['\\'].into_iter().chain(next)),
+            },
+            '[' if !is_in_class && chars.as_str().starts_with("^]") => {
+                chars.nth(1);
+                regex += "(?s:.)";
+            }
+            '[' | '&' | '~' if is_in_class => regex.extend(['\\', c]),
+            '[' | ']' => {
+                is_in_class = c == '[';
+                regex.push(c);
+            }
+            '^' if !is_in_class => regex += r"(?:\A\s*)",
+            '$' if !is_in_class => regex += r"(?:\s*\z)",
+            '{' if !is_count() => regex += r"\{",
+            _ => regex.push(c),
+        }
+    }
+    regex
+}

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use salto_model::{ByteSize, Example, Expectation, Program, Source, SourceFile};
+use salto_model::{ByteSize, Example, Expectation, Problem, Program, Source, SourceFile};
 
 use super::layout::Layout;
 use super::{Export, programs};
@@ -21,24 +21,7 @@ const FAILURES: [(Verdict, &str); 3] = [
 
 pub(super) fn add(export: &mut Export, layout: &Layout) {
     let problem = export.problem;
-    let is_new = |reference: &&Program| {
-        !reference.files().is_empty()
-            && !problem
-                .examples
-                .iter()
-                .any(|example| example.program.source == reference.source)
-    };
-    let reference = problem
-        .reference
-        .as_ref()
-        .filter(is_new)
-        .map(|program| Example {
-            program: program.clone(),
-            expectations: Vec::new(),
-            accepted: true,
-            sets_time_limit: true,
-            timed_cases: Vec::new(),
-        });
+    let reference = reference_as_example(problem);
     let (mut rules, mut loosened, mut left_out) = (String::new(), BTreeSet::new(), Vec::new());
     let mut taken = BTreeSet::new();
     for example in problem.examples.iter().chain(&reference) {
@@ -107,6 +90,20 @@ pub(super) fn add(export: &mut Export, layout: &Layout) {
     {
         export.note("there is no accepted submission, and the format requires one");
     }
+}
+
+/// The reference, unless it is built in or is one of the examples.
+fn reference_as_example(problem: &Problem) -> Option<Example> {
+    let program = problem.reference.as_ref()?;
+    let is_example =
+        (problem.examples.iter()).any(|example| example.program.source == program.source);
+    (!is_example && !program.files().is_empty()).then(|| Example {
+        program: program.clone(),
+        expectations: Vec::new(),
+        accepted: true,
+        sets_time_limit: true,
+        timed_cases: Vec::new(),
+    })
 }
 
 fn is_too_big_for_problemtools(export: &Export, example: &Example) -> bool {
@@ -221,10 +218,12 @@ impl Claims {
         let keeps_its_verdict = !layout.scoring
             || layout.has_legacy_verdicts
             || self.score.is_some_and(|(_, highest)| highest == 0.0);
-        match () {
-            () if example.accepted => Some("accepted"),
-            () if layout.scoring && scores => Some("partially_accepted"),
-            () => self.failure_folder().filter(|_| keeps_its_verdict),
+        if example.accepted {
+            Some("accepted")
+        } else if layout.scoring && scores {
+            Some("partially_accepted")
+        } else {
+            self.failure_folder().filter(|_| keeps_its_verdict)
         }
     }
 

@@ -1,6 +1,6 @@
 //! A problem's groups as the folders of `data/`, whose top holds only `sample` and `secret`.
 
-use salto_model::{Aggregation, CaseScore, Group, Member, Suite};
+use salto_model::{Aggregation, Case, CaseScore, Group, Member, Suite};
 
 use super::{Export, file_name};
 use crate::error::Result;
@@ -101,17 +101,8 @@ pub(super) fn arrange(export: &Export) -> Result<Layout> {
 
     let (samples, secret): (Vec<_>, Vec<_>) =
         (0..suite.cases.len()).partition(|index| suite.cases[*index].sample);
-    let is_unscored_sample = |index: &usize| {
-        suite.cases[*index].sample && suite.cases[*index].score == CaseScore::UpTo { max: 0.0 }
-    };
-    let summed = |cases: Vec<usize>| {
-        cases
-            .into_iter()
-            .filter(|index| !is_unscored_sample(index))
-            .collect::<Vec<_>>()
-    };
     let root = &suite.root;
-    let is_one_sum = is_even_sum(root, suite);
+
     let is_mixed = |group: &&Group| {
         matches!(group.aggregation, Aggregation::Sum) && !group.children().all(is_plain_sum)
     };
@@ -119,56 +110,22 @@ pub(super) fn arrange(export: &Export) -> Result<Layout> {
         return Err(export.refuse(format!("the scored groups within {}", group.name)));
     }
     let secret = if !scoring {
+        let cases = if secret.is_empty() {
+            samples.clone()
+        } else {
+            secret
+        };
+        Folder::flat("secret", root, suite, cases)
+    } else if is_even_sum(root, suite) || root.children().next().is_none() {
         Folder::flat(
             "secret",
             root,
             suite,
-            if secret.is_empty() {
-                samples.clone()
-            } else {
-                secret
-            },
+            without_unscored_samples(root.cases(), suite),
         )
-    } else if is_one_sum || root.children().next().is_none() {
-        Folder::flat("secret", root, suite, summed(root.cases()))
     } else {
-        let loose = summed(root.own_cases().collect());
-        let worth = loose
-            .iter()
-            .map(|index| {
-                if let CaseScore::UpTo { max } = suite.cases[*index].score {
-                    max
-                } else {
-                    0.0
-                }
-            })
-            .sum();
-        let rest = Group::new(
-            "others",
-            loose.into_iter().map(Member::Case).collect(),
-            Aggregation::Sum,
-            Some(worth),
-        );
-        let is_needed = |group: &&Group| {
-            !group.members.is_empty()
-                && (group.counted
-                    || group
-                        .cases()
-                        .iter()
-                        .any(|index| !suite.cases[*index].sample))
-        };
-        let groups: Vec<_> = root.children().chain([&rest]).filter(is_needed).collect();
-        let width = groups.len().to_string().len();
-        let folder = |(place, group): (usize, &Group)| {
-            Folder::flat(
-                &format!("secret/{:0width$}-{}", place + 1, file_name(&group.name)),
-                group,
-                suite,
-                group.cases(),
-            )
-        };
         Folder {
-            folders: groups.into_iter().enumerate().map(folder).collect(),
+            folders: scored_folders(suite),
             ..Folder::flat("secret", root, suite, [])
         }
     };
@@ -191,6 +148,35 @@ pub(super) fn arrange(export: &Export) -> Result<Layout> {
         scoring,
         has_legacy_verdicts: false,
     })
+}
+
+fn without_unscored_samples(mut cases: Vec<usize>, suite: &Suite) -> Vec<usize> {
+    let is_unscored = |case: &Case| case.sample && case.score == CaseScore::UpTo { max: 0.0 };
+    cases.retain(|index| !is_unscored(&suite.cases[*index]));
+    cases
+}
+
+/// A numbered folder for each group of the root, and one for the cases that are in no group.
+fn scored_folders(suite: &Suite) -> Vec<Folder> {
+    let loose = without_unscored_samples(suite.root.own_cases().collect(), suite);
+    let worth = |index: &usize| match suite.cases[*index].score {
+        CaseScore::UpTo { max } => max,
+        _ => 0.0,
+    };
+    let total = loose.iter().map(worth).sum();
+    let members = loose.into_iter().map(Member::Case).collect();
+    let rest = Group::new("others", members, Aggregation::Sum, Some(total));
+    let has_secret_case =
+        |group: &Group| (group.cases().iter()).any(|index| !suite.cases[*index].sample);
+    let is_needed =
+        |group: &&Group| !group.members.is_empty() && (group.counted || has_secret_case(group));
+    let groups = Vec::from_iter(suite.root.children().chain([&rest]).filter(is_needed));
+    let width = groups.len().to_string().len();
+    let folder = |(number, group): (usize, &Group)| {
+        let path = format!("secret/{number:0width$}-{}", file_name(&group.name));
+        Folder::flat(&path, group, suite, group.cases())
+    };
+    (1..).zip(groups).map(folder).collect()
 }
 
 /// Whether every case below it adds the same to the score, as in a plain folder.

@@ -1,6 +1,6 @@
 //! A group's rules for its verdict and score, as the settings of either version of the format.
 
-use salto_model::{Aggregation, CaseScore, Group, VerdictRule};
+use salto_model::{Aggregation, CaseScore, VerdictRule};
 
 use super::data::Settings;
 use super::layout::{Folder, Layout};
@@ -33,13 +33,8 @@ pub(super) fn legacy_rules(
     layout: &Layout,
     folder: &Folder,
 ) -> Result<Settings> {
-    let Group {
-        aggregation,
-        max_score,
-        requires,
-        ..
-    } = &folder.group;
-    if !requires.is_empty() {
+    let aggregation = &folder.group.aggregation;
+    if !folder.group.requires.is_empty() {
         return Err(export.refuse_here(format!(
             "that {} is skipped unless another group passes",
             folder.path
@@ -74,38 +69,7 @@ pub(super) fn legacy_rules(
     let mut settings =
         Settings::from([("on_reject", if stops { "break" } else { "continue" }.into())]);
     if layout.scoring {
-        let (accepted, rejected) = match (aggregation, case_score(export, folder)?) {
-            (Aggregation::AllOrNothing, _) if !folder.folders.is_empty() && !folder.is_sample() => {
-                return Err(export.refuse_here(format!(
-                    "that {} scores all or nothing over groups",
-                    folder.path
-                )));
-            }
-            (Aggregation::AllOrNothing, _) => (max_score.unwrap_or(0.0), 0.0),
-            (_, Some(CaseScore::Fixed { accepted, rejected })) => (accepted, rejected),
-            (_, Some(CaseScore::UpTo { .. })) if programs::may_give_scores(export) => {
-                return Err(
-                    export.refuse_here("a checker that gives partial scores at its own choice")
-                );
-            }
-            (_, Some(CaseScore::UpTo { max })) => (max, 0.0),
-            (_, Some(CaseScore::FromChecker { rejected })) => (1.0, rejected),
-            _ => (0.0, 0.0),
-        };
-        if !folder.cases.is_empty() {
-            settings.extend([
-                ("accept_score", accepted.to_string()),
-                ("reject_score", rejected.to_string()),
-            ]);
-        }
-        settings.insert(
-            "range",
-            format!(
-                "{} {}",
-                if rejected < 0.0 { "-inf" } else { "0" },
-                max_score.unwrap_or(f64::INFINITY)
-            ),
-        );
+        settings.extend(legacy_scores(export, folder)?);
         flags.push(match aggregation {
             Aggregation::AllOrNothing | Aggregation::Min => "min",
             Aggregation::Max => "max",
@@ -114,12 +78,10 @@ pub(super) fn legacy_rules(
         });
     }
     settings.insert("grader_flags", flags.join(" "));
-    if layout
-        .data
-        .all()
-        .iter()
-        .any(|other| matches!(other.group.aggregation, Aggregation::Grader { .. }))
-    {
+    let has_grader =
+        |other: &&Folder| matches!(other.group.aggregation, Aggregation::Grader { .. });
+    let first_with_grader = layout.data.all().into_iter().find(has_grader);
+    if first_with_grader.is_some() {
         settings.insert("grading", "default".into());
     }
     if let Aggregation::Grader { program, args } = aggregation {
@@ -127,27 +89,63 @@ pub(super) fn legacy_rules(
             ("grading", "custom".into()),
             ("grader_flags", scalar(&args.join(" "), true)),
         ]);
-        let all = layout.data.all();
-        let first = all
-            .iter()
-            .find(|other| matches!(other.group.aggregation, Aggregation::Grader { .. }));
-        if first.is_some_and(|first| first.path == folder.path) {
+        if first_with_grader.is_some_and(|first| first.path == folder.path) {
             programs::add(export, "graders", &program.name, program);
         }
     }
     Ok(settings)
 }
 
-pub(super) fn current_rules(export: &Export, layout: &Layout, folder: &Folder) -> Result<Settings> {
-    let (group, path) = (
-        &folder.group,
-        if folder.path.is_empty() {
-            "data"
-        } else {
-            &folder.path
-        },
+/// Legacy's `accept_score`, `reject_score` and `range`.
+fn legacy_scores(export: &Export, folder: &Folder) -> Result<Settings> {
+    let (aggregation, max_score) = (&folder.group.aggregation, folder.group.max_score);
+    let mut settings = Settings::new();
+    let (accepted, rejected) = match (aggregation, case_score(export, folder)?) {
+        (Aggregation::AllOrNothing, _) if !folder.folders.is_empty() && !folder.is_sample() => {
+            return Err(export.refuse_here(format!(
+                "that {} scores all or nothing over groups",
+                folder.path
+            )));
+        }
+        (Aggregation::AllOrNothing, _) => (max_score.unwrap_or(0.0), 0.0),
+        (_, Some(CaseScore::Fixed { accepted, rejected })) => (accepted, rejected),
+        (_, Some(CaseScore::UpTo { .. })) if programs::may_give_scores(export) => {
+            return Err(export.refuse_here("a checker that gives partial scores at its own choice"));
+        }
+        (_, Some(CaseScore::UpTo { max })) => (max, 0.0),
+        (_, Some(CaseScore::FromChecker { rejected })) => (1.0, rejected),
+        _ => (0.0, 0.0),
+    };
+    if !folder.cases.is_empty() {
+        settings.extend([
+            ("accept_score", accepted.to_string()),
+            ("reject_score", rejected.to_string()),
+        ]);
+    }
+    settings.insert(
+        "range",
+        format!(
+            "{} {}",
+            if rejected < 0.0 { "-inf" } else { "0" },
+            max_score.unwrap_or(f64::INFINITY)
+        ),
     );
-    let refuse = |what: &str| Err(export.refuse_here(format!("{what}, as in {path}")));
+    Ok(settings)
+}
+
+/// The error for something in `folder` that only legacy can express.
+fn only_in_legacy(export: &Export, folder: &Folder, what: &str) -> Result<Settings> {
+    let path = if folder.path.is_empty() {
+        "data"
+    } else {
+        &folder.path
+    };
+    Err(export.refuse_here(format!("{what}, as in {path}")))
+}
+
+pub(super) fn current_rules(export: &Export, layout: &Layout, folder: &Folder) -> Result<Settings> {
+    let (group, path) = (&folder.group, &folder.path);
+    let refuse = |what| only_in_legacy(export, folder, what);
     if matches!(group.aggregation, Aggregation::Grader { .. }) {
         return refuse("a custom grader");
     }
@@ -189,6 +187,13 @@ pub(super) fn current_rules(export: &Export, layout: &Layout, folder: &Folder) -
             refuse("a score that is not that of the secret cases")
         };
     }
+    current_scores(export, layout, folder)
+}
+
+/// The `max_score`, `score_aggregation` and `require_pass` of `secret`, or of a group in it.
+fn current_scores(export: &Export, layout: &Layout, folder: &Folder) -> Result<Settings> {
+    let (group, path) = (&folder.group, &folder.path);
+    let refuse = |what| only_in_legacy(export, folder, what);
     let score = case_score(export, folder)?;
     let mut max = group.max_score;
     if group.stop_at_failure

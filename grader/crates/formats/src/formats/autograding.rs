@@ -4,6 +4,7 @@
 //! There, all tests share one folder, so a test may use what an earlier one built. Here the build
 //! carries out every step that prepares something, and each case starts from a copy of the result.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 use std::time::Duration;
@@ -18,6 +19,7 @@ use super::autograding_units::{self, FrameworkCall};
 use super::{Format, Kind, course_problem};
 use crate::error::Result;
 use crate::groups::Entry;
+use crate::listed::MAX_CASES;
 use crate::package::Package;
 use crate::patterns;
 use crate::unit_tests::commands::TestCommand;
@@ -49,14 +51,18 @@ const MEMORY: ByteSize = ByteSize::mib(2048);
 const DISK: ByteSize = ByteSize::mib(256);
 
 static INSTALLS: LazyLock<Regex> = LazyLock::new(|| {
-    command_pattern(
-        r"(?:sudo|apt|apt-get|curl|wget|conda|brew|npx|git (?:clone|submodule)|(?:python[\d.]* -m )?(?:pip[\d.]*|pipenv|poetry|gem|bundle|composer|cargo|go) install|(?:npm|pnpm|yarn) (?:install|ci|i|add))",
-    )
+    command_pattern(concat!(
+        r"(?:sudo|apt|apt-get|curl|wget|conda|brew|npx|git (?:clone|submodule)",
+        r"|(?:python[\d.]* -m )?(?:pip[\d.]*|pipenv|poetry|gem|bundle|composer|cargo|go) install",
+        r"|(?:npm|pnpm|yarn) (?:install|ci|i|add))"
+    ))
 });
 static FRAMEWORKS: LazyLock<Regex> = LazyLock::new(|| {
-    command_pattern(
-        r"(?:pytest|py\.test|python[\d.]* -m (?:pytest|unittest)|(?:\./)?(?:gradlew?|mvnw?)|(?:npm|pnpm|yarn) (?:run )?test|jest|mocha|node --test|(?:cargo|go|dotnet|stack|sbt) test|rspec|phpunit|java [^;&|]*junit\S*)",
-    )
+    command_pattern(concat!(
+        r"(?:pytest|py\.test|python[\d.]* -m (?:pytest|unittest)|(?:\./)?(?:gradlew?|mvnw?)",
+        r"|(?:npm|pnpm|yarn) (?:run )?test|jest|mocha|node --test",
+        r"|(?:cargo|go|dotnet|stack|sbt) test|rspec|phpunit|java [^;&|]*junit\S*)"
+    ))
 });
 static COMPILERS: LazyLock<Regex> = LazyLock::new(|| {
     command_pattern(
@@ -90,7 +96,7 @@ struct Test<'a> {
 }
 
 impl<'a> Test<'a> {
-    fn read(package: &Package, node: &'a Node) -> Result<Self> {
+    fn read(package: &Package, node: &'a Node, npm_test: Option<&str>) -> Result<Self> {
         package.warn_of_unknown_keys(node, &KEYS)?;
         let text = |key| {
             node.text_of(key)
@@ -101,10 +107,7 @@ impl<'a> Test<'a> {
             name: text("name")?,
             setup: text("setup")?,
             run: text("run")?,
-            framework: TestCommand::parse(
-                text("run")?,
-                autograding_units::npm_test(package).as_deref(),
-            ),
+            framework: TestCommand::parse(text("run")?, npm_test),
         };
         if test.run.is_empty() {
             return Err(node.error("this test has no `run` command"));
@@ -169,7 +172,10 @@ impl<'a> Test<'a> {
                 format!("{} and nothing else", patterns::quoted(expected)),
             ),
             _ if expected.is_empty() => return Ok(None),
-            Some("regex") => patterns::checked(translated(written), patterns::match_of(written)),
+            Some("regex") => patterns::checked(
+                patterns::from_javascript(written),
+                patterns::match_of(written),
+            ),
             _ => patterns::text(expected, false),
         };
         Ok(Some(Matcher::Contains(
@@ -215,9 +221,13 @@ fn load(package: &Package) -> Result<Problem> {
     let nodes = list
         .ok_or_else(|| document.error("expected a list of `tests`"))?
         .items();
+    if let Some(node) = nodes.get(MAX_CASES) {
+        return Err(node.error(format!("more than {MAX_CASES} tests")));
+    }
+    let npm_test = autograding_units::npm_test(package);
     let tests: Vec<_> = nodes
         .iter()
-        .map(|node| Test::read(package, node))
+        .map(|node| Test::read(package, node, npm_test.as_deref()))
         .collect::<Result<_>>()?;
     let points = |test: &Test| {
         test.node
@@ -245,29 +255,14 @@ fn load(package: &Package) -> Result<Problem> {
         });
     }
     let (tests, points): (Vec<_>, Vec<_>) = others.into_iter().unzip();
-    let mut steps = Vec::new();
-    for step in tests.iter().flat_map(Test::preparations) {
-        if !steps.contains(&step) {
-            steps.push(step);
-        }
-    }
-    let shared_setup =
-        (steps.len() == 1 && tests.iter().all(|test| test.setup == steps[0])).then(|| steps[0]);
+    let build = Preparation::of(&tests);
     let (mut entries, mut latest) = (Vec::new(), None);
     for (index, test) in tests.iter().enumerate() {
-        let preparation = match (test.setup, latest) {
-            _ if shared_setup.is_some() => String::new(),
-            // A later step may have overwritten what this one built.
-            ("", Some(step)) if steps.last() != Some(&step) => {
-                format!("({step}\n) </dev/null >/dev/null 2>&1\n")
-            }
-            ("", _) => String::new(),
-            (setup, _) => format!("({setup}\n) </dev/null >&2 || exit\n"),
-        };
+        let case = test.case(index + 1, &build.before(test, latest))?;
         latest = test.preparations().last().or(latest);
         entries.push(Entry {
             points: has_points.then_some(points[index]),
-            ..Entry::ungrouped(test.case(index + 1, &preparation)?)
+            ..Entry::ungrouped(case)
         });
     }
     warn_of_unchecked_output(package, &document, &entries);
@@ -285,18 +280,52 @@ fn load(package: &Package) -> Result<Problem> {
     }
     let limits = &mut problem.suite.limits;
     (limits.time, limits.memory, limits.output) = (TimeLimit::Fixed(MAX_TIME), MEMORY, DISK);
-    let every_step = || {
-        steps
-            .iter()
-            .map(|step| format!("({step}\n)\n"))
-            .chain(["true".into()])
-            .collect()
-    };
     problem.suite.build.command = Some(BuildCommand {
-        command: shared_setup.map_or_else(every_step, Into::into),
+        command: build.command(),
         program: copy_command(&tests),
     });
     Ok(problem)
+}
+
+/// The commands that prepare something for the tests, and so make up the build.
+struct Preparation<'a> {
+    /// Each once, in the order of the tests.
+    steps: Vec<&'a str>,
+    /// Whether there is one step, which is the `setup` of every test.
+    is_shared: bool,
+}
+
+impl<'a> Preparation<'a> {
+    fn of(tests: &[Test<'a>]) -> Self {
+        let mut seen = BTreeSet::new();
+        let all = tests.iter().flat_map(Test::preparations);
+        let steps = Vec::from_iter(all.filter(|step| seen.insert(*step)));
+        let is_shared = steps.len() == 1 && tests.iter().all(|test| test.setup == steps[0]);
+        Self { steps, is_shared }
+    }
+
+    /// Only the failure of a shared step fails the build.
+    fn command(&self) -> String {
+        match self.is_shared {
+            true => self.steps[0].into(),
+            false => {
+                String::from_iter(self.steps.iter().map(|step| format!("({step}\n)\n"))) + "true"
+            }
+        }
+    }
+
+    /// The shell text that comes before `test`. `latest` is the last step of the tests before it.
+    fn before(&self, test: &Test, latest: Option<&str>) -> String {
+        match (test.setup, latest) {
+            _ if self.is_shared => String::new(),
+            // A later step may have overwritten what this one built.
+            ("", Some(step)) if self.steps.last() != Some(&step) => {
+                format!("({step}\n) </dev/null >/dev/null 2>&1\n")
+            }
+            ("", _) => String::new(),
+            (setup, _) => format!("({setup}\n) </dev/null >&2 || exit\n"),
+        }
+    }
 }
 
 fn warn_of_unchecked_output(package: &Package, document: &Node, entries: &[Entry]) {
@@ -320,41 +349,7 @@ fn copy_command(tests: &[Test]) -> Vec<String> {
         word.starts_with(char::is_alphabetic)
             && word.chars().all(|c| c.is_alphanumeric() || c == '+')
     };
-    let tools: std::collections::BTreeSet<_> = words.filter(is_name).collect();
+    let tools: BTreeSet<_> = words.filter(is_name).collect();
     let copy = ["/bin/sh", "-c", r#"cp -Rf "$0" ./ && chmod -R u+w ./"#, "."];
     copy.into_iter().chain(tools).map(Into::into).collect()
-}
-
-/// A JavaScript regular expression for the trimmed output, as one for the whole output.
-fn translated(javascript: &str) -> String {
-    let (mut regex, mut is_in_class) = (String::new(), false);
-    let mut chars = javascript.chars();
-    while let Some(c) = chars.next() {
-        let is_count = || {
-            chars.as_str().split_once('}').is_some_and(|(count, _)| {
-                count.starts_with(|c: char| c.is_ascii_digit())
-                    && count.chars().all(|c| c.is_ascii_digit() || c == ',')
-            })
-        };
-        match c {
-            '\\' => match chars.next() {
-                Some(angle @ ('<' | '>')) => regex.push(angle),
-                next => regex.extend(['\\'].into_iter().chain(next)),
-            },
-            '[' if !is_in_class && chars.as_str().starts_with("^]") => {
-                chars.nth(1);
-                regex += "(?s:.)";
-            }
-            '[' | '&' | '~' if is_in_class => regex.extend(['\\', c]),
-            '[' | ']' => {
-                is_in_class = c == '[';
-                regex.push(c);
-            }
-            '^' if !is_in_class => regex += r"(?:\A\s*)",
-            '$' if !is_in_class => regex += r"(?:\s*\z)",
-            '{' if !is_count() => regex += r"\{",
-            _ => regex.push(c),
-        }
-    }
-    regex
 }

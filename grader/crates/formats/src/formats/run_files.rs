@@ -168,15 +168,7 @@ impl Tests<'_> {
             case.expected.exit_status = ExpectedStatus::Exactly(status);
         }
 
-        let names_own_result = |script: &str| {
-            EXPECTED.iter().any(|extension| {
-                mentions(
-                    &script.replace(&format!("{SCRATCH}/{stem}."), ""),
-                    &format!("{stem}.{extension}"),
-                )
-            })
-        };
-        if names_own_result(command) {
+        if names_own_result(stem, command) {
             return Err(Error::Unsupported {
                 path: beside("run"),
                 feature: "a command that reads its own expected output".into(),
@@ -197,10 +189,25 @@ impl Tests<'_> {
                 format!("{stem}.run names this file, but it is missing"),
             );
         }
+        let script = self.script(stem, command)?;
+        case.files = self.files_for(stem, &script, program);
+        let start = |parts: &Captures| match &parts[2] == program {
+            true => format!("{}{{program}}{}", &parts[1], &parts[3]),
+            false => parts[0].to_owned(),
+        };
+        // Two matches may share the character between them, so that one pass misses the second.
+        let script = LOCAL_PROGRAM.replace_all(&script, start);
+        case.invocation = Invocation::Shell(LOCAL_PROGRAM.replace_all(&script, start).into());
+        Ok(case)
+    }
+
+    /// `command`, after the preparation that the test `stem` has in its `.pre` file.
+    fn script(&self, stem: &str, command: &str) -> Result<String> {
+        let (package, path) = (self.package, self.folder.join(format!("{stem}.pre")));
         let mut script = command.to_owned();
-        match package.text(&beside("pre"))?.map(|text| one_line(&text)) {
-            Some(pre) if names_own_result(&pre) => package.unsupported(
-                beside("pre"),
+        match package.text(&path)?.map(|text| one_line(&text)) {
+            Some(pre) if names_own_result(stem, &pre) => package.unsupported(
+                path,
                 "it is not run, since it uses the expected output; the stored one counts",
             ),
             Some(pre) if !pre.is_empty() => {
@@ -211,15 +218,7 @@ impl Tests<'_> {
         if script.contains(SCRATCH) {
             script = format!("mkdir -p {SCRATCH}\n{script}");
         }
-        case.files = self.files_for(stem, &script, program);
-        let start = |parts: &Captures| match &parts[2] == program {
-            true => format!("{}{{program}}{}", &parts[1], &parts[3]),
-            false => parts[0].to_owned(),
-        };
-        // Two matches may share the character between them, so that one pass misses the second.
-        let script = LOCAL_PROGRAM.replace_all(&script, start);
-        case.invocation = Invocation::Shell(LOCAL_PROGRAM.replace_all(&script, start).into());
-        Ok(case)
+        Ok(script)
     }
 
     /// The files that the test `stem` may read, where its `script` looks for them: its own inputs,
@@ -263,6 +262,12 @@ impl Tests<'_> {
         };
         self.files.iter().filter(is_given).map(placed).collect()
     }
+}
+
+/// Whether `script` names a file that holds what the test `stem` expects.
+fn names_own_result(stem: &str, script: &str) -> bool {
+    let script = script.replace(&format!("{SCRATCH}/{stem}."), "");
+    (EXPECTED.iter()).any(|extension| mentions(&script, &format!("{stem}.{extension}")))
 }
 
 /// Whether `name` is a word of `script`, or a part of a path in it.

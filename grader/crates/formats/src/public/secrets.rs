@@ -17,10 +17,19 @@ const CASE: &str = "it is, or equals, the data of a secret case";
 const TOOL: &str = "it is one of the problem's own settings, tests or tools";
 /// The keys of `salto.yaml` whose files are sorted into public and secret by what they are used for.
 /// A file that any other key names is secret.
-#[rustfmt::skip]
 const UNDERSTOOD: [&str; 12] = [
-    "name", "languages", "cases", "files", "build", "starter", "groups", "reference", "checker", "interactor",
-    "unit_tests", "checks",
+    "name",
+    "languages",
+    "cases",
+    "files",
+    "build",
+    "starter",
+    "groups",
+    "reference",
+    "checker",
+    "interactor",
+    "unit_tests",
+    "checks",
 ];
 /// How much of an input is searched for the names of files.
 const SEARCHED: u64 = 64 << 10;
@@ -33,8 +42,8 @@ pub(super) struct Secrets<'a> {
     /// What is secret under any name, with its size.
     contents: Vec<(u64, Content, &'static str)>,
     /// The arguments, commands and inputs of the samples, and of the other cases.
-    said_by_samples: String,
-    said_by_others: String,
+    words_of_samples: String,
+    words_of_others: String,
 }
 
 impl<'a> Secrets<'a> {
@@ -46,7 +55,7 @@ impl<'a> Secrets<'a> {
     ) -> Result<Self> {
         let (samples, others): (Vec<&Case>, Vec<&Case>) =
             suite.cases.iter().partition(|case| case.sample);
-        let said = |cases: &[&Case]| {
+        let words = |cases: &[&Case]| {
             cases
                 .iter()
                 .filter(|case| !case.files.is_empty())
@@ -58,8 +67,8 @@ impl<'a> Secrets<'a> {
             suite,
             paths: Vec::new(),
             contents: Vec::new(),
-            said_by_samples: said(&samples),
-            said_by_others: said(&others),
+            words_of_samples: words(&samples),
+            words_of_others: words(&others),
         };
         let public: Vec<Content> = samples.iter().flat_map(|case| data_of(case)).collect();
         for content in others.iter().flat_map(|case| data_of(case)) {
@@ -67,6 +76,13 @@ impl<'a> Secrets<'a> {
                 secrets.add(&content, CASE);
             }
         }
+        secrets.add_solutions(source);
+        secrets.add_tools(source, keys)?;
+        Ok(secrets)
+    }
+
+    fn add_solutions(&mut self, source: &Package) {
+        let problem = self.problem;
         let accepted = problem.examples.iter().filter(|example| example.accepted);
         for solution in accepted
             .map(|example| &example.program)
@@ -75,11 +91,11 @@ impl<'a> Secrets<'a> {
             let own = solution
                 .files()
                 .iter()
-                .filter(|file| !secrets.is_supplied(file, source));
+                .filter(|file| !self.is_supplied(file, source));
             let own: Vec<&SourceFile> = own.collect();
             // If the students' files are all of a solution, they give it away.
             let all = solution.files().iter().filter(|_| own.is_empty());
-            (own.iter().copied().chain(all)).for_each(|file| secrets.add(&file.content, SOLUTION));
+            (own.iter().copied().chain(all)).for_each(|file| self.add(&file.content, SOLUTION));
         }
         // A wrong example may be a copy of the starter code, so only its path is secret.
         let wrong = problem.examples.iter().filter(|example| !example.accepted);
@@ -89,15 +105,20 @@ impl<'a> Secrets<'a> {
                 .path()
                 .filter(|_| !source.is_header(&file.path));
             path.into_iter()
-                .for_each(|path| secrets.add_path(path, SOLUTION));
+                .for_each(|path| self.add_path(path, SOLUTION));
         }
+    }
+
+    /// Adds the checkers, validators and hidden tests, and the files that the settings `keys` name.
+    fn add_tools(&mut self, source: &Package, keys: &Node) -> Result<()> {
+        let (problem, suite) = (self.problem, self.suite);
         for tool in tools(problem, suite) {
-            if !secrets.is_in_starter(tool, source) {
+            if !self.is_in_starter(tool, source) {
                 let own = tool
                     .files()
                     .iter()
                     .filter(|file| !source.is_header(&file.path));
-                own.for_each(|file| secrets.add(&file.content, TOOL));
+                own.for_each(|file| self.add(&file.content, TOOL));
             }
         }
         let is_built_with = |file: &SourceFile| {
@@ -109,8 +130,8 @@ impl<'a> Secrets<'a> {
         };
         for file in super::unit_tests::sort_files(problem, suite, keys).1 {
             if holds_tests(file) || !is_built_with(file) {
-                secrets.add(&file.content, TOOL);
-                secrets.add(&Content::File(problem.root.join(&file.path)), TOOL);
+                self.add(&file.content, TOOL);
+                self.add(&Content::File(problem.root.join(&file.path)), TOOL);
             }
         }
         let checks = keys.items_of("checks");
@@ -119,18 +140,18 @@ impl<'a> Secrets<'a> {
             .flat_map(|check| [check.get("run"), check.get("files")])
             .flatten()
         {
-            secrets.add_named(value);
+            self.add_named(value);
         }
-        secrets.add(
+        self.add(
             &Content::File(problem.root.join(crate::settings::FILE)),
             TOOL,
         );
         for (key, value) in keys.entries()? {
             if !UNDERSTOOD.contains(&key.as_str()) {
-                secrets.add_named(value);
+                self.add_named(value);
             }
         }
-        Ok(secrets)
+        Ok(())
     }
 
     /// Why `content` must stay out of the copy, if it must.
@@ -169,12 +190,12 @@ impl<'a> Secrets<'a> {
         let has_odd_name = name.contains(' ');
         let named_by =
             |text: &str| names(text, &is_its_name) || has_odd_name && text.contains(&*name);
-        let in_named_folder = || names(&self.said_by_samples, &|word| file.path.starts_with(word));
+        let in_named_folder = || names(&self.words_of_samples, &|word| file.path.starts_with(word));
         let is_loose = file.path.components().count() == 1;
         let is_for_secret_cases = self.suite.cases.iter().any(is_shared)
             && !is_starter
-            && !named_by(&self.said_by_samples)
-            && (named_by(&self.said_by_others) || !is_loose && !in_named_folder());
+            && !named_by(&self.words_of_samples)
+            && (named_by(&self.words_of_others) || !is_loose && !in_named_folder());
         let unnamed = "secret cases get it too, and no sample names it; list it under `starter` if it is public";
         self.reason(&file.content)
             .or(is_for_secret_cases.then_some(unnamed))

@@ -5,6 +5,9 @@ use std::sync::LazyLock;
 use regex::Regex;
 use salto_model::Framework;
 
+/// The arguments that choose no tests.
+const HARMLESS: &str = "-v -vv -q -x -s -b -B -i -rA -ra --verbose --quiet --info --no-daemon --batch-mode --no-header --release --offline --disable-warnings -- --nocapture --exact --scan-classpath --scan-class-path --stacktrace discover execute";
+
 /// The tests that one command runs.
 pub(crate) struct TestCommand {
     pub framework: Framework,
@@ -39,7 +42,11 @@ impl TestCommand {
     /// `npm_test` is what `npm test` stands for.
     pub fn parse(script: &str, npm_test: Option<&str>) -> Option<Self> {
         static PREPARATION: LazyLock<Regex> = LazyLock::new(|| {
-            Regex::new(r"^(?:(?:chmod|javac|mkdir|export|sudo|pip3?) [^;&|\n]*(?:;|&&|\n)\s*|\w+=\S* +|timeout \S+ +)*").expect("a valid pattern")
+            Regex::new(concat!(
+                r"^(?:(?:chmod|javac|mkdir|export|sudo|pip3?) [^;&|\n]*(?:;|&&|\n)\s*",
+                r"|\w+=\S* +|timeout \S+ +)*"
+            ))
+            .expect("a valid pattern")
         });
         let script = PREPARATION.replace(script.trim(), "");
         let words = shlex::split(script.trim_end_matches(';'))?;
@@ -109,35 +116,6 @@ impl TestCommand {
         value: &mut dyn FnMut() -> Option<&'a str>,
         is_java: bool,
     ) -> Option<()> {
-        const HARMLESS: &[&str] = &[
-            "-v",
-            "-vv",
-            "-q",
-            "-x",
-            "-s",
-            "-b",
-            "-B",
-            "-i",
-            "-rA",
-            "-ra",
-            "--verbose",
-            "--quiet",
-            "--info",
-            "--no-daemon",
-            "--batch-mode",
-            "--no-header",
-            "--release",
-            "--offline",
-            "--disable-warnings",
-            "--",
-            "--nocapture",
-            "--exact",
-            "--scan-classpath",
-            "--scan-class-path",
-            "--stacktrace",
-            "discover",
-            "execute",
-        ];
         match (&self.framework, argument) {
             (
                 _,
@@ -174,7 +152,7 @@ impl TestCommand {
             (Framework::Node, "--test-name-pattern") => {
                 self.selectors.push(Regex::new(value()?).ok()?)
             }
-            (_, argument) if HARMLESS.contains(&argument) => {}
+            (_, argument) if HARMLESS.split(' ').any(|word| word == argument) => {}
             (_, argument) if argument.starts_with('-') => return None,
             (Framework::Junit, _) if !is_java => {}
             (Framework::Cargo, text) => self.keywords = vec![vec![(true, text.to_lowercase())]],

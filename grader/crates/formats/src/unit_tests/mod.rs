@@ -126,7 +126,11 @@ pub(crate) fn stated(package: &Package) -> Result<Option<Found>> {
 /// Takes out the marks with which an exercise has its tests start switched off.
 fn switch_on(file: &mut SourceFile) -> Result<()> {
     static MARK: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r#"@(?:Disabled|Ignore)\b(?:\("(?:\\.|[^"\\\n])*"\)|\(\))?|\bTEST_IGNORE\(\);|#\[ignore[^\]\n]*\]"#).expect("a valid pattern")
+        Regex::new(concat!(
+            r#"@(?:Disabled|Ignore)\b(?:\("(?:\\.|[^"\\\n])*"\)|\(\))?"#,
+            r"|\bTEST_IGNORE\(\);|#\[ignore[^\]\n]*\]"
+        ))
+        .expect("a valid pattern")
     });
     let text = salto_files::to_text(&file.content.read().at(&file.path)?);
     file.content = MARK.replace_all(&text, "").as_ref().into();
@@ -145,24 +149,34 @@ pub(crate) fn for_framework(package: &Package, framework: Framework) -> Result<O
 
 fn framework(keys: &Node) -> Result<Option<Framework>> {
     match (keys.get("framework"), keys.get("command"), keys.get("report")) {
-        (Some(name), None, None) => {
-            let text = name.text()?.trim().to_lowercase();
-            let text = match text.as_str() {
-                "junit4" | "junit5" => "junit",
-                "googletest" => "gtest",
-                "catch" => "catch2",
-                text => text,
-            };
-            let advice = || format!("unknown framework `{}`; {}. Any other is run with `command` and `report`", text.escape_debug(), suggest(text, &Framework::NAMED.each_ref().map(Framework::name)));
-            Framework::NAMED.into_iter().find(|own| own.name() == text).map(Some).ok_or_else(|| name.error(advice()))
-        }
-        (None, Some(command), Some(report)) if !command.text()?.contains('\0') => {
+        (Some(name), None, None) => named_framework(name).map(Some),
+(None, Some(command), Some(report)) if !command.text()?.contains('\0') => {
             Ok(Some(Framework::Command { command: command.text()?.to_owned(), report: relative_path(report, report.text()?)? }))
         }
         (None, None, None) => Ok(None),
         (Some(name), ..) => Err(name.error("give `framework`, or else `command` and `report`")),
         _ => Err(keys.error("`command` runs the tests, and `report` names the JUnit XML or TAP file that it writes; give both")),
     }
+}
+
+fn named_framework(node: &Node) -> Result<Framework> {
+    let text = node.text()?.trim().to_lowercase();
+    let name = match text.as_str() {
+        "junit4" | "junit5" => "junit",
+        "googletest" => "gtest",
+        "catch" => "catch2",
+        name => name,
+    };
+    let found = Framework::NAMED
+        .into_iter()
+        .find(|framework| framework.name() == name);
+    found.ok_or_else(|| {
+        node.error(format!(
+            "unknown framework `{}`; {}. Any other is run with `command` and `report`",
+            name.escape_debug(),
+            suggest(name, &Framework::NAMED.each_ref().map(Framework::name))
+        ))
+    })
 }
 
 fn case(name: &str, id: &str) -> Case {
@@ -187,31 +201,7 @@ impl Found {
             return Ok(vec![Entry::ungrouped(case("unit tests", ""))]);
         };
         let names = Names::new(all, self.tests.framework.has_scoped_ids());
-        let place = self
-            .tests
-            .files
-            .iter()
-            .find_map(|file| file.content.path().filter(|_| find::holds_tests(file)))
-            .map_or(package.root.clone(), PathBuf::from);
-        let off: Vec<_> = (0..all.len())
-            .filter(|&index| all[index].is_switched_off)
-            .map(|index| names.shown(index))
-            .collect();
-        if off.len() == all.len() || all.len() > MAX_CASES {
-            return Err(Error::invalid(
-                &place,
-                format!(
-                    "{} tests are switched on, and salto takes 1 to {MAX_CASES}; `run_disabled` under `unit_tests` switches them all on",
-                    all.len() - off.len()
-                ),
-            ));
-        }
-        if !off.is_empty() {
-            package.warn(
-                &place,
-                WarningKind::TestsSwitchedOff(salto_model::some_of(&off)),
-            );
-        }
+        self.check_switched_off(package, all, &names)?;
         let key = |name| self.keys.as_ref().and_then(|keys| keys.get(name));
         let mut points: Vec<Option<f64>> = vec![None; all.len()];
         let mut patterns = Vec::from_iter(
@@ -264,6 +254,41 @@ impl Found {
             .filter(|(_, test)| !test.is_switched_off)
             .map(entry)
             .collect())
+    }
+
+    /// Warns of the tests that are switched off, and refuses a suite with none left or too many.
+    fn check_switched_off(
+        &self,
+        package: &Package,
+        all: &[ListedTest],
+        names: &Names,
+    ) -> Result<()> {
+        let place = self
+            .tests
+            .files
+            .iter()
+            .find_map(|file| file.content.path().filter(|_| find::holds_tests(file)))
+            .map_or(package.root.clone(), PathBuf::from);
+        let off: Vec<_> = (0..all.len())
+            .filter(|&index| all[index].is_switched_off)
+            .map(|index| names.shown(index))
+            .collect();
+        if off.len() == all.len() || all.len() > MAX_CASES {
+            return Err(Error::invalid(
+                &place,
+                format!(
+                    "{} tests are switched on, and salto takes 1 to {MAX_CASES}; `run_disabled` under `unit_tests` switches them all on",
+                    all.len() - off.len()
+                ),
+            ));
+        }
+        if !off.is_empty() {
+            package.warn(
+                &place,
+                WarningKind::TestsSwitchedOff(salto_model::some_of(&off)),
+            );
+        }
+        Ok(())
     }
 
     /// Gives `problem` the tests, with the reference and the limits that `salto.yaml` may still replace.

@@ -7,8 +7,8 @@ use std::rc::Rc;
 
 use serde_saphyr::granit_parser::{Event, Parser, ScalarStyle};
 
-use super::{Node, Notation, Value};
-use crate::error::Result;
+use super::{Node, Value};
+use crate::error::{Error, Result};
 
 const MAX_DEPTH: usize = 64;
 /// Of the tree with every alias written out, where a node weighs its text and [`NODE_WEIGHT`].
@@ -17,26 +17,35 @@ const NODE_WEIGHT: usize = 32;
 
 /// A list or map whose end has not been read yet.
 struct Unfinished {
-    line: usize,
+    /// Its line and tag, with no value yet.
+    node: Node,
     anchor: usize,
-    tag: Option<Rc<str>>,
     weight_before: usize,
     items: Vec<Node>,
     height: usize,
 }
 
+/// A value that has been read to its end.
+#[derive(Clone)]
+struct Finished {
+    node: Node,
+    weight: usize,
+    /// How many levels of lists and maps it has.
+    height: usize,
+}
+
+#[derive(Default)]
+struct TreeBuilder {
+    open: Vec<Unfinished>,
+    anchors: HashMap<usize, Finished>,
+    root: Option<Node>,
+    /// Of all that has been read.
+    weight: usize,
+}
+
 impl Node {
     pub fn parse(text: &str, file: &Path) -> Result<Self> {
-        let file: Rc<Path> = file.into();
-        let at = |line, value| Self {
-            file: file.clone(),
-            line,
-            value: Rc::new(value),
-            notation: Notation::default(),
-        };
-        let refuse = |line, cause: &str| at(line, Value::Null).error(cause);
-        let mut anchors: HashMap<usize, (Self, usize, usize)> = HashMap::new();
-        let (mut open, mut root, mut weight) = (Vec::<Unfinished>::new(), None, 0);
+        let (null, mut builder) = (Self::null(file), TreeBuilder::default());
         for event in Parser::new_from_str(text) {
             let (event, span) = event.map_err(|error| {
                 let cause = format!(
@@ -44,105 +53,128 @@ impl Node {
                     error.info(),
                     no_break_space_hint(text)
                 );
-                refuse(error.marker().line(), &cause)
+                Error::at_line(file, error.marker().line(), cause)
             })?;
             let line = span.start.line();
-            let mut tag = match &event {
-                Event::Scalar { tag, .. }
-                | Event::SequenceStart { tag, .. }
-                | Event::MappingStart { tag, .. } => tag.as_ref().map(|tag| Rc::from(tag.suffix())),
-                _ => None,
-            };
-            let (mut node, anchor, weight_before, height) = match event {
-                Event::SequenceStart { anchor_id, .. } | Event::MappingStart { anchor_id, .. } => {
-                    if open.len() == MAX_DEPTH {
-                        return Err(refuse(line, &format!("nested more than {MAX_DEPTH} deep")));
-                    }
-                    let items = Vec::new();
-                    open.push(Unfinished {
-                        line,
-                        anchor: anchor_id,
-                        tag,
-                        weight_before: weight,
-                        items,
-                        height: 0,
-                    });
-                    weight += NODE_WEIGHT;
-                    continue;
-                }
-                Event::SequenceEnd { .. } | Event::MappingEnd { .. } => {
-                    let Some(done) = open.pop() else { continue };
-                    tag = done.tag;
-                    let value = match event {
-                        Event::SequenceEnd { .. } => Value::List(done.items),
-                        _ => Value::Map(pair_up(done.items)?),
-                    };
-                    (
-                        at(done.line, value),
-                        done.anchor,
-                        done.weight_before,
-                        done.height + 1,
-                    )
-                }
-                Event::Scalar {
-                    value,
-                    style,
-                    anchor_id,
-                    ..
-                } => {
-                    let before = weight;
-                    weight += NODE_WEIGHT + value.len();
-                    let quoted = !matches!(style, ScalarStyle::Plain { .. });
-                    // For a value that is left out, the parser gives a `~` of its own.
-                    let is_omitted = matches!(value, Cow::Borrowed("~"))
-                        && !text.as_bytes().as_ptr_range().contains(&value.as_ptr());
-                    let value = match &*value {
-                        "" | "~" | "null" | "Null" | "NULL" if !quoted => Value::Null,
-                        _ => Value::Scalar {
-                            text: value.into_owned(),
-                            quoted,
-                        },
-                    };
-                    let mut node = at(line, value);
-                    node.notation.is_omitted = is_omitted;
-                    (node, anchor_id, before, 0)
-                }
-                Event::Alias { anchor_id, .. } => {
-                    let Some((node, size, height)) = anchors.get(&anchor_id) else {
-                        return Err(refuse(line, "an alias refers to a value that holds it"));
-                    };
-                    weight += size;
-                    (node.clone(), 0, weight, *height)
-                }
-                _ => continue,
-            };
-            node.notation.tag = tag.or(node.notation.tag);
-            if weight > MAX_WEIGHT {
-                let cause = format!(
-                    "too large: over {} MiB with its aliases written out",
-                    MAX_WEIGHT >> 20
-                );
-                return Err(refuse(line, &cause));
-            }
-            if open.len() + height > MAX_DEPTH {
-                return Err(refuse(line, &format!("nested more than {MAX_DEPTH} deep")));
-            }
-            if anchor != 0 {
-                anchors.insert(anchor, (node.clone(), weight - weight_before, height));
-            }
-            match open.last_mut() {
-                Some(parent) => {
-                    parent.height = parent.height.max(height);
-                    parent.items.push(node);
-                }
-                None if node.is_null() => {}
-                None if root.is_some() => {
-                    return Err(refuse(line, "a second YAML document; keep one"));
-                }
-                None => root = Some(node),
-            }
+            builder.read(
+                event,
+                Self {
+                    line,
+                    ..null.clone()
+                },
+                text,
+            )?;
         }
-        Ok(root.unwrap_or_else(|| at(1, Value::Null)))
+        Ok(builder.root.unwrap_or(null))
+    }
+}
+
+impl TreeBuilder {
+    /// Takes in one event of `text`. `node` is a null on the event's line.
+    fn read(&mut self, event: Event, mut node: Node, text: &str) -> Result<()> {
+        if let Event::Scalar { tag, .. }
+        | Event::SequenceStart { tag, .. }
+        | Event::MappingStart { tag, .. } = &event
+        {
+            node.notation.tag = tag.as_ref().map(|tag| Rc::from(tag.suffix()));
+        }
+        match event {
+            Event::SequenceStart { anchor_id, .. } | Event::MappingStart { anchor_id, .. } => {
+                self.check_limits(&node, 1)?;
+                self.open.push(Unfinished {
+                    node,
+                    anchor: anchor_id,
+                    weight_before: self.weight,
+                    items: Vec::new(),
+                    height: 0,
+                });
+                self.weight += NODE_WEIGHT;
+                Ok(())
+            }
+            Event::SequenceEnd { .. } | Event::MappingEnd { .. } => {
+                let Some(done) = self.open.pop() else {
+                    return Ok(());
+                };
+                let value = Rc::new(match event {
+                    Event::SequenceEnd { .. } => Value::List(done.items),
+                    _ => Value::Map(pair_up(done.items)?),
+                });
+                let finished = Finished {
+                    node: Node { value, ..done.node },
+                    weight: self.weight - done.weight_before,
+                    height: done.height + 1,
+                };
+                self.add(finished, done.anchor)
+            }
+            Event::Scalar {
+                value,
+                style,
+                anchor_id,
+                ..
+            } => {
+                let weight = NODE_WEIGHT + value.len();
+                let quoted = !matches!(style, ScalarStyle::Plain { .. });
+                // For a value that is left out, the parser gives a `~` of its own.
+                node.notation.is_omitted = matches!(value, Cow::Borrowed("~"))
+                    && !text.as_bytes().as_ptr_range().contains(&value.as_ptr());
+                if quoted || !matches!(&*value, "" | "~" | "null" | "Null" | "NULL") {
+                    let text = value.into_owned();
+                    node.value = Rc::new(Value::Scalar { text, quoted });
+                }
+                self.weight += weight;
+                self.check_limits(&node, 0)?;
+                self.add(
+                    Finished {
+                        node,
+                        weight,
+                        height: 0,
+                    },
+                    anchor_id,
+                )
+            }
+            Event::Alias { anchor_id, .. } => {
+                let Some(target) = self.anchors.get(&anchor_id).cloned() else {
+                    return Err(node.error("an alias refers to a value that holds it"));
+                };
+                self.weight += target.weight;
+                self.check_limits(&node, target.height)?;
+                self.add(target, 0)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Checks the weight so far, and that a value of this `height` may stand at `place`.
+    fn check_limits(&self, place: &Node, height: usize) -> Result<()> {
+        if self.weight > MAX_WEIGHT {
+            let most = MAX_WEIGHT >> 20;
+            return Err(place.error(format!(
+                "too large: over {most} MiB with its aliases written out"
+            )));
+        }
+        if self.open.len() + height > MAX_DEPTH {
+            return Err(place.error(format!("nested more than {MAX_DEPTH} deep")));
+        }
+        Ok(())
+    }
+
+    /// Puts `value` in its parent. `anchor` is 0 if it has none.
+    fn add(&mut self, value: Finished, anchor: usize) -> Result<()> {
+        if anchor != 0 {
+            self.anchors.insert(anchor, value.clone());
+        }
+        match self.open.last_mut() {
+            Some(parent) => {
+                parent.height = parent.height.max(value.height);
+                parent.items.push(value.node);
+            }
+            None if value.node.is_null() => {}
+            None if self.root.is_some() => {
+                return Err(value.node.error("a second YAML document; keep one"));
+            }
+            None => self.root = Some(value.node),
+        }
+        Ok(())
     }
 }
 

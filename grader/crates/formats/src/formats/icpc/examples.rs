@@ -181,26 +181,26 @@ fn example(
         .iter()
         .rev()
         .find_map(|claims| claims.use_for_time_limit);
-    let bounds_time = |part: &&Claims| {
-        let is_never_slow = part
-            .permitted
-            .as_ref()
-            .is_some_and(|own| !own.contains(&Tle));
-        part.use_for_time_limit
-            .unwrap_or(is_never_slow && stated.is_none())
-    };
-    let parts = rules
-        .iter()
-        .flat_map(|rule| &rule.parts)
-        .filter(bounds_time);
-    let timed_cases = parts.flat_map(|part| part.cases.iter().flatten().copied());
     Ok(Example {
-        timed_cases: timed_cases.collect::<BTreeSet<_>>().into_iter().collect(),
+        timed_cases: timed_cases(rules, stated.is_none()),
         program,
         expectations,
         accepted,
         sets_time_limit: stated.unwrap_or(is_never_slow),
     })
+}
+
+/// The cases on which `rules` make an example's time count towards the limit. Those that may not
+/// time out count `by_default`.
+fn timed_cases(rules: &[&Rule], by_default: bool) -> Vec<usize> {
+    let counts = |part: &&Claims| {
+        let is_never_slow =
+            (part.permitted.as_ref()).is_some_and(|permitted| !permitted.contains(&Tle));
+        (part.use_for_time_limit).unwrap_or(is_never_slow && by_default)
+    };
+    let parts = rules.iter().flat_map(|rule| &rule.parts).filter(counts);
+    let cases = parts.flat_map(|part| part.cases.iter().flatten().copied());
+    Vec::from_iter(cases.collect::<BTreeSet<_>>())
 }
 
 /// The rest of the first line of `program` that holds `marker`.

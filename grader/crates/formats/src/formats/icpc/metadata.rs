@@ -83,9 +83,7 @@ impl Metadata {
     pub fn read(package: &Package) -> Result<Self> {
         let yaml = package.yaml(&package.root.join("problem.yaml"))?;
         package.warn_of_unknown_keys(&yaml, &KEYS)?;
-        let version_name = yaml
-            .get("problem_format_version")
-            .map_or(Ok("legacy"), Node::text)?;
+        let version_name = yaml.text_of("problem_format_version")?.unwrap_or("legacy");
         let version = match version_name {
             "legacy" | "legacy-icpc" => Version::Legacy,
             "2023-07-draft" | "2023-07" | "2025-09-draft" | "draft" => Version::Draft,
@@ -96,8 +94,8 @@ impl Metadata {
                 )));
             }
         };
-        let types = choices(
-            yaml.get("type"),
+        let types = yaml.choices_of(
+            "type",
             &[
                 "pass-fail",
                 "scoring",
@@ -106,8 +104,8 @@ impl Metadata {
                 "submit-answer",
             ],
         )?;
-        let validation = choices(
-            yaml.get("validation"),
+        let validation = yaml.choices_of(
+            "validation",
             &["default", "custom", "interactive", "score", "multi-pass"],
         )?;
         let says = |word: &str| types.iter().chain(&validation).any(|said| said == word);
@@ -122,17 +120,7 @@ impl Metadata {
         }
         let (interactive, multi_pass) = (says("interactive"), says("multi-pass"));
         let stated = version == Version::Legacy || !validation.is_empty();
-        let objective = yaml
-            .get("grading")
-            .or(yaml.get("scoring"))
-            .and_then(|grading| grading.get("objective"));
-        let lower_is_better = choices(objective, &["min", "max"])? == ["min"];
-        if let Some(node) = objective.filter(|_| lower_is_better) {
-            package.unsupported(
-                node,
-                "under `objective: min`, scores are as the package gives them, with no maximum",
-            );
-        }
+        let lower_is_better = is_lower_better(package, &yaml)?;
         if let Some(node) = yaml.get("allow_file_writing")
             && node.read(scalars::flag)?
         {
@@ -141,22 +129,19 @@ impl Metadata {
                 "a submission may write files, but the output validator does not see them",
             );
         }
-        let passes = yaml
-            .get("limits")
-            .and_then(|limits| limits.get("validation_passes"));
+        let passes = match yaml.get("limits") {
+            _ if !multi_pass => 1,
+            Some(limits) => (limits.read_of("validation_passes", scalars::whole)?)
+                .map_or(2, |passes: u32| passes.max(2)),
+            None => 2,
+        };
         Ok(Self {
             version,
             version_name: version_name.into(),
             title: title(&yaml)?.unwrap_or(&package.name).into(),
             scoring: says("scoring"),
             interactive,
-            passes: if multi_pass {
-                passes
-                    .map_or(Ok(2), |node| node.read(scalars::whole))?
-                    .max(2)
-            } else {
-                1
-            },
+            passes,
             custom_validation: stated.then(|| says("custom") || interactive || multi_pass),
             checker_scores: says("score"),
             checker_may_score: false,
@@ -174,6 +159,21 @@ impl Metadata {
                 .map_or(Ok(Constants::default()), Constants::read)?,
         })
     }
+}
+
+fn is_lower_better(package: &Package, yaml: &Node) -> Result<bool> {
+    let objective = yaml
+        .get("grading")
+        .or(yaml.get("scoring"))
+        .and_then(|grading| grading.get("objective"));
+    let lower_is_better = choices(objective, &["min", "max"])? == ["min"];
+    if let Some(node) = objective.filter(|_| lower_is_better) {
+        package.unsupported(
+            node,
+            "under `objective: min`, scores are as the package gives them, with no maximum",
+        );
+    }
+    Ok(lower_is_better)
 }
 
 fn title(yaml: &Node) -> Result<Option<&str>> {

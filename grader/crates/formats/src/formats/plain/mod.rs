@@ -2,7 +2,7 @@
 
 mod naming;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
 use salto_model::{
@@ -101,24 +101,8 @@ fn load(package: &Package) -> Result<Problem> {
         };
         return Err(Error::invalid(&package.root, cause));
     }
-    cases.sort_by(|a, b| a.name.cmp(&b.name));
-    if let Some([a, b]) = cases.array_windows().find(|[a, b]| a.name == b.name) {
-        let [a, b] = [a, b].map(|case| case.input.path().unwrap_or(&package.root));
-        return Err(same_case(a, b));
-    }
-    let is_taken = |entry: &&groups::Entry| {
-        cases
-            .binary_search_by(|case| case.name.cmp(&entry.case.name))
-            .is_ok()
-    };
-    if let Some(entry) = listed.entries.iter().find(is_taken) {
-        let cause = format!(
-            "a listed case and a test file are both called `{}`; rename one",
-            entry.case.name
-        );
-        return Err(Error::invalid(&package.root.join(settings::FILE), cause));
-    }
     cases.sort_by_cached_key(|case| salto_model::natural_key(&case.name));
+    refuse_equal_names(package, &cases, &listed.entries)?;
     let mut entries = listed.entries;
     entries.extend(cases.into_iter().map(groups::Entry::in_folder));
     if let Some(found) = &found {
@@ -153,6 +137,23 @@ fn load(package: &Package) -> Result<Problem> {
     }
     crate::testlib::adopt_dropped_tools(package, &mut problem)?;
     Ok(problem)
+}
+
+/// `cases` are sorted by name.
+fn refuse_equal_names(package: &Package, cases: &[Case], listed: &[groups::Entry]) -> Result<()> {
+    if let Some([a, b]) = cases.array_windows().find(|[a, b]| a.name == b.name) {
+        let [a, b] = [a, b].map(|case| case.input.path().unwrap_or(&package.root));
+        return Err(same_case(a, b));
+    }
+    let names: HashSet<_> = cases.iter().map(|case| &case.name).collect();
+    let mut listed = listed.iter().map(|entry| &entry.case.name);
+    listed
+        .find(|name| names.contains(name))
+        .map_or(Ok(()), |name| {
+            let cause =
+                format!("a listed case and a test file are both called `{name}`; rename one");
+            Err(Error::invalid(&package.root.join(settings::FILE), cause))
+        })
 }
 
 /// Warns of each input that, with its answer, is among `starter` or `files`, and so is no test.

@@ -13,8 +13,8 @@ use crate::load::no_answer;
 use crate::package::{Package, path_within};
 use crate::sources::mentions;
 use salto_model::{
-    ByteSize, Checker, CheckerProgram, Comparison, Convention, MAX_SIZE_LIMIT, MAX_TIME_LIMIT,
-    Problem, Program, Source, Suite, TimeLimit,
+    ByteSize, Checker, CheckerProgram, Comparison, Convention, Limits, MAX_SIZE_LIMIT,
+    MAX_TIME_LIMIT, Problem, Program, Source, Suite, TimeLimit,
 };
 use testset::Points;
 use xml::Element;
@@ -106,17 +106,7 @@ fn load(package: &Package) -> Result<Problem> {
     }
     let root = testset::groups(tests, &mut cases, points)?;
     let mut suite = Suite::new(top.get("short-name").unwrap_or(&package.name), cases, root);
-    let limit = |name, bounds: std::ops::RangeInclusive<u64>| {
-        let element = tests.child(name)?;
-        element.parse(element.text(), |value| bounds.contains(value))
-    };
-    let milliseconds = limit("time-limit", 1..=MAX_TIME_LIMIT.as_millis() as u64)?;
-    suite.limits.time = TimeLimit::Fixed(Duration::from_millis(milliseconds));
-    suite.limits.memory = ByteSize(limit(
-        "memory-limit",
-        ByteSize::mib(1).0..=MAX_SIZE_LIMIT.0,
-    )?);
-    suite.limits.output = ByteSize::mib(64);
+    suite.limits = limits(tests)?;
     (suite.checker, suite.interactor) = (Some(checker), interactor);
     reader.graders(&mut suite)?;
 
@@ -139,6 +129,21 @@ fn load(package: &Package) -> Result<Problem> {
     }
     problem.plan = Some(plan).filter(|plan| !plan.cases.is_empty());
     Ok(problem)
+}
+
+fn limits(tests: Element) -> Result<Limits> {
+    let limit = |name, bounds: std::ops::RangeInclusive<u64>| {
+        let element = tests.child(name)?;
+        element.parse(element.text(), |value| bounds.contains(value))
+    };
+    let milliseconds = limit("time-limit", 1..=MAX_TIME_LIMIT.as_millis() as u64)?;
+    let bytes = limit("memory-limit", ByteSize::mib(1).0..=MAX_SIZE_LIMIT.0)?;
+    Ok(Limits {
+        time: TimeLimit::Fixed(Duration::from_millis(milliseconds)),
+        memory: ByteSize(bytes),
+        output: ByteSize::mib(64),
+        ..Limits::default()
+    })
 }
 
 impl<'a> Reader<'a> {

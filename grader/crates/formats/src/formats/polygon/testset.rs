@@ -217,37 +217,39 @@ pub(super) fn groups(testset: Element, cases: &mut [Case], reported: Points) -> 
         group.max_score = Some(max);
         total += max;
     }
-    if total == 0.0 && reported == Points::Plain {
-        // All the points come from the checker.
-        let (accepted, rejected) = (0.0, 0.0);
-        cases
-            .iter_mut()
-            .for_each(|case| case.score = CaseScore::Offered { accepted, rejected });
-        let all = (0..cases.len()).map(Member::Case).collect();
-        return Ok(Group::new("", all, Aggregation::Sum, None));
-    }
     if total == 0.0 {
-        cases
-            .iter_mut()
-            .for_each(|case| case.score = CaseScore::Unscored);
-        return Ok(Group::new(
-            "",
-            (0..cases.len()).map(Member::Case).collect(),
-            Aggregation::AllOrNothing,
-            Some(100.0),
-        ));
+        return Ok(root_without_points(cases, reported));
     }
+    members.extend(in_dependency_order(testset, pending)?);
+    Ok(Group::new("", members, Aggregation::Sum, Some(total)))
+}
+
+/// The root of a test set that states no points. Any that there are come from the checker.
+fn root_without_points(cases: &mut [Case], reported: Points) -> Group {
+    let (accepted, rejected) = (0.0, 0.0);
+    let (score, aggregation, max) = match reported {
+        Points::Plain => (
+            CaseScore::Offered { accepted, rejected },
+            Aggregation::Sum,
+            None,
+        ),
+        _ => (CaseScore::Unscored, Aggregation::AllOrNothing, Some(100.0)),
+    };
+    cases.iter_mut().for_each(|case| case.score = score);
+    let members = (0..cases.len()).map(Member::Case).collect();
+    Group::new("", members, aggregation, max)
+}
+
+/// `pending`, with each group after those that it requires.
+fn in_dependency_order(testset: Element, mut pending: Vec<Group>) -> Result<Vec<Member>> {
+    let mut members = Vec::new();
     while !pending.is_empty() {
-        let is_ready = |group: &Group| {
-            !pending
-                .iter()
-                .any(|other| group.requires.contains(&other.name))
-        };
-        let next = pending
-            .iter()
-            .position(is_ready)
-            .ok_or_else(|| testset.error("its groups depend on each other in a circle"))?;
+        let is_ready =
+            |group: &Group| (pending.iter()).all(|other| !group.requires.contains(&other.name));
+        let next = pending.iter().position(is_ready);
+        let next =
+            next.ok_or_else(|| testset.error("its groups depend on each other in a circle"))?;
         members.push(Member::Group(pending.remove(next)));
     }
-    Ok(Group::new("", members, Aggregation::Sum, Some(total)))
+    Ok(members)
 }

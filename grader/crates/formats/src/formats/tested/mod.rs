@@ -58,7 +58,11 @@ const MAX_IN_CONTEXT: usize = 1000;
 
 /// TESTed's own types, as casts and in declarations. They are not Python.
 static TESTED_TYPES: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?:^|[\s(\[{,=])((?:u?int(?:8|16|32|64)|bigint|(?:single|double|fixed)_precision|double_extended)\()").expect("a valid pattern")
+    Regex::new(concat!(
+        r"(?:^|[\s(\[{,=])((?:u?int(?:8|16|32|64)|bigint",
+        r"|(?:single|double|fixed)_precision|double_extended)\()"
+    ))
+    .expect("a valid pattern")
 });
 static HAS_TABS: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r#"(?m)^[\s\[{-]*(?:tabs|units|tab|unit)\s*:"#).expect("a valid pattern")

@@ -76,14 +76,13 @@ pub(super) fn read(
                     lost_answer.get_or_insert_with(|| name.clone());
                 }
                 let answer = given.remove("ans");
-                pending.cases.insert(
-                    name.clone(),
-                    PendingCase {
-                        recipe,
-                        answer,
-                        solution: entry.solution.clone(),
-                    },
-                );
+                let solution = entry.solution.clone();
+                let case = PendingCase {
+                    recipe,
+                    answer,
+                    solution,
+                };
+                pending.cases.insert(name.clone(), case);
             }
             Some(Recipe::Given(content)) => drop(given.insert("in", content)),
             Some(Recipe::Generate { .. }) => {
@@ -110,23 +109,30 @@ pub(super) fn read(
             );
         }
     }
-    for (within, content) in files {
-        let (folder, name) = within.rsplit_once('/').unwrap_or(("", &within));
-        package.used.add(&data.path.join(&within));
-        let stored = &mut data.descend(folder).files;
-        if rewriting || !stored.contains_key(name) {
-            stored.insert(name.into(), File::Stated(content.clone()));
-        }
-        pending
-            .plan
-            .files
-            .push((Path::new("data").join(&within), content));
-    }
+    add_stated_files(package, files, data, &mut pending.plan);
     pending.plan.generators = generators.into_programs();
     if rewriting {
         find_unanswered(data, "", &mut pending.unanswered);
     }
     Ok(pending)
+}
+
+/// Adds the `files` whose text the plan gives, by their paths within `data/`.
+fn add_stated_files(
+    package: &Package,
+    files: Vec<(String, Content)>,
+    data: &mut Folder,
+    plan: &mut Plan,
+) {
+    for (within, content) in files {
+        let (folder, name) = within.rsplit_once('/').unwrap_or(("", &within));
+        package.used.add(&data.path.join(&within));
+        let stored = &mut data.descend(folder).files;
+        if package.options.allow_missing_data || !stored.contains_key(name) {
+            stored.insert(name.into(), File::Stated(content.clone()));
+        }
+        plan.files.push((Path::new("data").join(&within), content));
+    }
 }
 
 fn solution_at(package: &Package, problem: &Problem, path: &Node) -> Result<Program> {

@@ -176,29 +176,8 @@ impl Scope {
 
 impl Reader<'_> {
     fn folder(&mut self, node: &Node, path: &str, outer: &Scope) -> Result<()> {
-        if path.is_empty() {
-            self.package
-                .warn_of_unknown_keys(node, &[&FOLDER_KEYS[..], &ROOT_KEYS].concat())?;
-        } else {
-            // A case whose only key is misspelt looks like a folder, so its keys are suggested too.
-            node.refuse_unknown_keys(
-                &[&FOLDER_KEYS[..], &["type", "generate", "copy", "in"]].concat(),
-            )?;
-        }
+        self.read_settings(node, path)?;
         let scope = outer.within(node, path.is_empty())?;
-        for (key, value) in node.entries()? {
-            if GROUP_FILES.contains(&key.as_str()) {
-                let text = value
-                    .text()
-                    .map_or_else(|_| value.to_document(), Into::into);
-                self.outline
-                    .files
-                    .push((join(path, key), text.as_str().into()));
-            } else if matches!(key.as_str(), "retries" | "visualizer") {
-                self.package
-                    .unsupported(value, format!("`{key}` has no effect"));
-            }
-        }
         let included = self.included(node)?;
         let numbered = node.get("data").is_some_and(Node::is_list);
         let children = children(node)?;
@@ -259,6 +238,34 @@ impl Reader<'_> {
                 folder: path.into(),
                 ..self.outline.cases[index].clone()
             })?;
+        }
+        Ok(())
+    }
+
+    /// Checks a folder's keys, and keeps its group settings.
+    fn read_settings(&mut self, node: &Node, path: &str) -> Result<()> {
+        if path.is_empty() {
+            self.package
+                .warn_of_unknown_keys(node, &[&FOLDER_KEYS[..], &ROOT_KEYS].concat())?;
+        } else {
+            // A case whose only key is misspelt looks like a folder, so its keys are suggested too.
+            node.refuse_unknown_keys(
+                &[&FOLDER_KEYS[..], &["type", "generate", "copy", "in"]].concat(),
+            )?;
+        }
+
+        for (key, value) in node.entries()? {
+            if GROUP_FILES.contains(&key.as_str()) {
+                let text = value
+                    .text()
+                    .map_or_else(|_| value.to_document(), Into::into);
+                self.outline
+                    .files
+                    .push((join(path, key), text.as_str().into()));
+            } else if matches!(key.as_str(), "retries" | "visualizer") {
+                self.package
+                    .unsupported(value, format!("`{key}` has no effect"));
+            }
         }
         Ok(())
     }

@@ -71,6 +71,31 @@ pub(super) fn read(
         );
     }
 
+    let mut given = given_files(package, generators, node, copy)?;
+    let input = match (given.remove("in"), command) {
+        (Some(content), _) => Some(Recipe::Given(content)),
+        (None, Some(command)) => Some(generators.recipe(command, entry)?),
+        (None, None)
+            if ["in.statement", "interaction"]
+                .iter()
+                .any(|key| given.contains_key(key)) =>
+        {
+            None
+        }
+        (None, None) => {
+            return Err(node.error("this case has no input; give it `generate`, `copy` or `in`"));
+        }
+    };
+    Ok(Recipes { input, given })
+}
+
+/// The files that the case `node` copies or spells out, by extension.
+fn given_files(
+    package: &Package,
+    generators: &Generators,
+    node: &Node,
+    copy: Option<&Node>,
+) -> Result<BTreeMap<&'static str, Content>> {
     let mut given = BTreeMap::new();
     if let Some(copy) = copy {
         let stem = generators.resolve(copy.text()?.trim_end_matches(".in"));
@@ -108,21 +133,7 @@ pub(super) fn read(
             .and_then(|value| given.get(value.get("link")?.text().ok()?));
         given.extend(target.cloned().map(|content| (extension, content)));
     }
-    let input = match (given.remove("in"), command) {
-        (Some(content), _) => Some(Recipe::Given(content)),
-        (None, Some(command)) => Some(generators.recipe(command, entry)?),
-        (None, None)
-            if ["in.statement", "interaction"]
-                .iter()
-                .any(|key| given.contains_key(key)) =>
-        {
-            None
-        }
-        (None, None) => {
-            return Err(node.error("this case has no input; give it `generate`, `copy` or `in`"));
-        }
-    };
-    Ok(Recipes { input, given })
+    Ok(given)
 }
 
 /// The generators that the plan has called so far.
