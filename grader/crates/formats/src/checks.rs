@@ -3,7 +3,7 @@
 use salto_model::{Case, CheckRule, Invocation};
 
 use crate::error::Result;
-use crate::groups::Entry;
+use crate::groups::ScoredCase;
 use crate::listed::{GivenFiles, keys, one_line, scored};
 use crate::package::Package;
 
@@ -13,7 +13,7 @@ const RULES: [&str; 4] = ["memory", "forbid", "require", "run"];
 const MOST_CHECKS: usize = 100;
 
 /// Adds the checks after the `entries` that there are.
-pub(crate) fn add(package: &Package, entries: &mut Vec<Entry>) -> Result<()> {
+pub(crate) fn add(package: &Package, entries: &mut Vec<ScoredCase>) -> Result<()> {
     let Some(list) = package.document.get("checks") else {
         return Ok(());
     };
@@ -39,7 +39,7 @@ pub(crate) fn add(package: &Package, entries: &mut Vec<Entry>) -> Result<()> {
     Ok(())
 }
 
-fn entry(package: &Package, node: &Node) -> Result<Entry> {
+fn entry(package: &Package, node: &Node) -> Result<ScoredCase> {
     node.refuse_unknown_keys(&keys::names(keys::CHECK))?;
     let stated: Vec<_> = RULES
         .iter()
@@ -99,7 +99,10 @@ fn names(node: &Node) -> Result<Vec<String>> {
             if !bare.starts_with(|letter: char| letter.is_alphabetic() || "_$@".contains(letter))
                 || !bare.chars().all(is_part)
             {
-                return Err(item.expected("the name of a function, a type, a module or a keyword, or `loop` or `recursion`"));
+                return Err(item.expected(
+                    "the name of a function, a type, a module or a keyword, or `loop` or \
+                     `recursion`",
+                ));
             }
             names.push(if bare == "loops" { "loop" } else { bare }.to_owned());
         }

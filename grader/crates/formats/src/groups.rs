@@ -24,7 +24,7 @@ struct Stated {
 const EXTRA_GROUP: &str = "extra credit";
 
 /// A case, with what is stated of its score.
-pub(crate) struct Entry {
+pub(crate) struct ScoredCase {
     pub case: Case,
     /// The name of its group, which is empty for the root and has `/` between levels.
     pub group: String,
@@ -33,7 +33,7 @@ pub(crate) struct Entry {
     pub is_extra: bool,
 }
 
-impl Entry {
+impl ScoredCase {
     /// A case in the group that its name starts with.
     pub fn in_folder(case: Case) -> Self {
         let group = case.name.rsplit_once('/').unwrap_or_default().0.to_owned();
@@ -60,7 +60,7 @@ impl Entry {
 }
 
 /// The suite of `entries`, which keep their order. It gives each case its points.
-pub(crate) fn suite(package: &Package, mut entries: Vec<Entry>) -> Result<Suite> {
+pub(crate) fn suite(package: &Package, mut entries: Vec<ScoredCase>) -> Result<Suite> {
     crate::checks::add(package, &mut entries)?;
     let refuse = |cause: &str| Error::invalid(&package.root.join(settings::FILE), cause);
     if entries
@@ -88,17 +88,18 @@ pub(crate) fn suite(package: &Package, mut entries: Vec<Entry>) -> Result<Suite>
         false => USUAL_MAXIMUM,
     };
     let mut cases: Vec<_> = entries.into_iter().map(|entry| entry.case).collect();
-    scoring.share_out(&mut root, maximum, &mut cases);
+    scoring.divide_points(&mut root, maximum, &mut cases);
     if loses_extra_points(&root) {
         return Err(refuse(
-            "an `extra` case can earn nothing where `award` is all-or-nothing; give that `award` to the other cases' groups",
+            "an `extra` case can earn nothing where `award` is all-or-nothing; give that \
+             `award` to the other cases' groups",
         ));
     }
     Ok(Suite::new(&package.name, cases, root))
 }
 
 /// Moves the extra cases that share a group with ordinary ones to a group of their own.
-fn set_extras_apart(entries: &mut [Entry]) {
+fn set_extras_apart(entries: &mut [ScoredCase]) {
     for index in 0..entries.len() {
         let entry = &entries[index];
         if entry.is_extra
@@ -124,9 +125,9 @@ fn loses_extra_points(group: &Group) -> bool {
 }
 
 /// What is stated, by group name. Cases also inherit the `args` of a `test_group.yaml` here.
-fn stated(package: &Package, entries: &mut [Entry]) -> Result<BTreeMap<String, Stated>> {
+fn stated(package: &Package, entries: &mut [ScoredCase]) -> Result<BTreeMap<String, Stated>> {
     let mut folders = BTreeSet::new();
-    for Entry { group, .. } in entries.iter().filter(|entry| !entry.group.is_empty()) {
+    for ScoredCase { group, .. } in entries.iter().filter(|entry| !entry.group.is_empty()) {
         let ends = group
             .match_indices('/')
             .map(|(at, _)| at)
@@ -172,7 +173,7 @@ fn stated(package: &Package, entries: &mut [Entry]) -> Result<BTreeMap<String, S
                 known => suggest(name, &known),
             };
             let cause = format!("the group `{name}` has no tests; {advice}");
-            return Err(settings::mistake(package, group, cause));
+            return Err(settings::error_at(package, group, cause));
         }
         let stated = groups.entry(name.clone()).or_default();
         if let Some(own) = &group.value {
@@ -184,7 +185,7 @@ fn stated(package: &Package, entries: &mut [Entry]) -> Result<BTreeMap<String, S
 }
 
 /// The group `name` of the entries at `indices`. A subgroup stands where its first case does.
-fn group(name: &str, entries: &[Entry], indices: Vec<usize>) -> Group {
+fn group(name: &str, entries: &[ScoredCase], indices: Vec<usize>) -> Group {
     let is_extra = !name.is_empty() && indices.iter().all(|&index| entries[index].is_extra);
     let start = if name.is_empty() { 0 } else { name.len() + 1 };
     let (mut members, mut subgroups) = (Vec::new(), BTreeMap::<&str, Vec<usize>>::new());
@@ -252,7 +253,7 @@ impl Scoring {
     }
 
     /// Makes `points` the group's maximum, and divides them among its members by their worth.
-    fn share_out(&self, group: &mut Group, points: f64, cases: &mut [Case]) {
+    fn divide_points(&self, group: &mut Group, points: f64, cases: &mut [Case]) {
         group.max_score = Some(points);
         if self.award(group) == Some(Award::AllOrNothing) {
             (group.aggregation, group.stop_at_failure) = (Aggregation::AllOrNothing, true);
@@ -268,7 +269,7 @@ impl Scoring {
             };
             match member {
                 Member::Case(index) => cases[*index].score = CaseScore::UpTo { max },
-                Member::Group(inner) => self.share_out(inner, max, cases),
+                Member::Group(inner) => self.divide_points(inner, max, cases),
             }
         }
     }

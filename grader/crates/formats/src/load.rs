@@ -79,7 +79,7 @@ pub fn load(path: &Path, options: &LoadOptions) -> Result<Problem> {
                 "`cases` is for plain folders, and this one has its own ({})",
                 format.name
             );
-            return Err(settings::mistake(&package, cases, cause));
+            return Err(settings::error_at(&package, cases, cause));
         }
         (Kind::Contest, None) => settings::refuse_scoring(&package)?,
         _ if package.settings.states_tests() => format = &formats::plain::FORMAT,

@@ -48,7 +48,7 @@ pub(crate) struct Package<'a> {
 }
 
 /// Something in a folder, with links followed.
-pub(crate) struct Entry {
+pub(crate) struct FolderEntry {
     pub name: String,
     pub path: PathBuf,
     pub is_dir: bool,
@@ -170,7 +170,7 @@ impl<'a> Package<'a> {
     }
 
     /// What is in `folder`, but for junk, by name. A folder that does not exist is empty.
-    pub fn list(&self, folder: &Path) -> Result<Vec<Entry>> {
+    pub fn list(&self, folder: &Path) -> Result<Vec<FolderEntry>> {
         if !folder.is_dir() {
             return Ok(Vec::new());
         }
@@ -201,7 +201,7 @@ impl<'a> Package<'a> {
             if !kind.is_dir() && !kind.is_file() {
                 fault.get_or_insert_with(|| "not a regular file".into());
             }
-            entries.push(Entry {
+            entries.push(FolderEntry {
                 name,
                 path,
                 is_dir: kind.is_dir(),
@@ -264,7 +264,7 @@ impl<'a> Package<'a> {
     }
 
     /// A file that was listed.
-    pub fn content(&self, entry: &Entry) -> Result<Content> {
+    pub fn content(&self, entry: &FolderEntry) -> Result<Content> {
         self.used.add(&entry.path);
         match &entry.fault {
             Some(fault) => Err(Error::invalid(&entry.path, fault)),

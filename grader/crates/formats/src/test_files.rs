@@ -30,7 +30,7 @@ pub(crate) fn check(package: &Package, problem: &mut Problem) -> Result<()> {
             package.warn(input, WarningKind::NoFinalNewline);
         }
     }
-    warn_of_idle_unit_tests(package, suite);
+    warn_of_unit_tests_never_run(package, suite);
     let checks_nothing = |case: &salto_model::Case| {
         case.answer.exists()
             && case.answer.size() == 0
@@ -118,7 +118,7 @@ fn lacks_final_newline(path: &Path) -> bool {
 }
 
 /// Warns of included unit tests that no other included file can start.
-fn warn_of_idle_unit_tests(package: &Package, suite: &Suite) {
+fn warn_of_unit_tests_never_run(package: &Package, suite: &Suite) {
     for files in suite.includes.values() {
         let outline = |file: &salto_model::SourceFile| {
             let name = file.path.to_string_lossy();

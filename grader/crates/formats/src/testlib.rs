@@ -74,7 +74,7 @@ pub(crate) fn convention_in_icpc_package(program: &Program) -> Convention {
 
 /// Uses the testlib validators and the testlib checker at the top of a plain folder, unless the
 /// settings or the flags name validators or a way of checking.
-pub(crate) fn adopt_dropped_tools(package: &Package, problem: &mut Problem) -> Result<()> {
+pub(crate) fn use_tools_in_folder(package: &Package, problem: &mut Problem) -> Result<()> {
     let settings = &package.settings;
     let needs_checker = !crate::settings::overrides_checker(package);
     let mut checker: Option<Program> = None;

@@ -49,7 +49,8 @@ pub(super) fn add(
         let own = own.collect::<Result<Vec<_>>>()?;
         let shared = own.iter().all(|each| *each == own[0]) && folder.folders.is_empty();
         if export.is_legacy() && own.iter().any(|each| *each != own[0]) {
-            return Err(export.refuse_here(format!("arguments that differ within {}", folder.path)));
+            return Err(export
+                .refuse_in_this_version(format!("arguments that differ within {}", folder.path)));
         }
         for ((name, index), mut own) in folder.cases.iter().zip(own) {
             if shared || export.is_legacy() {
@@ -126,7 +127,7 @@ fn add_case(export: &mut Export, stem: &str, case: &Case, mut settings: Settings
         return Err(export.refuse(format!("the exit status that {} expects", case.name)));
     }
     if export.is_legacy() && !(case.args.is_empty() && case.files.is_empty()) {
-        return Err(export.refuse_here(format!(
+        return Err(export.refuse_in_this_version(format!(
             "the arguments or files that {} gives a submission",
             case.name
         )));
@@ -231,8 +232,9 @@ fn arguments(export: &Export, case: &Case, validators: &[(String, String)]) -> R
         .then(|| input.first().map_or(&[][..], |(_, args)| args));
     let mut settings = Settings::new();
     if export.is_legacy() {
-        let input = uniform
-            .ok_or_else(|| export.refuse_here("arguments that differ between input validators"))?;
+        let input = uniform.ok_or_else(|| {
+            export.refuse_in_this_version("arguments that differ between input validators")
+        })?;
         for (key, words) in [
             ("output_validator_flags", &output[..]),
             ("input_validator_flags", input),
@@ -241,7 +243,9 @@ fn arguments(export: &Export, case: &Case, validators: &[(String, String)]) -> R
                 .iter()
                 .any(|word| word.is_empty() || word.contains(char::is_whitespace))
             {
-                return Err(export.refuse_here("a validator's argument that holds a space"));
+                return Err(
+                    export.refuse_in_this_version("a validator's argument that holds a space")
+                );
             }
             settings.insert(key, scalar(&words.join(" "), true));
         }

@@ -41,7 +41,10 @@ pub(super) fn add(export: &mut Export, layout: &Layout) {
         };
         if export.is_legacy() && is_too_big_for_problemtools(export, example) {
             let name = &example.program.name;
-            export.note(format!("{name} is left out: problemtools limits address space, and Node.js cannot start within this memory limit"));
+            export.note(format!(
+                "{name} is left out: problemtools limits address space, and Node.js cannot \
+                 start within this memory limit"
+            ));
             continue;
         }
         let (mut name, program) = named_for_its_driver(export, &name, &example.program);
@@ -80,7 +83,11 @@ pub(super) fn add(export: &mut Export, layout: &Layout) {
             .add_text("submissions/submissions.yaml", &rules);
     }
     if !left_out.is_empty() {
-        export.note(format!("left out, since legacy files a submission by its score and its one verdict, and those are not declared: {}", left_out.join(", ")));
+        export.note(format!(
+            "left out, since legacy files a submission by its score and its one verdict, \
+             and those are not declared: {}",
+            left_out.join(", ")
+        ));
     }
     if !problem
         .examples

@@ -262,7 +262,10 @@ fn limits(export: &mut Export) -> Vec<String> {
             export
                 .bundle
                 .add_text(".timelimit", &format!("{}\n", time.as_secs_f64()));
-            export.note("legacy states no time limit: it is in .timelimit, which DOMjudge reads, while Kattis infers its own");
+            export.note(
+                "legacy states no time limit: it is in .timelimit, which DOMjudge reads, \
+                 while Kattis infers its own",
+            );
         }
         TimeLimit::Fixed(time) => {
             lines.push(format!("time_limit: {}", time.as_secs_f64()));

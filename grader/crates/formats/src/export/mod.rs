@@ -175,7 +175,7 @@ impl Export<'_> {
     }
 
     /// Like `refuse`, for something that the other version of the format can express.
-    fn refuse_here(&self, what: impl fmt::Display) -> Error {
+    fn refuse_in_this_version(&self, what: impl fmt::Display) -> Error {
         let other = if self.is_legacy() {
             ExportFormat::Current
         } else {

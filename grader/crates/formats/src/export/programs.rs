@@ -63,7 +63,7 @@ pub(super) fn add_checker(export: &mut Export) -> Result<bool> {
         return Err(export.refuse("an interactor whose output is then compared; give a --checker"));
     }
     if suite.passes > 1 && export.is_legacy() {
-        return Err(export.refuse_here("a multi-pass problem"));
+        return Err(export.refuse_in_this_version("a multi-pass problem"));
     }
     let are_icpc = all
         .iter()
@@ -74,7 +74,7 @@ pub(super) fn add_checker(export: &mut Export) -> Result<bool> {
             .bundle
             .add_files("output_validator", only.program.files()),
         _ if are_icpc && !export.is_legacy() => {
-            return Err(export.refuse_here("more than one output validator"));
+            return Err(export.refuse_in_this_version("more than one output validator"));
         }
         _ if are_icpc => {
             for CheckerProgram { program, .. } in all {
@@ -211,7 +211,13 @@ pub(super) fn add_validators(export: &mut Export) -> Result<Vec<(String, String)
                     .map(i32::to_string)
                     .collect::<Vec<_>>()
                     .join(" | ");
-                adapter.finish(export, &format!("{command} \"$@\"\ncase $? in\n  {valid}) exit 42 ;;\n  *) exit 43 ;;\nesac\n"));
+                adapter.finish(
+                    export,
+                    &format!(
+                        "{command} \"$@\"\ncase $? in\n  \
+                         {valid}) exit 42 ;;\n  *) exit 43 ;;\nesac\n"
+                    ),
+                );
                 name
             }
         };
@@ -306,7 +312,8 @@ impl Adapter {
 
     fn finish(self, export: &mut Export, body: &str) {
         let run = format!(
-            "#!/bin/sh\n# Answers in the ICPC way for a program that has another.\nhere=$(dirname \"$0\")\n{body}"
+            "#!/bin/sh\n# Answers in the ICPC way for a program that has another.\n\
+             here=$(dirname \"$0\")\n{body}"
         );
         for (name, text) in [("build", self.build), ("run", run)] {
             export.bundle.add(

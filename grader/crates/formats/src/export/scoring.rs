@@ -35,7 +35,7 @@ pub(super) fn legacy_rules(
 ) -> Result<Settings> {
     let aggregation = &folder.group.aggregation;
     if !folder.group.requires.is_empty() {
-        return Err(export.refuse_here(format!(
+        return Err(export.refuse_in_this_version(format!(
             "that {} is skipped unless another group passes",
             folder.path
         )));
@@ -102,7 +102,7 @@ fn legacy_scores(export: &Export, folder: &Folder) -> Result<Settings> {
     let mut settings = Settings::new();
     let (accepted, rejected) = match (aggregation, case_score(export, folder)?) {
         (Aggregation::AllOrNothing, _) if !folder.folders.is_empty() && !folder.is_sample() => {
-            return Err(export.refuse_here(format!(
+            return Err(export.refuse_in_this_version(format!(
                 "that {} scores all or nothing over groups",
                 folder.path
             )));
@@ -110,7 +110,8 @@ fn legacy_scores(export: &Export, folder: &Folder) -> Result<Settings> {
         (Aggregation::AllOrNothing, _) => (max_score.unwrap_or(0.0), 0.0),
         (_, Some(CaseScore::Fixed { accepted, rejected })) => (accepted, rejected),
         (_, Some(CaseScore::UpTo { .. })) if programs::may_give_scores(export) => {
-            return Err(export.refuse_here("a checker that gives partial scores at its own choice"));
+            return Err(export
+                .refuse_in_this_version("a checker that gives partial scores at its own choice"));
         }
         (_, Some(CaseScore::UpTo { max })) => (max, 0.0),
         (_, Some(CaseScore::FromChecker { rejected })) => (1.0, rejected),
@@ -140,7 +141,7 @@ fn only_in_legacy(export: &Export, folder: &Folder, what: &str) -> Result<Settin
     } else {
         &folder.path
     };
-    Err(export.refuse_here(format!("{what}, as in {path}")))
+    Err(export.refuse_in_this_version(format!("{what}, as in {path}")))
 }
 
 pub(super) fn current_rules(export: &Export, layout: &Layout, folder: &Folder) -> Result<Settings> {

@@ -18,7 +18,7 @@ use salto_model::{
 use super::autograding_units::{self, FrameworkCall};
 use super::{Format, Kind, course_problem};
 use crate::error::Result;
-use crate::groups::Entry;
+use crate::groups::ScoredCase;
 use crate::listed::MAX_CASES;
 use crate::package::Package;
 use crate::patterns;
@@ -260,9 +260,9 @@ fn load(package: &Package) -> Result<Problem> {
     for (index, test) in tests.iter().enumerate() {
         let case = test.case(index + 1, &build.before(test, latest))?;
         latest = test.preparations().last().or(latest);
-        entries.push(Entry {
+        entries.push(ScoredCase {
             points: has_points.then_some(points[index]),
-            ..Entry::ungrouped(case)
+            ..ScoredCase::ungrouped(case)
         });
     }
     warn_of_unchecked_output(package, &document, &entries);
@@ -328,7 +328,7 @@ impl<'a> Preparation<'a> {
     }
 }
 
-fn warn_of_unchecked_output(package: &Package, document: &Node, entries: &[Entry]) {
+fn warn_of_unchecked_output(package: &Package, document: &Node, entries: &[ScoredCase]) {
     let cases = entries.iter().map(|entry| &entry.case);
     let unchecked = cases.filter(|case| case.expected.outputs.is_empty());
     let names = Vec::from_iter(unchecked.map(|case| format!("`{}`", case.name)));

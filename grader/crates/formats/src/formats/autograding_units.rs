@@ -4,10 +4,10 @@
 use salto_model::{Aggregation, Framework, Invocation, Member, Suite};
 
 use crate::error::Result;
-use crate::groups::Entry;
+use crate::groups::ScoredCase;
 use crate::package::Package;
 use crate::unit_tests::commands::TestCommand;
-use crate::unit_tests::{self, Found};
+use crate::unit_tests::{self, FoundTests};
 use crate::yaml::Node;
 
 /// One such test.
@@ -28,7 +28,7 @@ pub(super) fn npm_test(package: &Package) -> Option<String> {
 pub(super) fn entries(
     package: &Package,
     calls: &[FrameworkCall],
-) -> Result<Option<(Found, Vec<Entry>)>> {
+) -> Result<Option<(FoundTests, Vec<ScoredCase>)>> {
     let Some(first) = calls.first() else {
         return Ok(None);
     };
@@ -46,8 +46,13 @@ pub(super) fn entries(
     {
         return Err(other.node.unsupported("unit tests in two languages"));
     }
-    let mut found = unit_tests::for_framework(package, framework)?
-        .ok_or_else(|| first.node.error(format!("the test `{}` runs unit tests, but there are none in this folder; add the assignment's test files", first.name)))?;
+    let mut found = unit_tests::for_framework(package, framework)?.ok_or_else(|| {
+        first.node.error(format!(
+            "the test `{}` runs unit tests, but there are none in this folder; add the \
+             assignment's test files",
+            first.name
+        ))
+    })?;
     found.run_as_on_classroom();
     if package.options.unit_tests.is_none() {
         let entries = found.entries(package)?;
@@ -55,7 +60,10 @@ pub(super) fn entries(
     }
     let (all, mut entries) = (found.entries(package)?, Vec::new());
     for call in calls {
-        let is_run = |entry: &&Entry| matches!(&entry.case.invocation, Invocation::UnitTest(id) if call.command.runs(id));
+        let is_run = |entry: &&ScoredCase| match &entry.case.invocation {
+            Invocation::UnitTest(id) => call.command.runs(id),
+            _ => false,
+        };
         let own: Vec<_> = all.iter().filter(is_run).collect();
         if own.is_empty() {
             return Err(call.node.error(format!(
@@ -64,7 +72,7 @@ pub(super) fn entries(
             )));
         }
         let share = call.points.unwrap_or(1.0) / own.len() as f64;
-        entries.extend(own.into_iter().map(|entry| Entry {
+        entries.extend(own.into_iter().map(|entry| ScoredCase {
             case: entry.case.clone(),
             group: call.name.clone(),
             points: Some(share),

@@ -16,7 +16,7 @@ use std::path::Path;
 use salto_model::Problem;
 
 use crate::error::{Error, Result};
-use crate::groups::{self, Entry};
+use crate::groups::{self, ScoredCase};
 use crate::listed::MAX_CASES;
 use crate::package::Package;
 
@@ -63,7 +63,11 @@ pub(crate) fn of(folder: &Path) -> &'static Format {
 }
 
 /// The problem of a course tool's cases. Their names are for students to read, and may repeat.
-fn course_problem(package: &Package, format: &Format, mut entries: Vec<Entry>) -> Result<Problem> {
+fn course_problem(
+    package: &Package,
+    format: &Format,
+    mut entries: Vec<ScoredCase>,
+) -> Result<Problem> {
     if !(1..=MAX_CASES).contains(&entries.len()) {
         let cause = format!(
             "{} tests ({}); salto takes 1 to {MAX_CASES}",
@@ -73,7 +77,7 @@ fn course_problem(package: &Package, format: &Format, mut entries: Vec<Entry>) -
         return Err(Error::invalid(&package.root, cause));
     }
     let mut names = HashSet::new();
-    for (number, Entry { case, .. }) in (1..).zip(&mut entries) {
+    for (number, ScoredCase { case, .. }) in (1..).zip(&mut entries) {
         while !names.insert(case.name.clone()) {
             case.name += &format!(" ({number})");
         }

@@ -14,7 +14,7 @@ use salto_model::{
 
 use super::{Format, Kind, course_problem};
 use crate::error::{Error, Result};
-use crate::groups::Entry;
+use crate::groups::ScoredCase;
 use crate::package::Package;
 use crate::sources::has_extension;
 use crate::yaml::scalars;
@@ -97,10 +97,11 @@ fn load(package: &Package) -> Result<Problem> {
         commands,
     };
     let program = tests.program_name()?;
-    let cases = tests
-        .commands
-        .iter()
-        .map(|(stem, command)| tests.case(stem, command, &program).map(Entry::ungrouped));
+    let cases = tests.commands.iter().map(|(stem, command)| {
+        tests
+            .case(stem, command, &program)
+            .map(ScoredCase::ungrouped)
+    });
     let mut problem = course_problem(package, &FORMAT, cases.collect::<Result<_>>()?)?;
     problem.suite.checker = Some(Checker::Compare(Comparison::Exact));
     problem.suite.limits.time = TimeLimit::Fixed(TIME_LIMIT);

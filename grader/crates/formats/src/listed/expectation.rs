@@ -39,14 +39,18 @@ impl Rules<'_> {
                 .map(|item| self.matcher(item))
                 .collect::<Result<_>>()?,
             Value::List(_) => {
-                return Err(node.error("expected text, found a list; put the text in quotes, or list alternatives under `any_of`"));
+                return Err(node.error(
+                    "expected text, found a list; put the text in quotes, or list alternatives \
+                     under `any_of`",
+                ));
             }
             Value::Null => return Err(node.expected("text, or a form such as {contains: …}")),
         };
         match <[Matcher; 1]>::try_from(all) {
             Ok([only]) => Ok(only),
             Err(all) if all.is_empty() => Err(node.error(
-                "this checks nothing; give `text`, `file`, `contains`, `not_contains`, `regex`, `numbers` or `any_of`",
+                "this checks nothing; give `text`, `file`, `contains`, `not_contains`, \
+                 `regex`, `numbers` or `any_of`",
             )),
             Err(all) => Ok(Matcher::AllOf(all)),
         }

@@ -63,7 +63,8 @@ impl GivenFiles {
             match named_at {
                 Some(node) if would_leak(file, case, &own_expected) => {
                     return Err(node.error(format!(
-                        "{} is also what this case expects, so a program could copy it; if that is meant, give it a copy",
+                        "{} is also what this case expects, so a program could copy it; if \
+                         that is meant, give it a copy",
                         file.path.display()
                     )));
                 }

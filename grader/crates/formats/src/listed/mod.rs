@@ -14,7 +14,7 @@ use salto_model::{
 };
 
 use crate::error::Result;
-use crate::groups::Entry;
+use crate::groups::ScoredCase;
 use crate::package::Package;
 use crate::settings;
 use crate::yaml::{Node, Value, scalars};
@@ -26,7 +26,7 @@ const NEVER_EMPTY: [&str; 6] = ["stdout", "stderr", "exit", "call", "run", "rais
 
 /// The cases that `salto.yaml` lists.
 pub(crate) struct Listed {
-    pub entries: Vec<Entry>,
+    pub entries: Vec<ScoredCase>,
     /// The first case that takes its answer from the reference.
     pub needs_reference: Option<Node>,
 }
@@ -81,7 +81,7 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    fn entry(&self, node: &Node, number: usize) -> Result<Entry> {
+    fn entry(&self, node: &Node, number: usize) -> Result<ScoredCase> {
         node.refuse_unknown_keys(&keys::names(keys::CASE))?;
         for (key, value) in node.entries()? {
             if value.is_null() && NEVER_EMPTY.contains(&key.as_str()) {
@@ -170,9 +170,9 @@ impl Reader<'_> {
 }
 
 /// `case`, with the `group`, `points` and `extra` that `node` states.
-pub(crate) fn scored(node: &Node, case: Case) -> Result<Entry> {
+pub(crate) fn scored(node: &Node, case: Case) -> Result<ScoredCase> {
     let group = node.get("group").map_or(Ok(""), one_line)?;
-    Ok(Entry {
+    Ok(ScoredCase {
         case,
         group: Vec::from_iter(group.split('/').filter(|part| !part.is_empty())).join("/"),
         points: node.read_of("points", scalars::points)?,

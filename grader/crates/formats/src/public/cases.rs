@@ -8,8 +8,8 @@ use salto_model::{
     SourceFile, Tokens,
 };
 
-use super::Draft;
-use super::settings::spelt;
+use super::CopyBuilder;
+use super::settings::as_setting;
 use crate::error::{At, Result};
 use crate::patterns;
 use crate::yaml::{list, scalar};
@@ -18,8 +18,8 @@ const OTHER_ANSWERS: &str =
     "This copy knows one right answer. The real grader may accept others too.";
 
 /// Adds the samples, and returns how many they are.
-pub(super) fn add(draft: &mut Draft, knows_every_answer: bool) -> Result<usize> {
-    let suite = draft.suite;
+pub(super) fn add(copy: &mut CopyBuilder, accepts_all_answers: bool) -> Result<usize> {
+    let suite = copy.suite;
     let runs_alone = |case: &&Case| {
         use Invocation::{Call, Program, Shell};
         matches!(case.invocation, Program | Shell(_) | Call { .. })
@@ -33,17 +33,17 @@ pub(super) fn add(draft: &mut Draft, knows_every_answer: bool) -> Result<usize> 
     {
         let folder = Path::new("samples").join((written.len() + 1).to_string());
         let mut writer = Writer {
-            draft,
+            copy,
             case,
             folder,
             expected: 0,
         };
-        match writer.keys(knows_every_answer)? {
+        match writer.keys(accepts_all_answers)? {
             Some(keys) => written.push(format!("  - {}", keys.join("\n    "))),
             None => {
                 let folder = writer.folder;
-                draft.files.retain(|path, _| !path.starts_with(&folder));
-                draft.note(format!(
+                copy.files.retain(|path, _| !path.starts_with(&folder));
+                copy.note(format!(
                     "`{}` is left out: salto.yaml cannot say what it expects",
                     case.name
                 ));
@@ -51,13 +51,13 @@ pub(super) fn add(draft: &mut Draft, knows_every_answer: bool) -> Result<usize> 
         }
     }
     if !written.is_empty() {
-        draft.yaml.push(format!("cases:\n{}", written.join("\n")));
+        copy.yaml.push(format!("cases:\n{}", written.join("\n")));
     }
     Ok(written.len())
 }
 
 struct Writer<'d, 'a> {
-    draft: &'d mut Draft<'a>,
+    copy: &'d mut CopyBuilder<'a>,
     case: &'a Case,
     /// Where the case's files go.
     folder: PathBuf,
@@ -67,7 +67,7 @@ struct Writer<'d, 'a> {
 
 impl Writer<'_, '_> {
     /// The case's `key: value` lines; `None` if some expectation has no such form.
-    fn keys(&mut self, knows_every_answer: bool) -> Result<Option<Vec<String>>> {
+    fn keys(&mut self, accepts_all_answers: bool) -> Result<Option<Vec<String>>> {
         let case = self.case;
         let mut keys = vec![
             format!("name: {}", scalar(&case.name, true)),
@@ -126,7 +126,7 @@ impl Writer<'_, '_> {
             (!written.is_empty()).then(|| format!("output_files: {{{}}}", written.join(", "))),
         );
         keys.extend(self.files()?);
-        let comparison = case.comparison.as_ref().and_then(spelt);
+        let comparison = case.comparison.as_ref().and_then(as_setting);
         keys.extend(comparison.map(|words| format!("compare: {words}")));
         keys.extend(
             case.time_limit
@@ -136,7 +136,7 @@ impl Writer<'_, '_> {
             .hint
             .as_deref()
             .into_iter()
-            .chain((!knows_every_answer).then_some(OTHER_ANSWERS));
+            .chain((!accepts_all_answers).then_some(OTHER_ANSWERS));
         let hint = hints.collect::<Vec<_>>().join("\n");
         keys.extend((!hint.is_empty()).then(|| format!("hint: {}", scalar(&hint, true))));
         Ok(Some(keys))
@@ -149,28 +149,28 @@ impl Writer<'_, '_> {
             content: content.clone(),
             executable: false,
         };
-        self.draft.put(path, file)
+        self.copy.put(path, file)
     }
 
     /// The `files` key. Each file is stored once, however many samples get it.
     fn files(&mut self) -> Result<Option<String>> {
         let mut items = Vec::new();
         for file in &self.case.files {
-            if let Some(reason) = self.draft.secrets.reason_in_sample(file) {
-                self.draft
+            if let Some(reason) = self.copy.secrets.reason_in_sample(file) {
+                self.copy
                     .note(format!("{} is left out: {reason}", file.path.display()));
                 continue;
             }
             let name = scalar(&file.path.to_string_lossy(), false);
-            self.draft.given.insert(file.path.clone());
+            self.copy.given.insert(file.path.clone());
             // Only a file that is named by its path keeps its execute bit.
             if file.executable {
-                items.push(self.draft.put(file.path.clone(), file.clone())?);
+                items.push(self.copy.put(file.path.clone(), file.clone())?);
                 continue;
             }
             let shared = Path::new("samples/files").join(&file.path);
             let is_free = self
-                .draft
+                .copy
                 .files
                 .get(&shared)
                 .is_none_or(|own| own.content == file.content);
@@ -181,7 +181,7 @@ impl Writer<'_, '_> {
             };
             items.push(format!(
                 "{{{name}: {{file: {}}}}}",
-                self.draft.put(path, file.clone())?
+                self.copy.put(path, file.clone())?
             ));
         }
         Ok((!items.is_empty()).then(|| format!("files: [{}]", items.join(", "))))
@@ -190,7 +190,7 @@ impl Writer<'_, '_> {
     /// `matcher` as a YAML map, or a list of them.
     fn expectation(&mut self, matcher: &Matcher) -> Result<Option<String>> {
         let compare = |comparison: Option<&Comparison>| {
-            let words = comparison.and_then(spelt);
+            let words = comparison.and_then(as_setting);
             words
                 .map(|words| format!(", compare: {words}"))
                 .unwrap_or_default()

@@ -31,7 +31,7 @@ pub struct PublicCopy {
 }
 
 /// The copy while it is put together.
-struct Draft<'a> {
+struct CopyBuilder<'a> {
     problem: &'a Problem,
     /// The problem's suite with all its data, and its time limit settled.
     suite: &'a Suite,
@@ -51,7 +51,7 @@ pub fn export_public(problem: &Problem, suite: &Suite, out: &Path) -> Result<Pub
     let options = LoadOptions::default();
     let source = Package::of(problem, &options);
     let keys = source.yaml(&problem.root.join(crate::settings::FILE))?;
-    let mut draft = Draft {
+    let mut copy = CopyBuilder {
         secrets: Secrets::new(problem, suite, &source, &keys)?,
         problem,
         suite,
@@ -61,32 +61,33 @@ pub fn export_public(problem: &Problem, suite: &Suite, out: &Path) -> Result<Pub
         given: BTreeSet::new(),
         notes: Vec::new(),
     };
-    let knows_every_answer = settings::add(&mut draft)?;
-    draft.add_starter()?;
-    let cases = cases::add(&mut draft, knows_every_answer)?;
-    let has_tests = unit_tests::add_tests(&mut draft, &keys)?;
-    unit_tests::add_checks(&mut draft);
+    let accepts_all_answers = settings::add(&mut copy)?;
+    copy.add_starter()?;
+    let cases = cases::add(&mut copy, accepts_all_answers)?;
+    let has_tests = unit_tests::add_tests(&mut copy, &keys)?;
+    unit_tests::add_checks(&mut copy);
     if cases == 0 && !has_tests {
-        let left_out: String = draft.notes.iter().map(|note| format!("; {note}")).collect();
-        return Err(draft.refuse(format!(
-            "no case is public; mark one with `sample: true`, or name its files sample1.in and sample1.out{left_out}"
+        let left_out: String = copy.notes.iter().map(|note| format!("; {note}")).collect();
+        return Err(copy.refuse(format!(
+            "no case is public; mark one with `sample: true`, or name its files \
+             sample1.in and sample1.out{left_out}"
         )));
     }
 
     let mut bundle = Bundle::default();
-    bundle.add_text(crate::settings::FILE, &(draft.yaml.join("\n") + "\n"));
-    if !draft.files.contains_key(Path::new("README.md")) {
+    bundle.add_text(crate::settings::FILE, &(copy.yaml.join("\n") + "\n"));
+    if !copy.files.contains_key(Path::new("README.md")) {
         bundle.add_text("README.md", &readme(problem, out));
     }
-    bundle.add_files("", &Vec::from_iter(draft.files.into_values()));
+    bundle.add_files("", &Vec::from_iter(copy.files.into_values()));
     bundle.write(out)?;
     Ok(PublicCopy {
-        files: draft.given.into_iter().collect(),
-        notes: draft.notes,
+        files: copy.given.into_iter().collect(),
+        notes: copy.notes,
     })
 }
 
-impl Draft<'_> {
+impl CopyBuilder<'_> {
     fn note(&mut self, text: impl Into<String>) {
         let text = text.into();
         if !self.notes.contains(&text) {
@@ -164,10 +165,12 @@ fn readme(problem: &Problem, out: &Path) -> String {
     let name = shlex::try_quote(&name).unwrap_or_default();
     format!(
         "# {}\n\n\
-        Try your program on the public tests before you hand it in. From the folder that holds this one:\n\n    \
+        Try your program on the public tests before you hand it in. From the folder \
+        that holds this one:\n\n    \
         salto judge {name} YOUR_FILE_OR_FOLDER\n    \
         salto show {name}\n\n\
-        Your mark may also rest on cases that are not here, so the score that you see is not your mark.\n",
+        Your mark may also rest on cases that are not here, so the score that you \
+        see is not your mark.\n",
         problem.title,
     )
 }

@@ -196,7 +196,8 @@ impl<'a> Secrets<'a> {
             && !is_starter
             && !named_by(&self.words_of_samples)
             && (named_by(&self.words_of_others) || !is_loose && !in_named_folder());
-        let unnamed = "secret cases get it too, and no sample names it; list it under `starter` if it is public";
+        let unnamed = "secret cases get it too, and no sample names it; list it under `starter` if \
+             it is public";
         self.reason(&file.content)
             .or(is_for_secret_cases.then_some(unnamed))
     }

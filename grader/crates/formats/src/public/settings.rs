@@ -4,7 +4,7 @@ use std::path::Path;
 
 use salto_model::{ByteSize, Checker, CheckerProgram, Comparison, JutgeKind, Source};
 
-use super::Draft;
+use super::CopyBuilder;
 use crate::error::Result;
 use crate::settings::write::lines_beyond_icpc;
 use crate::yaml::{list, scalar};
@@ -12,7 +12,7 @@ use crate::yaml::{list, scalar};
 const CONVENTIONS: [&str; 5] = ["icpc", "testlib", "cms", "jutge", "exit-status"];
 
 /// `comparison` as `compare` spells it, if it can.
-pub(super) fn spelt(comparison: &Comparison) -> Option<String> {
+pub(super) fn as_setting(comparison: &Comparison) -> Option<String> {
     match comparison {
         Comparison::Jutge {
             kind: JutgeKind::Std,
@@ -24,37 +24,37 @@ pub(super) fn spelt(comparison: &Comparison) -> Option<String> {
 }
 
 /// Returns whether the copy accepts every output that the problem does.
-pub(super) fn add(draft: &mut Draft) -> Result<bool> {
-    let suite = draft.suite;
+pub(super) fn add(copy: &mut CopyBuilder) -> Result<bool> {
+    let suite = copy.suite;
     if !suite.wrappers.is_empty() {
         return Err(
-            draft.refuse("a public copy cannot put this problem's driver around a submission")
+            copy.refuse("a public copy cannot put this problem's driver around a submission")
         );
     }
     let mebibytes = |size: ByteSize| (size.0 as f64 / ByteSize::mib(1).0 as f64).max(1.0);
-    draft.yaml.extend([
-        format!("name: {}", scalar(&draft.problem.title, true)),
+    copy.yaml.extend([
+        format!("name: {}", scalar(&copy.problem.title, true)),
         format!("time_limit: {}", suite.base_time_limit().as_secs_f64()),
         format!("memory_limit: {}", mebibytes(suite.limits.memory)),
         format!("output_limit: {}", mebibytes(suite.limits.output)),
     ]);
-    draft.yaml.extend(lines_beyond_icpc(suite));
+    copy.yaml.extend(lines_beyond_icpc(suite));
     if let Some(codes) = &suite.languages {
-        draft.yaml.push(format!("languages: {}", list(codes)));
+        copy.yaml.push(format!("languages: {}", list(codes)));
     }
     if !suite.functions.is_empty() {
         let functions = suite.functions.iter().map(ToString::to_string);
-        draft.yaml.push(format!("function: {}", list(functions)));
+        copy.yaml.push(format!("function: {}", list(functions)));
     }
-    add_build(draft)?;
-    add_judging(draft)
+    add_build(copy)?;
+    add_judging(copy)
 }
 
-fn add_build(draft: &mut Draft) -> Result<()> {
-    let (suite, mut keys) = (draft.suite, Vec::new());
+fn add_build(copy: &mut CopyBuilder) -> Result<()> {
+    let (suite, mut keys) = (copy.suite, Vec::new());
     let build = &suite.build;
     for (key, files) in [("files", &build.files), ("libraries", &build.libraries)] {
-        let names = draft.give(Path::new(""), files)?;
+        let names = copy.give(Path::new(""), files)?;
         keys.extend((!names.is_empty()).then(|| format!("  {key}: [{}]", names.join(", "))));
     }
     let line = |words: &[String]| {
@@ -72,66 +72,69 @@ fn add_build(draft: &mut Draft) -> Result<()> {
         keys.push(format!("  program: {}", line(&own.program)));
     }
     if !keys.is_empty() {
-        draft.yaml.push(format!("build:\n{}", keys.join("\n")));
+        copy.yaml.push(format!("build:\n{}", keys.join("\n")));
     }
     for (language, files) in &suite.includes {
-        draft.give(&Path::new("include").join(language), files)?;
+        copy.give(&Path::new("include").join(language), files)?;
     }
     Ok(())
 }
 
 /// A checker or an interactor often holds a solution, so it is public only if `starter` lists it.
-fn add_judging(draft: &mut Draft) -> Result<bool> {
-    let suite = draft.suite;
+fn add_judging(copy: &mut CopyBuilder) -> Result<bool> {
+    let suite = copy.suite;
     if let Some(interactor) = &suite.interactor
-        && !add_tool(draft, "interactor", interactor)?
+        && !add_tool(copy, "interactor", interactor)?
     {
-        return Err(draft.refuse(
-            "its samples cannot run without the interactor, which is secret unless `starter` in salto.yaml lists it and it takes no arguments",
+        return Err(copy.refuse(
+            "its samples cannot run without the interactor, which is secret unless \
+             `starter` in salto.yaml lists it and it takes no arguments",
         ));
     }
     let is_same = match &suite.checker {
         None => true,
         Some(Checker::Compare(comparison)) => {
-            let words = spelt(comparison);
-            draft
-                .yaml
+            let words = as_setting(comparison);
+            copy.yaml
                 .extend(words.iter().map(|words| format!("compare: {words}")));
             words.is_some()
         }
         Some(Checker::Programs(checkers)) => match &checkers[..] {
-            [checker] => add_tool(draft, "checker", checker)?,
+            [checker] => add_tool(copy, "checker", checker)?,
             _ => false,
         },
     };
     if suite.passes > 1 && !is_same {
-        return Err(draft.refuse(
+        return Err(copy.refuse(
             "its passes need the checker, which is secret unless `starter` in salto.yaml lists it",
         ));
     } else if suite.passes > 1 {
-        draft.yaml.push(format!("passes: {}", suite.passes));
+        copy.yaml.push(format!("passes: {}", suite.passes));
     }
     if !is_same {
-        draft.note("the checker is left out, so the copy accepts only the stored answers, and says so; a checker program is public if `starter` in salto.yaml lists it");
+        copy.note(
+            "the checker is left out, so the copy accepts only the stored answers, and \
+             says so; a checker program is public if `starter` in salto.yaml lists it",
+        );
     }
     Ok(is_same)
 }
 
 /// Adds `tool` under `key`, and says whether it could.
-fn add_tool(draft: &mut Draft, key: &str, tool: &CheckerProgram) -> Result<bool> {
-    let takes_arguments = draft
+fn add_tool(copy: &mut CopyBuilder, key: &str, tool: &CheckerProgram) -> Result<bool> {
+    let takes_arguments = copy
         .suite
         .cases
         .iter()
         .any(|case| case.sample && !case.checker_args.is_empty());
-    if takes_arguments || !draft.secrets.is_in_starter(&tool.program, &draft.source) {
+    if takes_arguments || !copy.secrets.is_in_starter(&tool.program, &copy.source) {
         return Ok(false);
     }
     let path = match &tool.program.source {
         Source::Builtin(name) => format!("builtin:{name}"),
         Source::Files(files) => {
             let folder = format!("{key}-files");
-            draft.give(Path::new(&folder), files)?;
+            copy.give(Path::new(&folder), files)?;
             folder
         }
     };
@@ -140,7 +143,7 @@ fn add_tool(draft: &mut Draft, key: &str, tool: &CheckerProgram) -> Result<bool>
         .into_iter()
         .find(is_its_name)
         .unwrap_or_default();
-    draft.yaml.push(format!(
+    copy.yaml.push(format!(
         "{key}: {{program: {}, convention: {convention}}}",
         scalar(&path, false)
     ));

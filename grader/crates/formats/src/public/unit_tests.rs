@@ -4,7 +4,7 @@ use std::path::Path;
 
 use salto_model::{CheckRule, Framework, Invocation, Problem, SourceFile, Suite};
 
-use super::Draft;
+use super::CopyBuilder;
 
 use crate::error::Result;
 use crate::unit_tests::holds_tests;
@@ -74,18 +74,19 @@ pub(super) fn sort_files<'a>(
 }
 
 /// Adds the public unit tests, and says whether there are any.
-pub(super) fn add_tests(draft: &mut Draft, settings: &Node) -> Result<bool> {
-    let Some(tests) = &draft.suite.build.unit_tests else {
+pub(super) fn add_tests(copy: &mut CopyBuilder, settings: &Node) -> Result<bool> {
+    let Some(tests) = &copy.suite.build.unit_tests else {
         return Ok(false);
     };
-    let (public, secret) = sort_files(draft.problem, draft.suite, settings);
+    let (public, secret) = sort_files(copy.problem, copy.suite, settings);
     if !secret.is_empty() {
         let names: Vec<_> = secret
             .iter()
             .map(|file| file.path.to_string_lossy().into_owned())
             .collect();
-        draft.note(format!(
-            "of the unit tests, {} left out: a file is public if `starter` lists it, or `visible` covers every test in it",
+        copy.note(format!(
+            "of the unit tests, {} left out: a file is public if `starter` lists it, or \
+             `visible` covers every test in it",
             match &names[..] {
                 [name] => format!("{name} is"),
                 _ => format!("{} are", salto_model::class::ShortList(names)),
@@ -107,11 +108,11 @@ pub(super) fn add_tests(draft: &mut Draft, settings: &Node) -> Result<bool> {
     let public: Vec<SourceFile> = public.into_iter().cloned().collect();
     public
         .iter()
-        .for_each(|file| drop(draft.files.remove(&file.path)));
-    let names = draft.give(Path::new(""), &public)?;
+        .for_each(|file| drop(copy.files.remove(&file.path)));
+    let names = copy.give(Path::new(""), &public)?;
     if !names.is_empty() {
         let files = names.join(", ");
-        draft.yaml.push(format!(
+        copy.yaml.push(format!(
             "unit_tests:\n  {runner}\n  files: [{files}]\n  visible: [\"*\"]"
         ));
     }
@@ -119,15 +120,15 @@ pub(super) fn add_tests(draft: &mut Draft, settings: &Node) -> Result<bool> {
 }
 
 /// Adds the checks that salto makes itself. A `run` command may hold or read anything.
-pub(super) fn add_checks(draft: &mut Draft) {
+pub(super) fn add_checks(copy: &mut CopyBuilder) {
     let mut checks = String::new();
-    for case in &draft.suite.cases {
+    for case in &copy.suite.cases {
         let rule = match &case.invocation {
             Invocation::Check(CheckRule::Memory) => "memory: clean".to_owned(),
             Invocation::Check(CheckRule::Forbid(names)) => format!("forbid: {}", list(names)),
             Invocation::Check(CheckRule::Require(names)) => format!("require: {}", list(names)),
             Invocation::Check(_) => {
-                draft.note(format!(
+                copy.note(format!(
                     "the check `{}` is left out, since it runs a command",
                     case.name
                 ));
@@ -145,7 +146,6 @@ pub(super) fn add_checks(draft: &mut Draft) {
             hint.unwrap_or_default()
         );
     }
-    draft
-        .yaml
+    copy.yaml
         .extend((!checks.is_empty()).then(|| format!("checks:{checks}")));
 }

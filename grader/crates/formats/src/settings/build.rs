@@ -3,7 +3,7 @@
 use salto_languages::Syntax;
 use salto_model::{BuildCommand, BuildSettings, SourceFile};
 
-use super::mistake;
+use super::error_at;
 use super::schema::{BuildKeys, Located, Texts};
 use crate::error::Result;
 use crate::package::{Package, path_within};
@@ -28,7 +28,7 @@ pub(super) fn read(package: &Package, keys: &BuildKeys) -> Result<BuildSettings>
             other.path.display(),
             LIBRARY_EXTENSIONS.join(", .")
         );
-        return Err(mistake(package, value, cause));
+        return Err(error_at(package, value, cause));
     }
     for (name, flags) in keys.flags.iter().flatten() {
         let registry = &package.options.languages;
@@ -36,7 +36,7 @@ pub(super) fn read(package: &Package, keys: &BuildKeys) -> Result<BuildSettings>
             let advice = registry
                 .closest_code(name)
                 .map(|meant| format!("; did you mean `{meant}`?"));
-            return Err(mistake(
+            return Err(error_at(
                 package,
                 flags,
                 format!(
@@ -49,14 +49,14 @@ pub(super) fn read(package: &Package, keys: &BuildKeys) -> Result<BuildSettings>
             language.syntax,
             Syntax::Python | Syntax::Javascript | Syntax::Shell
         ) {
-            return Err(mistake(
+            return Err(error_at(
                 package,
                 flags,
                 format!("{} has no compiler to take flags", language.name),
             ));
         }
         if keys.command.is_some() {
-            return Err(mistake(
+            return Err(error_at(
                 package,
                 flags,
                 "with a `command`, the flags belong in the command or its Makefile",
@@ -74,14 +74,14 @@ pub(super) fn read(package: &Package, keys: &BuildKeys) -> Result<BuildSettings>
             program: words(package, program)?,
         }),
         (Some(command), None) => {
-            return Err(mistake(
+            return Err(error_at(
                 package,
                 command,
                 "`command` needs `program`, which starts what it builds: `program: ./main`",
             ));
         }
         (None, Some(program)) => {
-            return Err(mistake(
+            return Err(error_at(
                 package,
                 program,
                 "`program` needs `command`, which builds it",
@@ -94,10 +94,10 @@ pub(super) fn read(package: &Package, keys: &BuildKeys) -> Result<BuildSettings>
 
 fn words(package: &Package, texts: &Located<Texts>) -> Result<Vec<String>> {
     let words = shlex::split(&texts.value.items().join(" "))
-        .ok_or_else(|| mistake(package, texts, "a quote is not closed"))?;
+        .ok_or_else(|| error_at(package, texts, "a quote is not closed"))?;
     Some(words)
         .filter(|words| !words.is_empty())
-        .ok_or_else(|| mistake(package, texts, "it is empty"))
+        .ok_or_else(|| error_at(package, texts, "it is empty"))
 }
 
 /// The files at and below `paths`, each under its path in the problem.
@@ -107,11 +107,11 @@ pub(super) fn files(package: &Package, paths: Option<&Located<Texts>>) -> Result
     };
     let mut files = Vec::new();
     for written in paths.value.items() {
-        let within = path_within(written).map_err(|cause| mistake(package, paths, cause))?;
+        let within = path_within(written).map_err(|cause| error_at(package, paths, cause))?;
         files.extend(
             package
                 .files_at(&within)
-                .map_err(|cause| mistake(package, paths, cause))?,
+                .map_err(|cause| error_at(package, paths, cause))?,
         );
     }
     files.sort_by(|a, b| a.path.cmp(&b.path));

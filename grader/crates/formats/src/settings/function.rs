@@ -4,7 +4,7 @@ use std::io::Read;
 
 use salto_model::{Case, Invocation, Problem, Signature};
 
-use super::mistake;
+use super::error_at;
 use crate::error::Result;
 use crate::load::planned_cases;
 use crate::package::Package;
@@ -15,17 +15,18 @@ pub(crate) fn signatures(package: &Package) -> Result<Vec<Signature>> {
         return Ok(Vec::new());
     };
     if (package.settings.build.as_ref()).is_some_and(|build| build.command.is_some()) {
-        return Err(mistake(
+        return Err(error_at(
             package,
             texts,
-            "salto builds a function's driver itself, so `function` cannot go with a build `command`",
+            "salto builds a function's driver itself, so `function` cannot go with a \
+             build `command`",
         ));
     }
     let mut signatures: Vec<Signature> = Vec::new();
     for text in texts.value.items() {
         let signature: Signature = text
             .parse()
-            .map_err(|cause| mistake(package, texts, format!("in `{}`: {cause}", text.trim())))?;
+            .map_err(|cause| error_at(package, texts, format!("in `{}`: {cause}", text.trim())))?;
         let parameters = signature.parameters.iter().map(|parameter| &parameter.name);
         let repeated = parameters.clone().enumerate().find(|(index, name)| {
             parameters
@@ -38,14 +39,14 @@ pub(crate) fn signatures(package: &Package) -> Result<Vec<Signature>> {
             .map(|other| &other.name)
             .find(|name| **name == signature.name);
         if let Some(name) = twice.or(repeated.map(|(_, name)| name)) {
-            return Err(mistake(
+            return Err(error_at(
                 package,
                 texts,
                 format!("`{name}` is declared twice"),
             ));
         }
         if signature.name == "main" {
-            return Err(mistake(
+            return Err(error_at(
                 package,
                 texts,
                 "`main` starts a program; give the function another name",

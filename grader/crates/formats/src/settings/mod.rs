@@ -42,7 +42,7 @@ pub(crate) fn read(package: &mut Package) -> Result<()> {
 }
 
 /// The error for a mistake in `value`.
-pub(crate) fn mistake<T>(package: &Package, value: &Located<T>, cause: impl Display) -> Error {
+pub(crate) fn error_at<T>(package: &Package, value: &Located<T>, cause: impl Display) -> Error {
     Error::at_line(
         &package.root.join(FILE),
         value.referenced.line() as usize,
@@ -70,9 +70,9 @@ pub(crate) fn apply(package: &Package, problem: &mut Problem) -> Result<()> {
     problem.starter = starter(package)?;
     if let Some(names) = &settings.languages {
         let codes = languages(package, names.value.items());
-        problem.suite.languages = codes.map_err(|cause| mistake(package, names, cause))?;
+        problem.suite.languages = codes.map_err(|cause| error_at(package, names, cause))?;
         if problem.suite.languages.as_ref().is_some_and(Vec::is_empty) {
-            return Err(mistake(
+            return Err(error_at(
                 package,
                 names,
                 "name at least one language, or `all`",
@@ -81,11 +81,12 @@ pub(crate) fn apply(package: &Package, problem: &mut Problem) -> Result<()> {
     }
     if let Some(path) = &settings.reference {
         let program = reference(package, problem, &path.value);
-        problem.reference = Some(program.map_err(|cause| mistake(package, path, cause))?);
+        problem.reference = Some(program.map_err(|cause| error_at(package, path, cause))?);
     }
     if let Some(paths) = &settings.validators {
         for path in paths.value.items() {
-            let program = program(package, path).map_err(|cause| mistake(package, paths, cause))?;
+            let program =
+                program(package, path).map_err(|cause| error_at(package, paths, cause))?;
             add_validator(problem, validator_of(program, &[0, 42]));
         }
     }
@@ -119,7 +120,7 @@ fn apply_limits(package: &Package, problem: &mut Problem) -> Result<()> {
     if let Some(depth) = &settings.recursion_limit {
         if !(50..=100_000_000).contains(&depth.value) {
             let cause = "expected a depth from 50 to 100000000, such as 1000";
-            return Err(mistake(package, depth, cause.to_owned()));
+            return Err(error_at(package, depth, cause.to_owned()));
         }
         suite.limits.recursion = Some(depth.value);
     }
@@ -130,7 +131,7 @@ fn apply_limits(package: &Package, problem: &mut Problem) -> Result<()> {
         if suite.base_time_limit().mul_f64(factor.value.0) > MAX_TIME_LIMIT {
             let most = MAX_TIME_LIMIT.as_secs();
             let cause = format!("this makes the time limit more than {most} seconds");
-            return Err(mistake(package, factor, cause));
+            return Err(error_at(package, factor, cause));
         }
         let code = language_code(package, language).unwrap_or_else(|unknown| {
             package.add_warning(Warning {
@@ -153,19 +154,19 @@ fn apply_judging(package: &Package, problem: &mut Problem) -> Result<()> {
         let interactor = checker(package, value)?;
         if ![Convention::Icpc, Convention::Testlib].contains(&interactor.convention) {
             let cause = "an interactor's convention is `icpc` or `testlib`";
-            return Err(mistake(package, value, cause));
+            return Err(error_at(package, value, cause));
         }
         (problem.suite.interactor, problem.suite.checker) = (Some(interactor), None);
     }
     match (&settings.compare, &settings.checker) {
         (Some(_), Some(value)) => {
             let cause = "give `compare` or `checker`, not both";
-            return Err(mistake(package, value, cause));
+            return Err(error_at(package, value, cause));
         }
         (Some(words), None) => {
             let comparison = words.value.items().join(" ").parse();
             let checker =
-                Checker::Compare(comparison.map_err(|cause| mistake(package, words, cause))?);
+                Checker::Compare(comparison.map_err(|cause| error_at(package, words, cause))?);
             match settings.cases {
                 // A listed case keeps its own `compare`.
                 Some(_) => problem.suite.checker = Some(checker),
@@ -192,18 +193,18 @@ pub(crate) fn refuse_scoring(package: &Package) -> Result<()> {
         .as_ref()
         .or(package.settings.checks.as_ref())
     {
-        return Err(mistake(
+        return Err(error_at(
             package,
             key,
             "`unit_tests` and `checks` are for plain folders; a package states its own scores",
         ));
     }
     if let Some(award) = &package.settings.award {
-        return Err(mistake(package, award, cause));
+        return Err(error_at(package, award, cause));
     }
     for (_, group) in package.settings.groups.iter().flatten() {
         if (group.value.as_ref()).is_some_and(|own| own.points.is_some() || own.award.is_some()) {
-            return Err(mistake(package, group, cause));
+            return Err(error_at(package, group, cause));
         }
     }
     Ok(())
@@ -320,14 +321,14 @@ fn checker(package: &Package, value: &Located<TextOr<CheckerSettings>>) -> Resul
         TextOr::Text(path) => (path, None),
         TextOr::Full(full) => (&full.program, full.convention.map(|name| name.0)),
     };
-    let program = program(package, path).map_err(|cause| mistake(package, value, cause))?;
+    let program = program(package, path).map_err(|cause| error_at(package, value, cause))?;
     let testlib = || testlib::includes_header(&program).then_some(Convention::Testlib);
     let convention = stated.or_else(testlib).ok_or_else(|| {
         let cause = format!(
             "say how it is called: `{{program: {path}, convention: exit-status}}`, \
              or icpc, testlib, cms or jutge"
         );
-        mistake(package, value, cause)
+        error_at(package, value, cause)
     })?;
     Ok(CheckerProgram {
         program,

@@ -6,7 +6,7 @@ use salto_model::{Group, Plan, Problem, SPEC_VALIDATOR, SpecText, Validator};
 use salto_spec::{Part, Specs, SpecsError};
 
 use super::schema::{Settings, Texts};
-use super::{FILE, mistake};
+use super::{FILE, error_at};
 use crate::error::{Error, Result};
 use crate::package::Package;
 
@@ -74,7 +74,7 @@ fn text(package: &Package, problem: &Problem) -> Result<Option<SpecText>> {
     for (name, group) in settings.groups.iter().flatten() {
         let constraints = (group.value.as_ref()).and_then(|own| own.constraints.as_ref());
         if constraints.is_some() && !settings.has_spec() {
-            return Err(mistake(
+            return Err(error_at(
                 package,
                 group,
                 "`constraints` needs `input` or `function`",
@@ -85,7 +85,7 @@ fn text(package: &Package, problem: &Problem) -> Result<Option<SpecText>> {
                 .split('/')
                 .any(|part| part.is_empty() || salto_files::is_junk(part))
         {
-            return Err(mistake(
+            return Err(error_at(
                 package,
                 group,
                 format!("`{name}` cannot be the name of a group's folder"),
@@ -108,7 +108,7 @@ fn text(package: &Package, problem: &Problem) -> Result<Option<SpecText>> {
         None => settings.has_spec().then(|| signatures.collect()),
     };
     match (input, &settings.constraints) {
-        (None, Some(value)) => Err(mistake(
+        (None, Some(value)) => Err(error_at(
             package,
             value,
             "`constraints` needs `input` or `function`",

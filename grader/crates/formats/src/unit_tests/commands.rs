@@ -6,7 +6,10 @@ use regex::Regex;
 use salto_model::Framework;
 
 /// The arguments that choose no tests.
-const HARMLESS: &str = "-v -vv -q -x -s -b -B -i -rA -ra --verbose --quiet --info --no-daemon --batch-mode --no-header --release --offline --disable-warnings -- --nocapture --exact --scan-classpath --scan-class-path --stacktrace discover execute";
+const HARMLESS: &str = "-v -vv -q -x -s -b -B -i -rA -ra --verbose --quiet --info --no-daemon \
+     --batch-mode --no-header --release --offline --disable-warnings -- \
+     --nocapture --exact --scan-classpath --scan-class-path --stacktrace discover \
+     execute";
 
 /// The tests that one command runs.
 pub(crate) struct TestCommand {

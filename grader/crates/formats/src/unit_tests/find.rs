@@ -6,7 +6,7 @@ use globset::GlobBuilder;
 use salto_languages::{framework_of, is_framework_file, is_test_file};
 use salto_model::{Framework, Program, Source, SourceFile};
 
-use super::Found;
+use super::FoundTests;
 use crate::error::{Error, Result};
 use crate::package::Package;
 use crate::sources::{source_file, start_of};
@@ -157,7 +157,10 @@ fn model_path(package: &Package, all: &[SourceFile]) -> Option<PathBuf> {
 }
 
 /// The tests of a folder whose settings do not list them.
-pub(super) fn in_folder(package: &Package, framework: Option<Framework>) -> Result<Option<Found>> {
+pub(super) fn in_folder(
+    package: &Package,
+    framework: Option<Framework>,
+) -> Result<Option<FoundTests>> {
     if is_exercism(&package.root) {
         return exercism(package, framework);
     }
@@ -195,7 +198,7 @@ pub(super) fn around(
     package: &Package,
     mut files: Vec<SourceFile>,
     framework: Option<Framework>,
-) -> Result<Option<Found>> {
+) -> Result<Option<FoundTests>> {
     let Some(framework) =
         framework.map_or_else(|| detect(package, &files), |stated| Ok(Some(stated)))?
     else {
@@ -244,7 +247,7 @@ pub(super) fn around(
         .iter()
         .for_each(|name| package.used.add(&package.root.join(name)));
 
-    let mut found = Found::new(framework, files);
+    let mut found = FoundTests::new(framework, files);
     match model {
         _ if package.settings.reference.is_some() => {}
         Some(model) => {
@@ -279,7 +282,8 @@ fn detect(package: &Package, files: &[SourceFile]) -> Result<Option<Framework>> 
         Some(other) => Err(Error::invalid(
             &package.root,
             format!(
-                "it has tests for both {} and {}; list those of one under `unit_tests` in salto.yaml",
+                "it has tests for both {} and {}; list those of one under `unit_tests` in \
+                 salto.yaml",
                 found[0].name(),
                 other.name()
             ),
@@ -289,7 +293,7 @@ fn detect(package: &Package, files: &[SourceFile]) -> Result<Option<Framework>> 
 }
 
 /// An exercise of Exercism, whose settings name its tests, its stub and its model solution.
-fn exercism(package: &Package, framework: Option<Framework>) -> Result<Option<Found>> {
+fn exercism(package: &Package, framework: Option<Framework>) -> Result<Option<FoundTests>> {
     let config = package.yaml(&package.root.join(EXERCISM))?;
     let listed = |key| -> Result<Vec<PathBuf>> {
         let items = config
@@ -350,10 +354,10 @@ fn exercism(package: &Package, framework: Option<Framework>) -> Result<Option<Fo
             ..file
         }));
     }
-    let mut found = Found {
+    let mut found = FoundTests {
         flags,
         is_public: true,
-        ..Found::new(framework, files)
+        ..FoundTests::new(framework, files)
     };
     found.tests.starters = starters;
     found.reference =

@@ -22,7 +22,7 @@ use salto_model::{
 pub(crate) use self::find::{holds_tests, is_exercism};
 use self::names::Names;
 use crate::error::{At, Error, Result};
-use crate::groups::Entry;
+use crate::groups::ScoredCase;
 use crate::listed::keys::{UNIT_TESTS, names};
 use crate::listed::{MAX_CASES, relative_path};
 use crate::package::Package;
@@ -36,7 +36,7 @@ const COMMAND_LIMITS: (Duration, ByteSize) = (Duration::from_secs(30), ByteSize:
 const TIME_FACTOR: u32 = 4;
 
 /// A problem's unit tests, before they are cases.
-pub(crate) struct Found {
+pub(crate) struct FoundTests {
     tests: UnitTests,
     /// A model solution that lies beside them.
     reference: Option<Program>,
@@ -48,7 +48,7 @@ pub(crate) struct Found {
     keys: Option<Node>,
 }
 
-impl Found {
+impl FoundTests {
     fn new(framework: Framework, files: Vec<SourceFile>) -> Self {
         let tests = UnitTests {
             framework,
@@ -70,7 +70,7 @@ impl Found {
 }
 
 /// The tests that `salto.yaml` states.
-pub(crate) fn stated(package: &Package) -> Result<Option<Found>> {
+pub(crate) fn stated(package: &Package) -> Result<Option<FoundTests>> {
     let Some(key) = &package.settings.unit_tests else {
         return Ok(None);
     };
@@ -79,7 +79,7 @@ pub(crate) fn stated(package: &Package) -> Result<Option<Found>> {
         .get("unit_tests")
         .filter(|keys| keys.is_map());
     let keys = keys.ok_or_else(|| {
-        settings::mistake(
+        settings::error_at(
             package,
             key,
             "expected `key: value` lines under `unit_tests`, such as `files: [test_stack.py]`",
@@ -117,7 +117,7 @@ pub(crate) fn stated(package: &Package) -> Result<Option<Found>> {
             switch_on(file)?;
         }
     }
-    Ok(Some(Found {
+    Ok(Some(FoundTests {
         keys: Some(keys.clone()),
         ..found
     }))
@@ -138,24 +138,34 @@ fn switch_on(file: &mut SourceFile) -> Result<()> {
 }
 
 /// The tests in a folder that says nothing of them.
-pub(crate) fn unstated(package: &Package) -> Result<Option<Found>> {
+pub(crate) fn unstated(package: &Package) -> Result<Option<FoundTests>> {
     find::in_folder(package, None)
 }
 
 /// The same, where their framework is known.
-pub(crate) fn for_framework(package: &Package, framework: Framework) -> Result<Option<Found>> {
+pub(crate) fn for_framework(package: &Package, framework: Framework) -> Result<Option<FoundTests>> {
     find::in_folder(package, Some(framework))
 }
 
 fn framework(keys: &Node) -> Result<Option<Framework>> {
-    match (keys.get("framework"), keys.get("command"), keys.get("report")) {
+    match (
+        keys.get("framework"),
+        keys.get("command"),
+        keys.get("report"),
+    ) {
         (Some(name), None, None) => named_framework(name).map(Some),
-(None, Some(command), Some(report)) if !command.text()?.contains('\0') => {
-            Ok(Some(Framework::Command { command: command.text()?.to_owned(), report: relative_path(report, report.text()?)? }))
+        (None, Some(command), Some(report)) if !command.text()?.contains('\0') => {
+            Ok(Some(Framework::Command {
+                command: command.text()?.to_owned(),
+                report: relative_path(report, report.text()?)?,
+            }))
         }
         (None, None, None) => Ok(None),
         (Some(name), ..) => Err(name.error("give `framework`, or else `command` and `report`")),
-        _ => Err(keys.error("`command` runs the tests, and `report` names the JUnit XML or TAP file that it writes; give both")),
+        _ => Err(keys.error(
+            "`command` runs the tests, and `report` names the JUnit XML or TAP file that \
+             it writes; give both",
+        )),
     }
 }
 
@@ -187,7 +197,7 @@ fn case(name: &str, id: &str) -> Case {
     case
 }
 
-impl Found {
+impl FoundTests {
     /// As on GitHub Classroom, students have the tests and so see every failure message, and each
     /// group is a command of its own.
     pub fn run_as_on_classroom(&mut self) {
@@ -196,9 +206,9 @@ impl Found {
     }
 
     /// A case for each test that is switched on. Until they are listed, one stands in for them all.
-    pub fn entries(&self, package: &Package) -> Result<Vec<Entry>> {
+    pub fn entries(&self, package: &Package) -> Result<Vec<ScoredCase>> {
         let Some(all) = &package.options.unit_tests else {
-            return Ok(vec![Entry::ungrouped(case("unit tests", ""))]);
+            return Ok(vec![ScoredCase::ungrouped(case("unit tests", ""))]);
         };
         let names = Names::new(all, self.tests.framework.has_scoped_ids());
         self.check_switched_off(package, all, &names)?;
@@ -243,9 +253,9 @@ impl Found {
                     own == Visibility::Visible
                 });
             case.has_public_name = test.visibility != Some(Visibility::Hidden);
-            Entry {
+            ScoredCase {
                 points: points[index].or(test.weight).or(unweighted),
-                ..Entry::ungrouped(case)
+                ..ScoredCase::ungrouped(case)
             }
         };
         Ok(all
@@ -277,7 +287,8 @@ impl Found {
             return Err(Error::invalid(
                 &place,
                 format!(
-                    "{} tests are switched on, and salto takes 1 to {MAX_CASES}; `run_disabled` under `unit_tests` switches them all on",
+                    "{} tests are switched on, and salto takes 1 to {MAX_CASES}; \
+                     `run_disabled` under `unit_tests` switches them all on",
                     all.len() - off.len()
                 ),
             ));
@@ -357,10 +368,11 @@ pub(crate) fn complete(package: &Package, problem: &mut Problem) -> Result<()> {
         .and_then(|keys| keys.command.as_ref())
         .filter(|_| !has_inputs && tests.framework.language().is_some())
     {
-        return Err(settings::mistake(
+        return Err(settings::error_at(
             package,
             command,
-            "salto builds unit tests itself; to build them with a command, give `unit_tests` a `command` and a `report`",
+            "salto builds unit tests itself; to build them with a command, give \
+             `unit_tests` a `command` and a `report`",
         ));
     }
     Ok(())

@@ -274,7 +274,8 @@ pub(super) fn refuse_special_scripts(package: &Package) -> Result<()> {
             && !["", "compare", "run"].contains(&value)
         {
             let cause = format!(
-                "`{key}` names `{value}`, a script on the DOMjudge server; set `compare` or `checker` in salto.yaml"
+                "`{key}` names `{value}`, a script on the DOMjudge server; set `compare` \
+                 or `checker` in salto.yaml"
             );
             return Err(crate::Error::invalid(&path, cause));
         }

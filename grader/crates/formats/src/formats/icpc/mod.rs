@@ -20,7 +20,7 @@ use std::path::{Path, PathBuf};
 
 use super::Format;
 use crate::error::{Error, Result};
-use crate::package::{Entry, Package};
+use crate::package::{FolderEntry, Package};
 use crate::sources::has_extension;
 use crate::testlib;
 use cases::Cases;
@@ -192,7 +192,7 @@ fn statement(package: &Package, metadata: &Metadata) -> Result<Option<PathBuf>> 
 }
 
 /// Whether `entry` could be run: a folder with files, a source, a script or an executable.
-fn is_program(package: &Package, entry: &Entry) -> Result<bool> {
+fn is_program(package: &Package, entry: &FolderEntry) -> Result<bool> {
     if entry.is_dir {
         return Ok(!package.list(&entry.path)?.is_empty());
     }
@@ -268,14 +268,15 @@ fn checkers(package: &Package, metadata: &Metadata) -> Result<Vec<CheckerProgram
         return Ok(Vec::new());
     }
     // The drafts put the program's folder inside `output_validator/`.
-    let is_source = |entry: &Entry| !entry.is_dir && is_program(package, entry).unwrap_or(true);
+    let is_source =
+        |entry: &FolderEntry| !entry.is_dir && is_program(package, entry).unwrap_or(true);
     let programs = if folder.ends_with("output_validator") && entries.iter().any(is_source) {
         vec![metadata.constants.fill_program(package.tool(&folder)?)?]
     } else {
         tools(package, metadata, &folder)?
     };
     // Falling back to the default validator would change the marks.
-    let is_unknown = |entry: &&Entry| {
+    let is_unknown = |entry: &&FolderEntry| {
         !entry.is_dir && !has_extension(&entry.path, &["md", "txt"]) && entry.name != "README"
     };
     if let (Some(entry), []) = (entries.iter().find(is_unknown), &programs[..]) {

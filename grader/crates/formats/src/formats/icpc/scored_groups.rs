@@ -120,7 +120,7 @@ impl Builder<'_, '_> {
         self.fill(&mut group, folder, name, &inherited.with(own.as_ref()))?;
         // Until the plan has been written, what is stored may still be grouped in an older way.
         if is_scored && !self.cases.package.options.allow_missing_data {
-            self.share_out(&mut group, folder)?;
+            self.divide_points(&mut group, folder)?;
         }
         self.earlier.push(name.into());
         Ok(group)
@@ -173,7 +173,7 @@ impl Builder<'_, '_> {
     }
 
     /// Gives each case its part of the group's score, or checks that the groups within add up.
-    fn share_out(&mut self, group: &mut Group, folder: &Folder) -> Result<()> {
+    fn divide_points(&mut self, group: &mut Group, folder: &Folder) -> Result<()> {
         let (count, groups) = (group.members.len(), group.children().count());
         if groups == 0 {
             let score = match (&group.aggregation, group.max_score) {
@@ -192,7 +192,8 @@ impl Builder<'_, '_> {
             return Ok(());
         }
         if groups < count {
-            let cause = "holds both groups and cases outside any group; a group is a folder with a test_group.yaml";
+            let cause = "holds both groups and cases outside any group; a group is a folder with a \
+                 test_group.yaml";
             return Err(Error::invalid(&folder.path, cause));
         }
         let total: f64 = group.children().filter_map(|inner| inner.max_score).sum();

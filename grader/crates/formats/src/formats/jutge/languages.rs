@@ -6,7 +6,7 @@ use std::time::Duration;
 use salto_model::{ByteSize, Example, Expectation, Inference, Problem, Suite, TimeLimit, Wrapper};
 
 use crate::error::Result;
-use crate::package::{Entry, Package};
+use crate::package::{FolderEntry, Package};
 use crate::sources::has_extension;
 use crate::yaml::Node;
 use salto_model::Verdict::Ac;
@@ -97,7 +97,8 @@ pub(super) fn drivers(
                 "\n#undef main\n",
             ),
             "python3" => (
-                "import sys; sys.modules['submission'] = sys.modules[__name__]; __name__ = 'submission'\n",
+                "import sys; sys.modules['submission'] = sys.modules[__name__]; \
+                 __name__ = 'submission'\n",
                 "\n__name__ = '__main__'\n",
             ),
             "java" => {
@@ -165,7 +166,7 @@ pub(super) fn compilers(package: &Package, handler: &Node, suite: &mut Suite) ->
 /// Every `solution.*` is an accepted example. The golden one sets the answers and the time limit.
 pub(super) fn solutions(
     package: &Package,
-    entries: &[Entry],
+    entries: &[FolderEntry],
     handler: &Node,
     problem: &mut Problem,
 ) -> Result<()> {

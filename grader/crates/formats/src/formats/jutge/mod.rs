@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use super::Format;
 use crate::error::{Error, Result};
 use crate::load::no_answer;
-use crate::package::{Entry, Package};
+use crate::package::{FolderEntry, Package};
 use crate::sources::has_extension;
 use crate::yaml::Node;
 use languages::{compilers, drivers, solutions};
@@ -110,7 +110,7 @@ fn load(package: &Package) -> Result<Problem> {
     Ok(problem)
 }
 
-fn cases(package: &Package, tests_folder: &Path, entries: &[Entry]) -> Result<Vec<Case>> {
+fn cases(package: &Package, tests_folder: &Path, entries: &[FolderEntry]) -> Result<Vec<Case>> {
     let mut cases = Vec::new();
     for entry in entries {
         if let Some(name) = entry.name.strip_suffix(".inp") {
@@ -265,9 +265,9 @@ fn checker(package: &Package, tests_folder: &Path, handler: &Node) -> Result<Che
     }))
 }
 
-fn describe(package: &Package, entries: &[Entry], problem: &mut Problem) -> Result<()> {
+fn describe(package: &Package, entries: &[FolderEntry], problem: &mut Problem) -> Result<()> {
     let preferred = |extension: &str| {
-        let is_one = |entry: &&Entry| {
+        let is_one = |entry: &&FolderEntry| {
             entry.name.starts_with("problem.") && entry.name.matches('.').count() == 2
         };
         let found = entries

@@ -13,7 +13,7 @@ use super::{Format, icpc};
 use crate::error::{Error, Result};
 use crate::groups;
 use crate::load::no_answer;
-use crate::package::{Entry, Package};
+use crate::package::{FolderEntry, Package};
 use crate::yaml::scalars;
 use crate::{listed, settings, unit_tests};
 pub use naming::answer_path;
@@ -53,8 +53,8 @@ fn holds_check50(package: &Package) -> bool {
 #[derive(Default)]
 struct Pair {
     /// With the name that it gives the case.
-    input: Option<(String, Entry)>,
-    answers: Vec<(Role, Entry)>,
+    input: Option<(String, FolderEntry)>,
+    answers: Vec<(Role, FolderEntry)>,
 }
 
 type Pairs = BTreeMap<(String, Naming), Pair>;
@@ -96,7 +96,8 @@ fn load(package: &Package) -> Result<Problem> {
             false if holds_check50(package) => CHECK50_ADVICE,
             false => {
                 "no tests here: expected pairs such as 1.in with 1.out or 1.ans, \
-                      `cases` in salto.yaml, files of unit tests, or a package's problem.yaml, problem.xml or handler.yml"
+                      `cases` in salto.yaml, files of unit tests, or a package's \
+                      problem.yaml, problem.xml or handler.yml"
             }
         };
         return Err(Error::invalid(&package.root, cause));
@@ -104,7 +105,7 @@ fn load(package: &Package) -> Result<Problem> {
     cases.sort_by_cached_key(|case| salto_model::natural_key(&case.name));
     refuse_equal_names(package, &cases, &listed.entries)?;
     let mut entries = listed.entries;
-    entries.extend(cases.into_iter().map(groups::Entry::in_folder));
+    entries.extend(cases.into_iter().map(groups::ScoredCase::in_folder));
     if let Some(found) = &found {
         entries.extend(found.entries(package)?);
     }
@@ -133,14 +134,21 @@ fn load(package: &Package) -> Result<Problem> {
     let has_reference = package.settings.reference.is_some()
         || problem.examples.iter().any(|example| example.accepted);
     if let Some(node) = listed.needs_reference.filter(|_| !has_reference) {
-        return Err(node.error("this case checks nothing; state what it expects, or name a `reference` whose output it takes"));
+        return Err(node.error(
+            "this case checks nothing; state what it expects, or name a `reference` \
+             whose output it takes",
+        ));
     }
-    crate::testlib::adopt_dropped_tools(package, &mut problem)?;
+    crate::testlib::use_tools_in_folder(package, &mut problem)?;
     Ok(problem)
 }
 
 /// `cases` are sorted by name.
-fn refuse_equal_names(package: &Package, cases: &[Case], listed: &[groups::Entry]) -> Result<()> {
+fn refuse_equal_names(
+    package: &Package,
+    cases: &[Case],
+    listed: &[groups::ScoredCase],
+) -> Result<()> {
     if let Some([a, b]) = cases.array_windows().find(|[a, b]| a.name == b.name) {
         let [a, b] = [a, b].map(|case| case.input.path().unwrap_or(&package.root));
         return Err(same_case(a, b));
@@ -157,10 +165,10 @@ fn refuse_equal_names(package: &Package, cases: &[Case], listed: &[groups::Entry
 }
 
 /// Warns of each input that, with its answer, is among `starter` or `files`, and so is no test.
-fn warn_of_pairs_given_away(package: &Package, pairs: &Pairs, listed: &[groups::Entry]) {
+fn warn_of_pairs_given_away(package: &Package, pairs: &Pairs, listed: &[groups::ScoredCase]) {
     let expected = listed::expected_files(listed.iter().map(|entry| &entry.case));
     let is_given =
-        |file: &Entry| package.used.contains(&file.path) && !expected.contains(&file.path);
+        |file: &FolderEntry| package.used.contains(&file.path) && !expected.contains(&file.path);
     for pair in pairs.values() {
         if let Some((_, input)) = &pair.input
             && is_given(input)
@@ -230,7 +238,11 @@ fn add_companions(package: &Package, stem: &Path, case: &mut Case) -> Result<()>
         ));
     }
     if beside("run").is_file() {
-        package.skip(beside("run"), "commands are run only where every test has one; list this case in salto.yaml, with `run`");
+        package.skip(
+            beside("run"),
+            "commands are run only where every test has one; list this case in \
+             salto.yaml, with `run`",
+        );
     }
     Ok(())
 }

@@ -18,7 +18,7 @@ use salto_model::{
 
 use super::{Format, Kind, course_problem};
 use crate::error::{Error, Result};
-use crate::groups::Entry;
+use crate::groups::ScoredCase;
 use crate::package::Package;
 use crate::settings;
 use crate::yaml::{Node, scalars};
@@ -119,7 +119,7 @@ struct Loader<'a> {
     /// The language that the statements are taken to be in.
     language: &'a str,
     workdir: Vec<SourceFile>,
-    entries: Vec<Entry>,
+    entries: Vec<ScoredCase>,
     calls: Vec<PlainCall>,
 }
 
@@ -150,7 +150,7 @@ fn load(package: &Package) -> Result<Problem> {
     {
         loader.add_tab(tab, &channels.within(tab))?;
     }
-    let functions = loader.settle_functions(&path)?;
+    let functions = loader.find_signatures(&path)?;
     let only_language =
         (functions.is_empty() && !loader.calls.is_empty()).then_some(loader.language);
     let mut problem = course_problem(package, &FORMAT, loader.entries)?;
@@ -167,7 +167,11 @@ fn load(package: &Package) -> Result<Problem> {
         None => {}
     }
     if only_language.is_some() && language.is_none() {
-        package.irregular(&path, "only Python is accepted, since these statements are more than separate calls on literals of fixed types");
+        package.irregular(
+            &path,
+            "only Python is accepted, since these statements are more than separate \
+             calls on literals of fixed types",
+        );
     }
     Ok(problem)
 }
@@ -205,9 +209,9 @@ impl Loader<'_> {
                 };
                 case.name = format!("{group} {}", self.entries.len() - first + 1);
                 case.sample = tab.flag_of("hidden")? != Some(true);
-                self.entries.push(Entry {
+                self.entries.push(ScoredCase {
                     group: group.clone(),
-                    ..Entry::ungrouped(case)
+                    ..ScoredCase::ungrouped(case)
                 });
                 if self.entries.len() > crate::listed::MAX_CASES {
                     return Err(
@@ -361,7 +365,7 @@ impl Loader<'_> {
 
     /// The signatures that `salto.yaml` states or the calls imply, which open the suite to every
     /// language that has a driver.
-    fn settle_functions(&mut self, path: &Path) -> Result<Vec<Signature>> {
+    fn find_signatures(&mut self, path: &Path) -> Result<Vec<Signature>> {
         let stated = settings::function::signatures(self.package)?;
         if stated.is_empty() {
             let calls: Vec<_> = self

@@ -15,7 +15,7 @@ use salto_model::{
 
 use super::{Format, Kind, course_problem};
 use crate::error::{Error, Result};
-use crate::groups::{Entry, USUAL_MAXIMUM};
+use crate::groups::{ScoredCase, USUAL_MAXIMUM};
 use crate::package::Package;
 use crate::settings;
 use crate::settings::schema::{VplEvaluator, VplSettings};
@@ -54,9 +54,9 @@ fn load(package: &Package) -> Result<Problem> {
     let mut entries = Vec::new();
     for (number, case) in (1..).zip(&written) {
         let reduction = |maximum| activity.reduction(case, maximum, written.len());
-        entries.push(Entry {
+        entries.push(ScoredCase {
             points: maximum.map(reduction).transpose()?,
-            ..Entry::ungrouped(activity.case(number, case, &data)?)
+            ..ScoredCase::ungrouped(activity.case(number, case, &data)?)
         });
     }
     let reductions: f64 = entries.iter().filter_map(|entry| entry.points).sum();
@@ -77,7 +77,7 @@ impl Activity<'_> {
         self.package.settings.vpl.as_ref()
     }
 
-    fn mistake(&self, line: usize, cause: impl Display) -> Error {
+    fn error_at(&self, line: usize, cause: impl Display) -> Error {
         Error::at_line(&self.path, line.max(1), cause)
     }
 
@@ -86,7 +86,8 @@ impl Activity<'_> {
     fn parse(&self, text: &str) -> Result<Vec<WrittenCase>> {
         let stated = self.settings().and_then(|vpl| vpl.evaluator);
         let advise = |remark: String| {
-            let advice = "state the activity's evaluator in salto.yaml, with `vpl: {evaluator: giotes}` or `default`";
+            let advice = "state the activity's evaluator in salto.yaml, with `vpl: {evaluator: \
+                 giotes}` or `default`";
             self.package
                 .irregular(&self.path, format!("{remark}; {advice}"));
         };
@@ -107,7 +108,8 @@ impl Activity<'_> {
                 });
                 if let Some(line) = swallowed {
                     advise(format!(
-                        "`{line:.60}` is read as part of the value above it, as VPL's default evaluator does"
+                        "`{line:.60}` is read as part of the value above it, as VPL's \
+                         default evaluator does"
                     ));
                 }
                 Ok(cases)
@@ -135,7 +137,11 @@ impl Activity<'_> {
             });
         }
         if is_custom(&run)? && self.package.settings.build.is_none() {
-            self.package.unsupported(run, "this script is not run; if it builds in a special way, say that with `build` in salto.yaml");
+            self.package.unsupported(
+                run,
+                "this script is not run; if it builds in a special way, say that with \
+                 `build` in salto.yaml",
+            );
         }
         Ok(())
     }
@@ -155,7 +161,7 @@ impl Activity<'_> {
         );
         match stated {
             Some(name) if !known.is_empty() && !known.contains(&chosen.as_str()) => {
-                return Err(settings::mistake(
+                return Err(settings::error_at(
                     self.package,
                     name,
                     format!(
@@ -211,7 +217,7 @@ impl Activity<'_> {
         case.args.clone_from(&written.arguments);
         let seconds = |Field { text, line }: &Field| {
             salto_model::parse_seconds(text)
-                .map_err(|cause| self.mistake(*line, scalars::refusal(text, cause)))
+                .map_err(|cause| self.error_at(*line, scalars::refusal(text, cause)))
         };
         case.time_limit = written.time_limit.as_ref().map(seconds).transpose()?;
         case.files = data.to_vec();
@@ -219,7 +225,7 @@ impl Activity<'_> {
             self.run_teachers_program(program, &mut case)?;
         }
         let matcher = |output: &Field| {
-            output::matcher(&output.text).map_err(|cause| self.mistake(output.line, cause))
+            output::matcher(&output.text).map_err(|cause| self.error_at(output.line, cause))
         };
         let alternatives: Vec<_> = written.outputs.iter().map(matcher).collect::<Result<_>>()?;
         if alternatives
@@ -235,7 +241,7 @@ impl Activity<'_> {
             );
         }
         let status = |code: &Field| {
-            scalars::exit_status(&code.text).map_err(|cause| self.mistake(code.line, cause))
+            scalars::exit_status(&code.text).map_err(|cause| self.error_at(code.line, cause))
         };
         case.expected.checks_answer = false;
         case.expected.exit_status = match (
@@ -243,7 +249,7 @@ impl Activity<'_> {
             alternatives.is_empty(),
         ) {
             (None, true) => {
-                return Err(self.mistake(
+                return Err(self.error_at(
                     written.line,
                     "this case has no `output`, so nothing could pass it",
                 ));
@@ -279,7 +285,7 @@ impl Activity<'_> {
             let cause = format!(
                 "salto can run only a script that lies beside this file, and `{name}` does not"
             );
-            return Err(self.mistake(program.line, cause));
+            return Err(self.error_at(program.line, cause));
         }
         case.files.retain(|file| file.path != Path::new(name));
         let files = self.package.files_at(name.as_ref())?.into_iter();
@@ -289,7 +295,7 @@ impl Activity<'_> {
         }));
         let words = [vec![format!("./{name}")], std::mem::take(&mut case.args)].concat();
         let command = shlex::try_join(words.iter().map(String::as_str))
-            .map_err(|cause| self.mistake(program.line, cause))?;
+            .map_err(|cause| self.error_at(program.line, cause))?;
         let launcher =
             "cat >vpl_test <<'END'\n#!/bin/bash\nexec {program} \"$@\"\nEND\nchmod +x vpl_test";
         case.invocation = Invocation::Shell(format!("{launcher}\n{command}"));
@@ -327,6 +333,6 @@ impl Activity<'_> {
             None => (text.as_str(), 1.0),
         };
         let points = scalars::points(number);
-        Ok(unit * points.map_err(|cause| self.mistake(*line, scalars::refusal(text, cause)))?)
+        Ok(unit * points.map_err(|cause| self.error_at(*line, scalars::refusal(text, cause)))?)
     }
 }
