@@ -199,3 +199,12 @@ pub(crate) fn judging_programs(suite: &Suite) -> impl Iterator<Item = &CheckerPr
     };
     suite.interactor.iter().chain(checkers)
 }
+
+/// Whether `a` and `b` hold the same bytes.
+pub(crate) fn are_equal(a: &Content, b: &Content) -> bool {
+    a == b
+        || a.size() == b.size()
+            && a.read()
+                .ok()
+                .is_some_and(|bytes| b.read().ok() == Some(bytes))
+}

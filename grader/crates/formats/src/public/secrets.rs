@@ -8,7 +8,7 @@ use salto_model::{Case, Content, Invocation, Problem, Program, SourceFile, Suite
 
 use crate::error::Result;
 use crate::package::Package;
-use crate::sources::judging_programs;
+use crate::sources::{are_equal, judging_programs};
 use crate::unit_tests::holds_tests;
 use crate::yaml::{Node, Value};
 
@@ -315,12 +315,4 @@ fn words_of(case: &Case) -> String {
         case.args.join(" "),
         String::from_utf8_lossy(&input)
     )
-}
-
-fn are_equal(a: &Content, b: &Content) -> bool {
-    a == b
-        || a.size() == b.size()
-            && a.read()
-                .ok()
-                .is_some_and(|bytes| b.read().ok() == Some(bytes))
 }

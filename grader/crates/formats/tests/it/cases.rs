@@ -224,6 +224,10 @@ fn an_empty_list_of_languages_is_refused() {
 fn a_test_that_is_given_to_students_is_not_dropped_in_silence() {
     let with_pair = |yaml| listing(yaml).with("1.in", "1\n").with("1.out", "1\n");
     with_pair("starter: [1.in, 1.out]\ncases: [{stdout: a}]").warns(&["1.in", "not a test"]);
+    let copies = with_pair("starter: given")
+        .with("given/1.in", "1\n")
+        .with("given/1.out", "1\n");
+    assert_eq!(copies.load().warnings, []);
     let listed = with_pair("cases: [{stdin: {file: 1.in}, stdout: {file: 1.out}}]");
     assert_eq!(listed.load().warnings, []);
 }

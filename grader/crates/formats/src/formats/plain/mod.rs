@@ -14,6 +14,7 @@ use crate::error::{Error, Result};
 use crate::groups;
 use crate::load::no_answer;
 use crate::package::{FolderEntry, Package};
+use crate::sources::are_equal;
 use crate::yaml::scalars;
 use crate::{listed, settings, unit_tests};
 pub use naming::answer_path;
@@ -169,10 +170,21 @@ fn warn_of_pairs_given_away(package: &Package, pairs: &Pairs, listed: &[groups::
     let expected = listed::expected_files(listed.iter().map(|entry| &entry.case));
     let is_given =
         |file: &FolderEntry| package.used.contains(&file.path) && !expected.contains(&file.path);
+    let inputs = || {
+        pairs
+            .values()
+            .filter_map(|pair| Some(&pair.input.as_ref()?.1))
+    };
+    let content = |file: &FolderEntry| Content::File(file.path.clone());
+    let is_copy_of_a_test = |file: &FolderEntry| {
+        let mut tests = inputs().filter(|test| !package.used.contains(&test.path));
+        tests.any(|test| are_equal(&content(test), &content(file)))
+    };
     for pair in pairs.values() {
         if let Some((_, input)) = &pair.input
             && is_given(input)
             && pair.answers.iter().any(|(_, answer)| is_given(answer))
+            && !is_copy_of_a_test(input)
         {
             let remark = "not a test, since `starter` or `files` names it and its answer; \
                 to keep the test, name copies of them";
