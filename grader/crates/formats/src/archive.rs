@@ -31,6 +31,8 @@ pub(crate) fn unpack(path: &Path, store: &Path) -> Result<(PathBuf, String)> {
         return Err(not_a_problem(path, "not a regular file"));
     }
     let mut hasher = blake3::Hasher::new();
+    // A copy that an earlier salto unpacked without some of these must not be used.
+    hasher.update(HIDDEN_SETTINGS.join("/").as_bytes());
     hasher.update_reader(File::open(path).at(path)?).at(path)?;
     let folder = store.join(&hasher.finalize().to_hex()[..32]);
     if !is_intact(&folder) {
@@ -54,7 +56,10 @@ pub(crate) fn unpack(path: &Path, store: &Path) -> Result<(PathBuf, String)> {
     loop {
         let mut entries = fs::read_dir(&root).map_err(Error::Store)?.flatten();
         match (entries.next(), entries.next()) {
-            (Some(only), None) if only.file_type().is_ok_and(|kind| kind.is_dir()) => {
+            (Some(only), None)
+                if only.file_type().is_ok_and(|kind| kind.is_dir())
+                    && !is_junk(&only.file_name().to_string_lossy()) =>
+            {
                 (root, name) = (only.path(), only.file_name());
             }
             _ => return Ok((root, name.to_string_lossy().into_owned())),

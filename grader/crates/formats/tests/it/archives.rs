@@ -99,10 +99,8 @@ fn an_archive_past_the_limits_or_broken_is_refused() {
 #[test]
 fn settings_in_a_hidden_folder_are_unpacked() {
     let tests = r#"{"tests": [{"name": "a", "run": "./a", "output": "1"}]}"#;
-    let archive = zip(&[
-        ("task/.github/classroom/autograding.json", tests),
-        ("task/a.c", ""),
-    ]);
+    let archive = zip(&[("task/.github/classroom/autograding.json", tests)]);
     let problem = open(&Fixture::new(&[]).with("task.zip", archive)).unwrap();
     assert_eq!(problem.format, "GitHub Classroom");
+    assert_eq!(problem.suite.name, "task");
 }
