@@ -1,4 +1,4 @@
-//! Function-style submissions, under the drivers of the robot package.
+//! Function-style submissions, under the drivers of the robot package and under salto's own.
 
 use serde_json::Value;
 
@@ -177,5 +177,39 @@ fn a_rust_function_may_open_with_a_doc_comment() {
             "a.rs",
             "//! Mine.\nfn solution(board: Vec<Vec<i32>>) -> i32 { board.len() as i32 + 1 }",
         );
+    }
+}
+
+const MEDIAN: &str = "function: 'median(values: list[int]) -> float'\n";
+
+#[test]
+fn an_error_before_the_call_is_named_as_such_with_the_students_own_file_name() {
+    if have("python3") {
+        let workspace = Workspace::sharing_builds();
+        let cases = "cases: [{call: 'median([1])', raises: Exception, sample: true}]\n";
+        let source = "def median(values: List[int]):\n    return 1\nresult = median([2])\n";
+        workspace
+            .write("p/salto.yaml", format!("{MEDIAN}{cases}"))
+            .write("mine.py", source)
+            .salto(&["judge", "p", "mine.py"])
+            .says("`median([1])` was never called")
+            .says("raised NameError (name 'List' is not defined)")
+            .says("File \"mine.py\", line 1")
+            .never_says("/builds/");
+    }
+}
+
+#[test]
+fn a_reference_that_fails_before_the_call_gives_no_answer() {
+    if have("python3") {
+        let workspace = Workspace::sharing_builds();
+        let cases = "reference: model.py\ncases: [{call: 'median([1])'}]\n";
+        workspace
+            .write("p/salto.yaml", format!("{MEDIAN}{cases}"))
+            .write("p/model.py", "median = undefined\n")
+            .write("mine.py", "def median(values):\n    return 1\n")
+            .salto(&["judge", "p", "mine.py"])
+            .says("raised NameError (name 'undefined' is not defined) before the call")
+            .never_says("wrong answer");
     }
 }

@@ -16,7 +16,9 @@ pub(crate) const PROCESSES: u32 = 128;
 /// The most that a generator, the reference or a checker may print or write.
 const TOOL_OUTPUT: ByteSize = ByteSize::mib(1024);
 /// How much is kept of standard error and of a checker's message.
-const KEPT: u64 = 1000;
+const KEPT: usize = 1000;
+/// How much of it is read, since it shrinks when the store's paths are taken out.
+const READ: u64 = 8000;
 
 /// The most characters of a call or a value that a message quotes.
 const QUOTED: usize = 200;
@@ -152,27 +154,41 @@ pub fn collected(outcome: &Outcome, path: impl AsRef<Path>) -> Option<&Blob> {
         .map(|file| &file.content)
 }
 
-fn kept(blob: &Blob, offset: u64) -> String {
+/// `text` with each path into a stored build cut down to the path within the program, so that a
+/// stack trace names a file as its author does.
+pub(crate) fn without_store_paths(text: &str) -> String {
+    if !text.contains("/builds/") {
+        return text.to_owned();
+    }
+    regex!(r#"(?:file://)?(?:/[^/\n"'():]*[^/\s"'():])*/builds/[0-9a-f]{64}/files/"#)
+        .replace_all(text, "")
+        .into_owned()
+}
+
+fn message_at(blob: &Blob, offset: u64) -> String {
     let mut bytes = Vec::new();
     // A message that cannot be read changes no verdict.
-    let _ = blob.reader_at(offset).take(KEPT).read_to_end(&mut bytes);
-    lossless(&bytes).trim_end().to_owned()
+    let _ = blob.reader_at(offset).take(READ).read_to_end(&mut bytes);
+    without_store_paths(&lossless(&bytes))
 }
 
 /// The start of a message.
 pub fn head(blob: &Blob) -> String {
-    kept(blob, 0) + if blob.len() > KEPT { "…" } else { "" }
+    let text = message_at(blob, 0);
+    let kept = &text[..text.floor_char_boundary(KEPT)];
+    kept.trim_end().to_owned() + if kept.len() < text.len() { "…" } else { "" }
 }
 
 /// The end of a message.
 pub fn tail(blob: &Blob) -> String {
-    match blob.len().saturating_sub(KEPT) {
-        0 => kept(blob, 0),
-        offset => format!("…{}", kept(blob, offset)),
+    let text = message_at(blob, blob.len().saturating_sub(READ));
+    match text.ceil_char_boundary(text.len().saturating_sub(KEPT)) {
+        0 => text.trim_end().to_owned(),
+        start => format!("…{}", text[start..].trim_end()),
     }
 }
 
-/// How a tool's run ended, to follow the tool's name, with the end of what it message.
+/// How a tool's run ended, in words that follow the tool's name, and the end of its standard error.
 pub fn describe_failure(outcome: &Outcome) -> String {
     let what = match outcome.exceeded {
         Some(Limit::Cpu | Limit::Wall) => {

@@ -104,6 +104,8 @@ pub enum CallEnd {
     Returned(String),
     /// With this exception.
     Raised(String),
+    /// It was never made, because the code before it raised this exception.
+    NotCalled(String),
 }
 
 impl Unmet {
@@ -130,6 +132,10 @@ impl Unmet {
                 actual: Some(CallEnd::Raised(_)),
                 ..
             } => "the function raised an unexpected exception",
+            Self::Call {
+                actual: Some(CallEnd::NotCalled(_)),
+                ..
+            } => "an exception was raised before the function could be called",
             Self::Call { actual: None, .. } => "the program exited before the function returned",
         }
     }
@@ -161,6 +167,10 @@ impl fmt::Display for Unmet {
                 match actual {
                     Some(CallEnd::Returned(value)) => write!(f, "`{call}` returned {value}")?,
                     Some(CallEnd::Raised(exception)) => write!(f, "`{call}` raised {exception}")?,
+                    Some(CallEnd::NotCalled(exception)) => {
+                        let why = "the code that runs before it raised";
+                        return write!(f, "`{call}` was never called: {why} {exception}");
+                    }
                     None => write!(f, "the program exited before `{call}` returned")?,
                 }
                 match expected {
@@ -168,7 +178,7 @@ impl fmt::Display for Unmet {
                     Some(CallEnd::Raised(exception)) => {
                         write!(f, ", expected it to raise {exception}")
                     }
-                    None => Ok(()),
+                    Some(CallEnd::NotCalled(_)) | None => Ok(()),
                 }
             }
         }

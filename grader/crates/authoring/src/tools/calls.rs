@@ -38,6 +38,9 @@ pub(super) fn failure(suite: &Suite, case: &Case, report: &Blob) -> io::Result<O
     let is_teachers = suite.cases.iter().any(|own| own.name == case.name);
     Ok(match CallResult::parse(&start_of(report.reader_at(0))?) {
         CallResult::NoSuchFunction => Some("has no function that fits the signature".into()),
+        CallResult::NotCalled { class, message } => {
+            Some(format!("raised {class} ({message}) before the call"))
+        }
         CallResult::Raises { names, message } if !is_teachers => {
             let is_expected = suite
                 .cases

@@ -248,7 +248,7 @@ fn call(case: &Case) -> Result<Vec<String>> {
                 .split(' ')
                 .next()
                 .map(|class| format!("raises: {}", scalar(class, false))),
-            CallResult::NoSuchFunction => None,
+            CallResult::NotCalled { .. } | CallResult::NoSuchFunction => None,
         });
     }
     Ok(keys)

@@ -1,6 +1,6 @@
 //! Checks how a function call ended.
 
-use salto_model::{CallEnd, CallResult, Unmet, Verdict};
+use salto_model::{CallEnd, CallResult, Comparison, Unmet, Verdict};
 use salto_sandbox::{Blob, Outcome};
 
 use super::conventions::CheckerResult;
@@ -17,82 +17,74 @@ impl CaseRun<'_> {
         checker_input: &CheckerInput,
         outcome: &Outcome,
     ) -> Result<CheckerResult, Error> {
-        let text = |blob: &Blob| {
-            blob.to_vec()
-                .map(|bytes| String::from_utf8_lossy(&bytes).into_owned())
-        };
         let report = launch::result_of(self.case, outcome);
-        let actual = report.map(text).transpose()?;
+        let actual = report.map(text_of).transpose()?;
         let actual = actual.as_deref().map(CallResult::parse);
-        if actual == Some(CallResult::NoSuchFunction) {
-            let call = text(checker_input.input)?;
-            let name = call.split('(').next().unwrap_or_default().trim();
-            let signature = self
-                .suite
-                .functions
-                .iter()
-                .find(|function| function.name == name);
-            let unmet =
-                Unmet::NoSuchFunction(signature.map(ToString::to_string).unwrap_or_default());
-            return Ok(CheckerResult::unmet(Verdict::Rte, unmet));
-        }
-        let has_answer = self.case.expected.checks_answer;
-        let answer = has_answer
-            .then(|| launch::text_blob(self.suite, &self.case.answer))
+        let answer = (self.case.expected.checks_answer)
+            .then(|| text_of(&launch::text_blob(self.suite, &self.case.answer)?))
             .transpose()?;
-        let answer = answer.as_ref().map(text).transpose()?;
         let expected = answer.as_deref().map(CallResult::parse);
 
         let returned = matches!(actual, Some(CallResult::Returns(_)));
-        let is_right = match (
-            expected.zip(actual),
-            self.suite.comparison(self.case),
-            report,
-        ) {
-            (None, ..) => returned,
-            (Some(_), None, Some(report)) if returned => {
+        let comparison = self.suite.comparison(self.case);
+        let is_right = match expected.zip(actual).zip(report) {
+            None => returned,
+            Some((_, report)) if returned && comparison.is_none() => {
                 return self.checkers.check(permit, checker_input, report);
             }
-            (Some((expected, actual)), comparison, _) => {
-                let rules = comparison
-                    .map(|comparison| comparison.rules())
-                    .unwrap_or_default();
+            Some(((expected, actual), _)) => {
+                let rules = comparison.map(Comparison::rules).unwrap_or_default();
                 compare::is_same_result(&rules, expected, actual)
             }
         };
         if is_right {
             return Ok(CheckerResult::new(Verdict::Ac));
         }
-        let has_crashed = matches!(actual, Some(CallResult::Raises { .. }))
-            && !matches!(expected, Some(CallResult::Raises { .. }));
+
         // Statements that set the call up come on the lines before it.
-        let call = text(checker_input.input)?;
-        let unmet = Unmet::Call {
-            call: launch::shortened(call.trim().lines().last().unwrap_or_default()),
-            actual: actual.and_then(in_short),
-            expected: expected.and_then(in_short),
+        let input = text_of(checker_input.input)?;
+        let call = input.trim().lines().last().unwrap_or_default();
+        let verdict = match (actual, expected) {
+            (Some(CallResult::NoSuchFunction), _) => return Ok(self.missing_function(&input)),
+            (Some(CallResult::Raises { .. }), Some(CallResult::Raises { .. })) => Verdict::Wa,
+            (Some(CallResult::Raises { .. } | CallResult::NotCalled { .. }), _) => Verdict::Rte,
+            (Some(CallResult::Returns(_)) | None, _) => Verdict::Wa,
         };
-        Ok(CheckerResult::unmet(
-            if has_crashed {
-                Verdict::Rte
-            } else {
-                Verdict::Wa
-            },
-            unmet,
-        ))
+        let unmet = Unmet::Call {
+            call: launch::shortened(call),
+            actual: actual.and_then(summary),
+            expected: expected.and_then(summary),
+        };
+        Ok(CheckerResult::unmet(verdict, unmet))
+    }
+
+    fn missing_function(&self, call: &str) -> CheckerResult {
+        let name = call.split('(').next().unwrap_or_default().trim();
+        let signature = self.suite.functions.iter().find(|own| own.name == name);
+        let signature = signature.map(ToString::to_string).unwrap_or_default();
+        CheckerResult::unmet(Verdict::Rte, Unmet::NoSuchFunction(signature))
     }
 }
 
-fn in_short(result: CallResult) -> Option<CallEnd> {
+fn text_of(blob: &Blob) -> Result<String, Error> {
+    Ok(String::from_utf8_lossy(&blob.to_vec()?).into_owned())
+}
+
+fn summary(result: CallResult) -> Option<CallEnd> {
+    let exception = |class: &str, message: &str| match message {
+        "" => launch::shortened(class),
+        _ => launch::shortened(&format!(
+            "{class} ({})",
+            launch::without_store_paths(message)
+        )),
+    };
     Some(match result {
         CallResult::NoSuchFunction => return None,
         CallResult::Returns(value) => CallEnd::Returned(launch::shortened(value)),
-        CallResult::Raises { names, message } => {
-            let class = names.split(' ').next().unwrap_or_default();
-            CallEnd::Raised(launch::shortened(&match message {
-                "" => class.to_owned(),
-                _ => format!("{class} ({message})"),
-            }))
-        }
+        CallResult::NotCalled { class, message } => CallEnd::NotCalled(exception(class, message)),
+        CallResult::Raises { names, message } => CallEnd::Raised(exception(
+            names.split(' ').next().unwrap_or_default(),
+            message,
+        )),
     })
 }

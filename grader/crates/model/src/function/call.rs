@@ -106,6 +106,13 @@ pub enum CallResult<'a> {
         /// Its message, which is never compared.
         message: &'a str,
     },
+    /// `before the call raises CLASS…: MESSAGE`: loading the submission, or setting the call up, failed.
+    NotCalled {
+        /// The exception's class.
+        class: &'a str,
+        /// Its message.
+        message: &'a str,
+    },
     /// The submission lacks the function, or its types do not fit.
     NoSuchFunction,
 }
@@ -117,13 +124,16 @@ impl<'a> CallResult<'a> {
         if text == "no such function" {
             return Self::NoSuchFunction;
         }
-        let Some(exception) = text.strip_prefix("raises ") else {
+        let early = text.strip_prefix("before the call raises ");
+        let Some(exception) = early.or(text.strip_prefix("raises ")) else {
             return Self::Returns(text);
         };
         let (names, message) = exception.split_once(": ").unwrap_or((exception, ""));
-        Self::Raises {
-            names: names.trim_end_matches(':'),
-            message,
+        let names = names.trim_end_matches(':');
+        if early.is_some() {
+            let class = names.split(' ').next().unwrap_or_default();
+            return Self::NotCalled { class, message };
         }
+        Self::Raises { names, message }
     }
 }

@@ -130,7 +130,7 @@ async function makeCall() {
   try {
     submission = await load(path.join(build, file));
   } catch (error) {
-    return describe(error).replace(/^raises (\w+)[^:]*/, "raises $1-before-the-call");
+    return `before the call ${describe(error)}`;
   }
   try {
     if (!name) {

@@ -119,7 +119,7 @@ def statements_to_run(path: str, tested: set[str]) -> list[CodeType]:
     return [code for statement, code, names in compiled if is_wanted(statement, names)]
 
 
-def load(path: str, tested: set[str], errors: list[BaseException]) -> dict[str, Any]:
+def load(path: str, tested: set[str], errors: list[tuple[CodeType, BaseException]]) -> dict[str, Any]:
     """Runs the file with no input and no output. A statement that fails does not stop the rest."""
     module = type(sys)(os.path.splitext(os.path.basename(path))[0])
     module.__file__ = sys.argv[0] = path
@@ -132,7 +132,7 @@ def load(path: str, tested: set[str], errors: list[BaseException]) -> dict[str, 
         try:
             exec(code, vars(module))
         except BaseException as error:
-            errors.append(error)
+            errors.append((code, error))
     sys.stdout.flush()
     for number, stream in enumerate(streams):
         os.dup2(stream, number)
@@ -166,14 +166,18 @@ def make_call(call: bytes) -> str:
     if name.decode() not in places:
         return NO_SUCH_FUNCTION
     spelling, path = places[name.decode()]
-    load_errors: list[BaseException] = []
+    load_errors: list[tuple[CodeType, BaseException]] = []
     is_set_up = False
     try:
         if name:
             scope = load(path, {spelling for spelling, _ in places.values()}, load_errors)
             function = find_function(scope, spelling)
             if function is None and load_errors:
-                raise load_errors.pop()  # Its definition may be what failed.
+                # The likeliest cause is the first failed statement that names the function: its definition.
+                index = next((index for index, (code, _) in enumerate(load_errors) if spelling in names_in(code)), 0)
+                cause = load_errors[index][1]
+                del load_errors[index:]
+                raise cause
             if not callable(function):
                 return NO_SUCH_FUNCTION
             arguments = [read() for read in Arguments(data).readers(iter(parameters.decode()[1:]))]
@@ -195,10 +199,12 @@ def make_call(call: bytes) -> str:
         raise
     except BaseException as error:
         # A failed import is the likely cause of an unknown name.
-        for shown in [*(load_errors if isinstance(error, NameError) else []), error]:
-            print_trace(shown)
-        names = [kind.__name__ for kind in type(error).__mro__[:-1]]
-        return f"raises {' '.join(names) if is_set_up else names[0] + '-before-the-call'}: {error}"
+        for _, earlier in load_errors if isinstance(error, NameError) else []:
+            print_trace(earlier)
+            print("\nThat happened while the file was loaded, and may be the cause of this:\n", file=sys.stderr)
+        print_trace(error)
+        names = " ".join(kind.__name__ for kind in type(error).__mro__[:-1])
+        return f"{'' if is_set_up else 'before the call '}raises {names}: {error}"
 
 
 def main() -> None:
