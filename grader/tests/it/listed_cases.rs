@@ -193,3 +193,25 @@ fn export_names_what_an_icpc_package_cannot_say() {
         .says("exit");
     assert!(!workspace.path("task.zip").exists());
 }
+
+#[test]
+fn an_output_file_that_was_handed_in_does_not_count_as_written() {
+    let workspace = assignment("- {output_files: {out.txt: hello}}", "true");
+    workspace
+        .write("mine/main.sh", "true\n")
+        .write("mine/out.txt", "hello\n");
+    assert_eq!(workspace.judge(&["task", "mine"])["verdict"], "WA");
+}
+
+#[test]
+fn a_repair_leaves_an_expected_output_file_a_file() {
+    if have("python3") {
+        let workspace = assignment("- {output_files: {out.txt: hello}}", "true");
+        // The closing `input()` needs a repair, so the program as it was handed in cannot pass.
+        workspace.write(
+            "a.py",
+            "with open('out.txt', 'w') as f:\n    f.write('hello')\ninput()\n",
+        );
+        assert_eq!(workspace.judge(&["task", "a.py"])["verdict"], "AC");
+    }
+}

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use salto_model::{BuildNote, ByteSize, Suite};
+use salto_model::{BuildNote, ByteSize, Case, Invocation, Output, Suite};
 use serde::Serialize;
 
 use crate::file::{File, Origin};
@@ -14,10 +14,13 @@ use crate::{Syntax, repair};
 const MOST_FILES: usize = 32;
 const MOST_SIZE: ByteSize = ByteSize::mib(16);
 
-/// What a problem's cases give a run beside its standard input.
+/// What a problem's cases use beside the standard streams.
 #[derive(Debug, Default, Serialize)]
 pub(crate) struct CaseExtras {
     pub files: BTreeSet<String>,
+    /// The files that a run is expected to write.
+    pub output_files: BTreeSet<String>,
+    /// Whether a case has arguments, or a shell command that may pass some.
     pub has_arguments: bool,
     pub calls: Option<Calls>,
 }
@@ -25,14 +28,27 @@ pub(crate) struct CaseExtras {
 impl CaseExtras {
     pub fn of(suite: &Suite) -> Self {
         let files = suite.cases.iter().flat_map(|case| &case.files);
+        let may_have_arguments =
+            |case: &Case| !case.args.is_empty() || matches!(case.invocation, Invocation::Shell(_));
         Self {
+            output_files: expected_outputs(suite),
             files: files
                 .map(|file| file.path.to_string_lossy().into_owned())
                 .collect(),
             calls: Calls::of(suite),
-            has_arguments: suite.cases.iter().any(|case| !case.args.is_empty()),
+            has_arguments: suite.cases.iter().any(may_have_arguments),
         }
     }
+}
+
+/// The paths of the files that the cases of `suite` expect a run to write.
+pub(crate) fn expected_outputs(suite: &Suite) -> BTreeSet<String> {
+    let outputs = suite.cases.iter().flat_map(|case| &case.expected.outputs);
+    let paths = outputs.filter_map(|(output, _)| match output {
+        Output::File(path) => Some(path.to_string_lossy().into_owned()),
+        _ => None,
+    });
+    paths.collect()
 }
 
 /// Fills in `copy.data`: the package's included data, the program's own data other than its

@@ -7,7 +7,7 @@ use salto_model::{ByteSize, Limits, Suite, Wrapper};
 use serde::Serialize;
 
 use crate::custom_build::{self, CustomBuild};
-use crate::data_files::CaseExtras;
+use crate::data_files::{CaseExtras, expected_outputs};
 use crate::detect::{self, ProgramKind};
 use crate::file::{File, Origin};
 use crate::refusal::Refusal;
@@ -55,7 +55,13 @@ pub(crate) fn read_program<'a>(
     request: &Request,
 ) -> Result<(ProgramKind<'a>, Vec<File>), Error> {
     let program = request.program;
-    let files = File::read_all(&program.name, program.files(), Origin::Program)?;
+    let mut files = File::read_all(&program.name, program.files(), Origin::Program)?;
+    if request.role == Role::Submission && files.len() > 1 {
+        // A file that a run at home left behind must not pass for the output of this run.
+        let outputs = expected_outputs(request.suite);
+        files
+            .retain(|file| !outputs.contains(&file.path) || registry.of_file(&file.path).is_some());
+    }
     let tests = unit_tests::of(request);
     if let Some(language) = tests.and_then(|tests| registry.by_code(tests.framework.language()?)) {
         return Ok((ProgramKind::Source(language), files));

@@ -1,7 +1,7 @@
 //! Decides which opened files are left over from testing at home, and stand for a standard stream.
 //!
-//! A file stays a file if the problem supplies it, if the program both writes and reads it, or if
-//! the program plainly uses the stream as well and the file is something else.
+//! A file stays a file if the problem supplies or expects it, if the program both writes and reads
+//! it, or if the program plainly uses the stream as well and the file is something else.
 
 use std::sync::Arc;
 
@@ -112,7 +112,8 @@ fn correct_spelling(copy: &WorkingCopy, literal: Node) -> Option<(Edit, FileChan
 }
 
 impl Usage<'_> {
-    /// Whether it is a device, a file that the problem supplies, or one that is both written and read.
+    /// Whether it is a device, a file that the problem supplies or expects, or one that is both
+    /// written and read.
     fn is_real(&self, copy: &WorkingCopy, OpenedFile { opening, name, .. }: &OpenedFile) -> bool {
         let is_scratch = self.files.iter().any(|other| {
             other.opening.stream != opening.stream
@@ -120,13 +121,17 @@ impl Usage<'_> {
                 && !(other.opening.replaces_stream && opening.replaces_stream)
         });
         let extras = copy.case_extras;
-        let is_supplied = if name.is_literal {
-            has_file(copy, Origin::Package, name)
-                || extras.files.iter().any(|path| base_name(path) == name.base)
-        } else {
-            extras.has_arguments || !extras.files.is_empty()
+        let of_cases = match opening.stream {
+            Stream::Input => &extras.files,
+            Stream::Output => &extras.output_files,
         };
-        is_scratch || name.is_device || is_supplied && opening.stream == Stream::Input
+        let is_problems = if name.is_literal {
+            of_cases.iter().any(|path| base_name(path) == name.base)
+                || opening.stream == Stream::Input && has_file(copy, Origin::Package, name)
+        } else {
+            extras.has_arguments || !of_cases.is_empty()
+        };
+        is_scratch || name.is_device || is_problems
     }
 
     fn stands_for_stream(&self, copy: &WorkingCopy, file: &OpenedFile) -> bool {
