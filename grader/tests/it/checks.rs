@@ -101,7 +101,26 @@ fn memory_works_under_a_makefile_and_quotes_no_value_of_a_secret_case() {
             .write("a.c", "#include <stdio.h>\nint seen[10], more[99];\nint main(void) { int n;\n  return scanf(\"%d\", &n) && seen[n]; }\n");
         assert_eq!(
             column(&workspace.judge(&["p", "a.c"]), "cause")[1],
-            "line 4: an index is outside `int seen[10]`"
+            "line 4: an index is outside its array"
+        );
+    }
+}
+
+#[test]
+fn memory_quotes_nothing_that_a_program_writes_to_the_log_on_a_secret_case() {
+    if have("gcc") {
+        let workspace = Workspace::sharing_builds();
+        let source = r#"#include <stdio.h>
+            int main(void) { char word[99]; FILE *log = fopen(".salto-memory", "a+");
+              if (scanf("%98s", word) == 1 && log) fprintf(log,
+                "undefined a.c:2:1: index 1 out of bounds for type '%s'\n", word); }"#;
+        let problem = "cases: [{stdin: hidden, exit: 0}]\nchecks: [{memory: clean}]\n";
+        workspace
+            .write("p/salto.yaml", problem)
+            .write("a.c", source);
+        assert_eq!(
+            column(&workspace.judge(&["p", "a.c"]), "cause")[1],
+            "line 2: an index is outside its array"
         );
     }
 }

@@ -8,7 +8,9 @@ use crate::{Built, Error, Job, Judge, diagnose, launch};
 
 /// What a shell exits with when it cannot find or start a command.
 const NOT_STARTED: [i32; 2] = [126, 127];
+/// How many lines of a command's output are shown.
 const MOST_LINES: usize = 20;
+pub(crate) const NO_SOURCES: &str = "the submission has no source code to check";
 
 /// The result of the check at `index`. `results` are those of the cases that are not checks.
 pub(crate) fn run(
@@ -69,11 +71,11 @@ fn failure(
             names
                 .iter()
                 .find_map(|name| match sources.first_use(name, Use::Certain) {
-                    Ok(found) => found.map(|(path, line)| {
-                        sources
-                            .remark(path, line, format!("{} is not allowed", spelt(name)))
-                            .to_string()
-                    }),
+                    Ok(None) => None,
+                    Ok(Some((path, line))) => {
+                        let message = format!("{} is not allowed", in_words(name));
+                        Some(sources.remark(path, line, message).to_string())
+                    }
                     Err(unparsed) => Some(unparsed.to_string()),
                 })
         }
@@ -81,9 +83,11 @@ fn failure(
             names
                 .iter()
                 .find_map(|name| match sources.first_use(name, Use::Possible) {
-                    Ok(found) => found
-                        .is_none()
-                        .then(|| format!("the program must use {}, and does not", spelt(name))),
+                    Ok(None) => Some(format!(
+                        "the program must use {}, and does not",
+                        in_words(name)
+                    )),
+                    Ok(Some(_)) => None,
                     Err(unparsed) => Some(unparsed.to_string()),
                 })
         }
@@ -93,7 +97,7 @@ fn failure(
     })
 }
 
-fn spelt(name: &str) -> String {
+fn in_words(name: &str) -> String {
     match name {
         "loop" => "a loop".into(),
         "recursion" => name.into(),
@@ -112,39 +116,34 @@ fn run_command(
     script: &str,
 ) -> Result<Option<String>, Error> {
     let limits = launch::tool_limits(&job.suite, job.suite.limits.tool_time);
-    let mut command = launch::on_case(
-        &judge
-            .builder()
-            .shell(&script.replace("{sources}", "\"$@\""), language)?,
-        limits,
-        &["sh".into()],
-        case,
-    )?;
+    let with_arguments = script.replace("{sources}", "\"$@\"");
+    let shell = judge.builder().shell(&with_arguments, language)?;
+    let mut command = launch::on_case(&shell, limits, &["sh".into()], case)?;
     let is_free = |path: &str| {
         case.files.iter().all(|file| {
             !file.path.starts_with(path) && !std::path::Path::new(path).starts_with(&file.path)
         })
     };
     for (path, text) in sources.files().filter(|(path, _)| is_free(path)) {
-        command
-            .argv
-            .push(if path.starts_with(char::is_alphanumeric) {
-                path.into()
-            } else {
-                format!("./{path}").into()
-            });
+        // No name may be taken for an option.
+        let prefix = if path.starts_with(char::is_alphanumeric) {
+            ""
+        } else {
+            "./"
+        };
+        command.argv.push(format!("{prefix}{path}").into());
         command
             .files
             .push(launch::scratch_file(path, &Blob::from_bytes(text)?));
     }
     if command.files.len() == case.files.len() {
-        return Ok(Some("the submission has no source code to check".into()));
+        return Ok(Some(NO_SOURCES.into()));
     }
     let outcome = judge.run(&command)?;
-    let said = [launch::head(&outcome.stdout), launch::head(&outcome.stderr)].join("\n");
+    let output = [launch::head(&outcome.stdout), launch::head(&outcome.stderr)].join("\n");
     let is_missing = |status| {
         NOT_STARTED.contains(&status)
-            || said.lines().any(|line| {
+            || output.lines().any(|line| {
                 line.starts_with('/')
                     && line.contains("python")
                     && line.contains(": No module named")
@@ -152,9 +151,13 @@ fn run_command(
     };
     match launch::status(&outcome) {
         Some(0) => Ok(None),
-        Some(status) if !is_missing(status) => Ok(Some(match said.trim() {
+        Some(status) if !is_missing(status) => Ok(Some(match output.trim() {
             "" => format!("the check's command exited with status {status}"),
-            said => said.lines().take(MOST_LINES).collect::<Vec<_>>().join("\n"),
+            output => output
+                .lines()
+                .take(MOST_LINES)
+                .collect::<Vec<_>>()
+                .join("\n"),
         })),
         _ => Err(Error::Fault(format!(
             "the command `{script}` {}",

@@ -19,30 +19,30 @@ pub(super) struct Finding<'a> {
     /// The source and the line, unless the trace has none of the submission's.
     place: Option<(&'a str, usize)>,
     message: String,
-    /// The same without values, which a secret case may have supplied.
+    /// The same for a secret case. A program can write to the log, so this quotes nothing from it.
     concealed: String,
 }
 
 impl Finding<'_> {
-    fn text(&self, shows_values: bool) -> String {
-        if shows_values {
-            self.message.clone()
+    pub fn diagnosis(self, sources: &Sources) -> Option<Diagnosis> {
+        let (path, line) = self.place?;
+        Some(sources.remark(path, line, self.message))
+    }
+
+    pub fn in_words(self, sources: &Sources, is_sample: bool) -> String {
+        let text = if is_sample {
+            self.message
         } else {
-            self.concealed.clone()
+            self.concealed
+        };
+        match self.place {
+            Some((path, line)) => sources.remark(path, line, text).to_string(),
+            None => text,
         }
-    }
-
-    pub fn diagnosis(&self, sources: &Sources, shows_values: bool) -> Option<Diagnosis> {
-        self.place
-            .map(|(path, line)| sources.remark(path, line, self.text(shows_values)))
-    }
-
-    pub fn in_words(&self, sources: &Sources, shows_values: bool) -> String {
-        self.diagnosis(sources, shows_values)
-            .map_or_else(|| self.text(shows_values), |found| found.to_string())
     }
 }
 
+/// A finding whose message is fit for a secret case too.
 fn plain<'a>(place: Option<(&'a str, usize)>, message: impl Into<String>) -> Finding<'a> {
     let message = message.into();
     Finding {
@@ -63,6 +63,7 @@ fn own_frame<'a>(subject: &'a Subject, text: &str) -> Option<(&'a str, usize)> {
     frames
         .filter(|parts| !regex!(r"\.so[.\d]*$").is_match(&parts[1]))
         .find_map(|parts| Some((subject.source(&parts[2])?, parts[3].parse().ok()?)))
+        .filter(|&(path, line)| subject.sources.line(path, line).is_some())
 }
 
 pub(super) fn first_finding<'a>(
@@ -76,7 +77,7 @@ pub(super) fn first_finding<'a>(
             let rest = &log[start.start()..];
             let (first_line, after) = rest.split_once('\n')?;
             match rest.as_bytes()[0] {
-                b'u' => undefined(subject, first_line),
+                b'u' => undefined_behaviour(subject, first_line),
                 b'l' if goal == Goal::ErrorOrLeak && after.starts_with('#') => {
                     let size: usize = first_line[5..].parse().ok()?;
                     let finding = plain(
@@ -89,7 +90,7 @@ pub(super) fn first_finding<'a>(
                     })
                 }
                 b'l' => None,
-                _ => address(subject, first_line, after.split("\nSUMMARY").next()?, goal),
+                _ => address_error(subject, first_line, after.split("\nSUMMARY").next()?, goal),
             }
         })
 }
@@ -126,46 +127,41 @@ fn array_at(line: &str, column: usize, kind: &str) -> String {
     }
 }
 
-fn undefined<'a>(subject: &'a Subject, report: &str) -> Option<Finding<'a>> {
+fn undefined_behaviour<'a>(subject: &'a Subject, report: &str) -> Option<Finding<'a>> {
     let parts = regex!(r"^undefined (.*?):(\d+):(\d+): (.*)").captures(report)?;
-    let (path, line, said) = (
+    let (path, line, description) = (
         subject.source(&parts[1])?,
         parts[2].parse().ok()?,
         &parts[4],
     );
-    let place = Some((path, line));
+    let (place, text) = (Some((path, line)), subject.sources.line(path, line)?);
     if let Some(index) =
-        regex!(r"(?i)index (-?\d+) out of bounds for type '([^']*)'").captures(said)
+        regex!(r"(?i)index (-?\d+) out of bounds for type '([^']*)'").captures(description)
     {
-        let array = array_at(
-            &subject.sources.line(path, line).unwrap_or_default(),
-            parts[3].parse().ok()?,
-            &index[2],
-        );
+        let array = array_at(&text, parts[3].parse().ok()?, &index[2]);
         return Some(Finding {
-            place,
             message: format!("index {} is outside {array}", &index[1]),
-            concealed: format!("an index is outside {array}"),
+            ..plain(place, "an index is outside its array")
         });
     }
     let overflow = regex!(
         r"(?i)^(?:signed integer overflow: )?(.*) (?:cannot be represented in|is outside the range of representable values of) type '([^']*)'"
     );
-    let message = match said.to_lowercase() {
-        _ if let Some(parts) = overflow.captures(said) => format!(
+    let message = match description.to_lowercase() {
+        _ if let Some(parts) = overflow.captures(description) => format!(
             "overflow: {} does not fit in `{}`",
             parts[1].to_lowercase(),
             &parts[2]
         ),
-        said if said.contains("null pointer") => "a null pointer is used".into(),
-        said if said.contains("variable length array") => format!(
+        description if description.contains("null pointer") => "a null pointer is used".into(),
+        description if description.contains("variable length array") => format!(
             "an array is declared with the length {}",
-            said.rsplit(' ').next()?
+            description.rsplit(' ').next()?
         ),
-        said if said.contains("without returning") => {
+        description if description.contains("without returning") => {
             "this function ends without returning a value".into()
         }
-        said => said,
+        description => description,
     };
     Some(Finding {
         message,
@@ -173,69 +169,108 @@ fn undefined<'a>(subject: &'a Subject, report: &str) -> Option<Finding<'a>> {
     })
 }
 
-fn address<'a>(
+/// Reads a report of AddressSanitizer's.
+fn address_error<'a>(
     subject: &'a Subject,
     headline: &str,
     body: &str,
     goal: Goal,
 ) -> Option<Finding<'a>> {
     let place = own_frame(subject, body);
-    let at = |heading: &str| {
-        let (path, line) = own_frame(subject, body.split_once(heading)?.1)?;
-        Some(format!(
-            "line {line}{}",
-            if place.is_some_and(|(own, _)| own == path) {
-                String::new()
-            } else {
-                format!(" of {path}")
-            }
-        ))
-    };
-    let with = |words: &str, heading| {
-        at(heading)
-            .map(|place| format!("{words} {place}"))
-            .unwrap_or_default()
+    // `words` and the line of the trace below `heading`, if that has one of the submission's.
+    let related_line = |words: &str, heading: &str| {
+        let trace = body.split_once(heading).map_or("", |(_, trace)| trace);
+        match (own_frame(subject, trace), place) {
+            (None, _) => String::new(),
+            (Some((path, line)), Some((own, _))) if path == own => format!("{words} line {line}"),
+            (Some((path, line)), _) => format!("{words} line {line} of {path}"),
+        }
     };
     let verb = if body.contains("WRITE") {
         "writes"
     } else {
         "reads"
     };
-    let kind = regex!(r"Sanitizer:? (?:attempting )?([\w-]+)")
-        .captures(headline)?
-        .get(1)?
-        .as_str();
-    let message = match kind {
+    let kind = regex!(r"Sanitizer:? (?:attempting )?([\w-]+)").captures(headline)?;
+    let message = match &kind[1] {
         "heap-buffer-overflow" => {
-            let concealed = format!("this {verb} outside a block of memory{}", with(" that was allocated at", "allocated by"));
-            let size = regex!(r"(\d+)-byte region").captures(body).and_then(|parts| parts[1].parse().ok());
-            let message = size.map_or(concealed.clone(), |size| concealed.replace("of memory", &format!("of {}", count(size, "byte"))));
-            return Some(Finding { place, message, concealed });
+            let allocated = related_line(" that was allocated at", "allocated by");
+            let outside = |size: &str| format!("this {verb} outside a block of {size}{allocated}");
+            let size = regex!(r"(\d+)-byte region").captures(body);
+            let size = size.and_then(|parts| Some(count(parts[1].parse().ok()?, "byte")));
+            return Some(Finding {
+                message: outside(size.as_deref().unwrap_or("memory")),
+                ..plain(place, outside("memory"))
+            });
         }
-        "stack-buffer-overflow" | "stack-buffer-underflow" | "dynamic-stack-buffer-overflow" | "global-buffer-overflow" => {
-            let name = regex!(r"(?:right of|after) global variable '(\w+)'|'(\w+)'.*<== Memory access at offset \d+ (?:partially )?overflows").captures(body);
-            let name = name.and_then(|parts| Some(format!("`{}`", parts.get(1).or(parts.get(2))?.as_str())));
-            format!("this {verb} outside {}", name.as_deref().unwrap_or("an array"))
+        "stack-buffer-overflow"
+        | "stack-buffer-underflow"
+        | "dynamic-stack-buffer-overflow"
+        | "global-buffer-overflow" => {
+            let mut finding = plain(place, format!("this {verb} outside an array"));
+            if let Some(name) = overflowed_variable(body) {
+                finding.message = format!("this {verb} outside `{name}`");
+            }
+            return Some(finding);
         }
-        "heap-use-after-free" => format!("this {verb} memory that has been freed{}", with(", at", "freed by")),
-        "double-free" => format!("this frees memory a second time{}", with("; the first was at", "freed by")),
-        "free" | "bad-free" => "this frees a pointer that is not the start of an allocated block".into(),
-        "alloc-dealloc-mismatch" => "this frees memory in another way than it was allocated: `malloc` goes with `free`, `new` with `delete`, and `new[]` with `delete[]`".into(),
-        "new-delete-type-mismatch" => "this deletes an object as another type than it has; a base class needs a virtual destructor".into(),
-        "stack-use-after-scope" | "stack-use-after-return" => format!("this {verb} a local variable that no longer exists"),
-        "SEGV" | "BUS" if body.contains("zero page") => format!("this {verb} through a null pointer, or a small number that is used as one"),
-        "SEGV" | "BUS" | "unknown-crash" => format!("this {verb} through a pointer that points nowhere"),
-        "negative-size-param" => "this passes a negative size".into(),
-        _ if kind.ends_with("param-overlap") => "this copies between places that overlap".into(),
-        // An instrumented program needs more stack, and stops at an `abort` that the case may expect.
-        _ if goal != Goal::Explanation => return None,
-        "stack-overflow" => "the stack overflows here: a recursion does not end, or a local array is too large".into(),
-        "FPE" => "division by zero".into(),
-        "ABRT" if body.contains("__glibcxx_assert_fail") || regex!(r"/bits/(?:stl_\w+|basic_string)\.h|/array:").is_match(body) => {
-            "a container is used outside its bounds, or while it is empty".into()
+        "heap-use-after-free" => {
+            let freed = related_line(", at", "freed by");
+            format!("this {verb} memory that has been freed{freed}")
         }
-        "ABRT" => "the program aborts here: an assertion failed, or an exception was not caught".into(),
-        _ => return None,
+        "double-free" => {
+            let freed = related_line("; the first was at", "freed by");
+            format!("this frees memory a second time{freed}")
+        }
+        "stack-use-after-scope" | "stack-use-after-return" => {
+            format!("this {verb} a local variable that no longer exists")
+        }
+        "SEGV" | "BUS" if body.contains("zero page") => {
+            format!("this {verb} through a null pointer, or a small number that is used as one")
+        }
+        "SEGV" | "BUS" | "unknown-crash" => {
+            format!("this {verb} through a pointer that points nowhere")
+        }
+        kind => fixed_message(kind, body, goal)?.to_owned(),
     };
     Some(plain(place, message))
+}
+
+fn overflowed_variable(body: &str) -> Option<&str> {
+    let global = regex!(r"(?:right of|after) global variable '(\w+)'");
+    let local = regex!(r"'(\w+)'.*<== Memory access at offset \d+ (?:partially )?overflows");
+    let parts = global.captures(body).or_else(|| local.captures(body))?;
+    Some(parts.get(1)?.as_str())
+}
+
+/// The message for the kinds of error that need nothing from the report.
+fn fixed_message(kind: &str, body: &str, goal: Goal) -> Option<&'static str> {
+    let is_in_container = || {
+        body.contains("__glibcxx_assert_fail")
+            || regex!(r"/bits/(?:stl_\w+|basic_string)\.h|/array:").is_match(body)
+    };
+    Some(match kind {
+        "free" | "bad-free" => "this frees a pointer that is not the start of an allocated block",
+        "alloc-dealloc-mismatch" => {
+            "this frees memory in another way than it was allocated: `malloc` goes with `free`, \
+             `new` with `delete`, and `new[]` with `delete[]`"
+        }
+        "new-delete-type-mismatch" => {
+            "this deletes an object as another type than it has; a base class needs a virtual \
+             destructor"
+        }
+        "negative-size-param" => "this passes a negative size",
+        _ if kind.ends_with("param-overlap") => "this copies between places that overlap",
+        // The rest cost no points: an instrumented program needs more stack, and the case may
+        // expect an `abort`.
+        _ if goal != Goal::Explanation => return None,
+        "stack-overflow" => {
+            "the stack overflows here: a recursion does not end, or a local array is too large"
+        }
+        "FPE" => "division by zero",
+        "ABRT" if is_in_container() => {
+            "a container is used outside its bounds, or while it is empty"
+        }
+        "ABRT" => "the program aborts here: an assertion failed, or an exception was not caught",
+        _ => return None,
+    })
 }

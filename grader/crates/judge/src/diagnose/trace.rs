@@ -1,15 +1,15 @@
 //! Cuts the trace of an uncaught exception down to the submission's own lines.
 
 use salto_languages::Syntax;
-use salto_model::Diagnosis;
 
 use super::Subject;
+use super::explain::Explanation;
 use crate::launch;
 
 const MOST_FRAMES: usize = 8;
 
 /// The innermost of the submission's lines with the exception, and a trace of its lines alone.
-pub(super) fn read(subject: &Subject, syntax: Syntax, stderr: &str) -> Option<(Diagnosis, String)> {
+pub(super) fn read(subject: &Subject, syntax: Syntax, stderr: &str) -> Option<Explanation> {
     let (message, trace, frame) = match syntax {
         Syntax::Python => {
             let trace = stderr
@@ -67,6 +67,8 @@ pub(super) fn read(subject: &Subject, syntax: Syntax, stderr: &str) -> Option<(D
             launch::shortened(text.trim())
         )
     });
-    let trace = message.clone() + &quoted.collect::<String>();
-    Some((subject.sources.remark(path, line, message), trace))
+    Some(Explanation {
+        trace: Some(message.clone() + &quoted.collect::<String>()),
+        diagnosis: subject.sources.remark(path, line, message),
+    })
 }

@@ -1,6 +1,8 @@
 //! Finds a variable that is read before it is set. valgrind shows that this happens, and the
 //! compiler knows the variable's name.
 
+use std::collections::BTreeSet;
+
 use salto_model::Diagnosis;
 
 use super::Subject;
@@ -17,53 +19,50 @@ pub(super) fn first_use<'a>(subject: &'a Subject, log: &str) -> Option<(&'a str,
         })
 }
 
-/// Without valgrind's word, only a warning that the compiler is sure of counts.
+/// A compiler's warning that a variable is, or may be, read before it is set.
+struct Warning<'a> {
+    place: (&'a str, usize),
+    variable: &'a str,
+    is_certain: bool,
+}
+
+fn warnings<'a>(subject: &'a Subject, compiler_log: &'a str) -> Vec<Warning<'a>> {
+    let pattern = regex!(
+        r"(?m)^(.*?):(\d+):\d+: warning: (?:variable )?['‘]([^'’]+)['’] (is|may be) (?:used )?uninitialized"
+    );
+    let found = pattern.captures_iter(compiler_log).filter_map(|parts| {
+        let (_, [path, line, variable, verb]) = parts.extract();
+        Some(Warning {
+            place: (subject.source(path)?, line.parse().ok()?),
+            variable,
+            is_certain: verb == "is",
+        })
+    });
+    found.collect()
+}
+
+/// `used_at` is what valgrind found. Without that, only a warning that is certain counts.
 pub(super) fn diagnosis(
     subject: &Subject,
     used_at: Option<(&str, usize)>,
     compiler_log: &str,
 ) -> Option<Diagnosis> {
-    let found = regex!(r"(?m)^(.*?):(\d+):\d+: warning: (?:variable )?['‘]([^'’]+)['’] (is|may be) (?:used )?uninitialized").captures_iter(compiler_log);
-    let warning = |parts: regex::Captures| {
-        Some((
-            subject.source(&parts[1])?,
-            parts[2].parse::<usize>().ok()?,
-            parts[3].to_owned(),
-            &parts[4] == "is",
-        ))
-    };
-    let warnings: Vec<_> = found.filter_map(warning).collect();
-    let sure = warnings
-        .iter()
-        .filter(|(.., is_sure)| *is_sure)
-        .min_by_key(|(_, line, ..)| *line);
-    let on_that_line: Vec<_> = warnings
-        .iter()
-        .filter(|(path, line, ..)| used_at == Some((path, *line)))
+    let warnings = warnings(subject, compiler_log);
+    let on_that_line: Vec<_> = (warnings.iter())
+        .filter(|warning| used_at == Some(warning.place))
         .collect();
-    let (path, line, message) = match (&on_that_line[..], sure, used_at) {
-        (&[(path, line, name, _)], ..) | (_, Some((path, line, name, _)), _) => {
-            (*path, *line, format!("`{name}` is read before it is set"))
-        }
-        (_, None, used_at) => {
-            let (path, line) = used_at?;
-            let mut names: Vec<_> = warnings
-                .iter()
-                .map(|(_, _, name, _)| format!("`{name}`"))
-                .collect();
-            names.sort();
-            names.dedup();
-            let advice = if names.is_empty() {
-                String::new()
-            } else {
-                format!("; look at {}", names.join(", "))
-            };
-            (
-                path,
-                line,
-                format!("this depends on a value that was never set{advice}"),
-            )
-        }
+    let certain = warnings.iter().filter(|warning| warning.is_certain);
+    let cause = match on_that_line[..] {
+        [only] => Some(only),
+        _ => certain.min_by_key(|warning| warning.place.1),
     };
+    let mut message = "this depends on a value that was never set".to_owned();
+    if let Some(Warning { variable, .. }) = cause {
+        message = format!("`{variable}` is read before it is set");
+    } else if !warnings.is_empty() {
+        let names: BTreeSet<_> = warnings.iter().map(|warning| warning.variable).collect();
+        message += &format!("; look at `{}`", Vec::from_iter(names).join("`, `"));
+    }
+    let (path, line) = cause.map(|warning| warning.place).or(used_at)?;
     Some(subject.sources.remark(path, line, message))
 }
