@@ -8,7 +8,7 @@ use salto_model::Blame;
 /// Either the user's mistake or a fault of the grader; see [`Blame`].
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    /// A program could not be put to its compiler.
+    /// A program could not be built, for another reason than a compile error.
     #[error(transparent)]
     Build(#[from] salto_languages::Error),
     /// The sandbox failed.

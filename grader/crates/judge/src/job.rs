@@ -1,4 +1,4 @@
-//! The seam between whoever wants judgements and whatever makes them.
+//! Jobs, and the interface that the local judge and the queue both implement.
 
 use std::sync::Arc;
 

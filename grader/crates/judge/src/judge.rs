@@ -1,4 +1,4 @@
-//! The local executor, and the way in to all that this crate does.
+//! The local executor, and this crate's main interface.
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
@@ -13,7 +13,7 @@ use salto_model::{
 use salto_sandbox::{Blob, Command, Config, Outcome};
 use walkdir::{DirEntry, WalkDir};
 
-use crate::case::{self, CaseRun, CheckerInput, RetryReason, STOP_AT, WallLimit};
+use crate::case::{CaseRun, CheckerInput, RetryReason, STOP_AT, WallLimit};
 use crate::pool::{Pool, RunPermit};
 use crate::{Error, Executor, Job, ReadySuite, StopRule, evaluate, launch};
 use salto_files::{Store, store};
@@ -27,7 +27,7 @@ pub struct Options {
     pub jobs: NonZeroUsize,
     /// Build submissions as they are, with no repairs.
     pub strict: bool,
-    /// A table of languages to lay over the built-in one.
+    /// A YAML file that adds languages or changes their commands.
     pub languages_file: Option<PathBuf>,
 }
 
@@ -44,11 +44,11 @@ pub struct Judge {
     strict: bool,
 }
 
-/// A program that has been put to its compiler.
+/// A program's build, which may be a compile error.
 pub struct Built {
     /// A hash of all that can change how it runs.
     pub key: Hash,
-    /// What came of it.
+    /// The build itself.
     pub build: Build,
 }
 
@@ -308,14 +308,14 @@ impl Judge {
         }
     }
 
-    /// A hash of all that decides a verdict on the case at `index`, but for the program and the time limit.
+    /// A hash of what decides a verdict on the case at `index`, except the program and the time limit.
     pub fn case_key(&self, suite: &ReadySuite, index: usize) -> Result<Hash, Error> {
         let parts = (
             suite.case_key(&self.store, index)?,
             suite.checkers(self)?.key,
             self.sandbox_key,
         );
-        Ok(salto_files::store::key("judged", &parts))
+        Ok(store::key("judged", &parts))
     }
 
     /// Runs `command` beside other runs.
@@ -331,30 +331,12 @@ impl Judge {
     /// Whether the checker of `suite` accepts `output` on `case`.
     pub fn accepts(&self, suite: &ReadySuite, case: &Case, output: &Blob) -> Result<bool, Error> {
         let checkers = suite.checkers(self)?;
-        let checker_input = CheckerInput {
-            suite,
-            case,
-            input: &launch::text_blob(suite, &case.input)?,
-            feedback: &[],
-            sources: &[],
-        };
+        let input = launch::text_blob(suite, &case.input)?;
+        let checker_input = CheckerInput::new(suite, case, &input);
         let checked = self
             .pool
             .concurrently(|permit| checkers.check(permit, &checker_input, output))?;
         Ok(checked.verdict == Verdict::Ac)
-    }
-
-    /// What a testlib interactor writes for its checker when `solution` talks to it on `case`, or
-    /// else how the solution failed.
-    pub fn transcript(
-        &self,
-        solution: &Command,
-        interactor: &Tool,
-        suite: &Suite,
-        case: &Case,
-    ) -> Result<Result<Blob, String>, Error> {
-        self.pool
-            .concurrently(|permit| case::transcript(permit, solution, interactor, suite, case))
     }
 }
 
@@ -379,7 +361,10 @@ impl Executor for Judge {
         );
         let results = self.map(jobs, |job| self.judge(job, progress));
         if let Some(trouble) = self.store.trouble() {
-            progress.warn(&format!("results could not be stored, so they will be worked out again next time ({trouble})"));
+            progress.warn(&format!(
+                "results could not be stored, so they will be worked out again next time \
+                 ({trouble})"
+            ));
         }
         Ok(results)
     }

@@ -2,14 +2,8 @@
 //!
 //! Internal to salto, with no stable API.
 
-/// A regular expression that is compiled once, when it is first used.
-macro_rules! regex {
-    ($text:expr) => {{
-        static REGEX: std::sync::LazyLock<regex::Regex> =
-            std::sync::LazyLock::new(|| regex::Regex::new($text).expect("a valid pattern"));
-        &*REGEX
-    }};
-}
+#[macro_use(regex)]
+extern crate regex;
 
 mod case;
 mod checks;
@@ -24,7 +18,7 @@ mod pool;
 mod ready;
 mod unit_tests;
 
-pub use case::STOP_AT;
+pub use case::{STOP_AT, Transcript};
 pub use error::Error;
 pub use job::{Executor, Job, StopRule};
 pub use judge::{Built, Judge, Options, STORE_CAP, Tool};

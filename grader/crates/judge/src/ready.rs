@@ -49,8 +49,8 @@ impl ReadySuite {
             .then(|| &**self.unconverted.get_or_init(ready))
     }
 
-    /// A hash of all about the case at `index` that can change its result, the time limit and
-    /// the checker programs aside.
+    /// A hash of everything about the case at `index` that can change its result, except the
+    /// time limit and the checker programs.
     pub(crate) fn case_key(&self, store: &Store, index: usize) -> Result<Hash, Error> {
         if let Some(key) = self.case_keys[index].get() {
             return Ok(*key);

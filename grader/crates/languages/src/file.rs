@@ -53,6 +53,11 @@ impl File {
         }
     }
 
+    /// The same file, as if `origin` had supplied it. Generated files are never compiled as sources.
+    pub fn with_origin(self, origin: Origin) -> Self {
+        Self { origin, ..self }
+    }
+
     /// The files that the language table gives as names and texts.
     pub fn generated_from(texts: &BTreeMap<String, String>) -> Vec<Self> {
         texts

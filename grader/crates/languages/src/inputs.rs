@@ -107,13 +107,9 @@ impl<'a> Inputs<'a> {
 
     /// The language's own sample program.
     pub fn of_sample(finder: &Finder, language: &'a Language, tools: Tools) -> Self {
-        let own = |mut file: File| {
-            file.origin = Origin::Program;
-            file
-        };
-        let files = File::generated_from(&language.sample)
-            .into_iter()
-            .map(own)
+        let files = File::generated_from(&language.sample).into_iter();
+        let files = files
+            .map(|file| file.with_origin(Origin::Program))
             .collect();
         Self {
             libraries: Some(finder.libraries(&tools)),
@@ -197,27 +193,9 @@ impl<'a> Inputs<'a> {
                 .tools_of(language)
                 .map_err(|reason| missing(&language.name, reason))?;
             python_versions::use_pypy_if_named(finder, &inputs.files, &mut inputs.tools);
-            let codes = program
-                .language
-                .iter()
-                .chain([&language.id])
-                .chain(&language.aliases);
-            let mut codes = codes
-                .map(String::as_str)
-                .chain(["default"])
-                .filter(|_| role == Role::Submission);
-            inputs.wrapper = codes
-                .clone()
-                .find_map(|code| suite.wrappers.get(code))
-                .cloned();
-            if let Some(included) = codes.find_map(|code| suite.includes.get(code)) {
-                inputs.included = File::read_all(&suite.name, included, Origin::Package)?;
+            if role == Role::Submission {
+                inputs.add_included(request, language)?;
             }
-            let teachers = &inputs.custom.files;
-            inputs
-                .included
-                .retain(|file| teachers.iter().all(|other| other.path != file.path));
-            inputs.included.extend_from_slice(teachers);
         }
         if kind
             .language()
@@ -236,6 +214,29 @@ impl<'a> Inputs<'a> {
         }
         inputs.libraries = Some(finder.libraries(&inputs.tools));
         Ok(inputs)
+    }
+
+    /// Adds the package's wrapper and included files for `language`, and the teacher's `build` files.
+    fn add_included(&mut self, request: &Request, language: &Language) -> Result<(), Error> {
+        let Request { program, suite, .. } = *request;
+        let codes = program
+            .language
+            .iter()
+            .chain([&language.id])
+            .chain(&language.aliases);
+        let mut codes = codes.map(String::as_str).chain(["default"]);
+        self.wrapper = codes
+            .clone()
+            .find_map(|code| suite.wrappers.get(code))
+            .cloned();
+        if let Some(included) = codes.find_map(|code| suite.includes.get(code)) {
+            self.included = File::read_all(&suite.name, included, Origin::Package)?;
+        }
+        let teachers = &self.custom.files;
+        self.included
+            .retain(|file| teachers.iter().all(|other| other.path != file.path));
+        self.included.extend_from_slice(teachers);
+        Ok(())
     }
 }
 

@@ -8,14 +8,8 @@
 //! may add its own files or command (`custom_build`), or have its cases call a `function`, or bring
 //! `unit_tests`. Checks read a submission's `sources`, or `instrument` its build.
 
-/// A regular expression that is compiled once, when it is first used.
-macro_rules! regex {
-    ($text:expr) => {{
-        static REGEX: std::sync::LazyLock<regex::Regex> =
-            std::sync::LazyLock::new(|| regex::Regex::new($text).expect("a valid pattern"));
-        &*REGEX
-    }};
-}
+#[macro_use(regex)]
+extern crate regex;
 
 mod builder;
 mod compile;

@@ -11,14 +11,27 @@ pub(crate) fn older<'a>(
     usual: &Language,
     files: &[File],
 ) -> Option<&'a Language> {
-    let is_old = |file: &File| {
-        let text = String::from_utf8_lossy(file.bytes());
-        // Compiling the pattern takes longer than judging a case, and most programs do not need it.
-        ["print ", "print\"", "print'", "print\t", "except ", "exec ", "raise ", "<>"].iter().any(|start| text.contains(start))
-            && regex!(r#"(?m)(^|[:;])[ \t]*(print([ \t]+[A-Za-z0-9_\[>]|[ \t]*["'])|exec[ \t]+["'a-z]|(except|raise)[ \t]+[A-Za-z.]+[ \t]*,)|^[ \t]*(if|elif|while) .*<>"#).is_match(&text)
-    };
+    let is_old = |file: &File| has_python2_syntax(&String::from_utf8_lossy(file.bytes()));
     let mut sources = files.iter().filter(|file| file.extension() == "py");
     (usual.id == "python3" && sources.any(is_old)).then(|| registry.by_code("python2"))?
+}
+
+fn has_python2_syntax(text: &str) -> bool {
+    // Compiling the patterns takes longer than judging a case, and most programs do not need them.
+    const SIGNS: [&str; 7] = [
+        "print ", "print\"", "print'", "print\t", "except ", "exec ", "raise ",
+    ];
+    let statement = || {
+        regex!(
+            r#"(?mx) (^|[:;]) [\ \t]* (
+                print ([\ \t]+[A-Za-z0-9_\[>] | [\ \t]*["'])
+                | exec [\ \t]+ ["'a-z]
+                | (except|raise) [\ \t]+ [A-Za-z.]+ [\ \t]* ,
+            )"#
+        )
+    };
+    SIGNS.iter().any(|sign| text.contains(sign)) && statement().is_match(text)
+        || text.contains("<>") && regex!(r"(?m)^[ \t]*(if|elif|while) .*<>").is_match(text)
 }
 
 /// Puts PyPy in the place of Python 3, if a `#!` line names it and it is installed. The language

@@ -132,7 +132,7 @@ pub(crate) fn executable(
     tools: &Tools,
     repairs: Repairs,
 ) -> Product {
-    if let Some(refusal) = unfit_binary(&files[main]) {
+    if let Some(refusal) = unusable_binary(&files[main]) {
         return refusal.into();
     }
     let mut record = Record::default();
@@ -177,7 +177,7 @@ pub(crate) fn executable(
 }
 
 /// Why the kernel would refuse this file, if it is an ELF file and its header tells.
-fn unfit_binary(file: &File) -> Option<Refusal> {
+fn unusable_binary(file: &File) -> Option<Refusal> {
     let own_machine = match std::env::consts::ARCH {
         _ if !file.is_elf() => return None,
         "x86_64" => 62,

@@ -38,45 +38,41 @@ pub struct Interaction {
 /// What is written to a side that has ended is discarded, with one exception: once the interactor
 /// has ended with a status other than 0 or 42, the submission's next write meets a broken pipe.
 pub fn interact(
-    submission: (&mut Sandbox, &Command),
-    interactor: (&mut Sandbox, &Command),
+    (submission_box, submission): (&mut Sandbox, &Command),
+    (interactor_box, interactor): (&mut Sandbox, &Command),
 ) -> Result<Interaction, Error> {
     let (queries_in, queries_out) = shared_pipe().step("make a pipe")?;
     let (replies_in, replies_out) = shared_pipe().step("make a pipe")?;
-    interactor
-        .0
-        .begin(interactor.1, &[queries_in.as_fd(), replies_out.as_fd()])?;
+    interactor_box.begin(interactor, &[queries_in.as_fd(), replies_out.as_fd()])?;
     drop(replies_out);
-    submission
-        .0
-        .begin(submission.1, &[replies_in.as_fd(), queries_out.as_fd()])?;
+    submission_box.begin(submission, &[replies_in.as_fd(), queries_out.as_fd()])?;
 
-    let mut sockets = [&submission.0, &interactor.0]
+    let mut sockets = [&submission_box, &interactor_box]
         .map(|side| PollFd::from_borrowed_fd(side.socket(), PollFlags::IN));
     retry_on_intr(|| poll(&mut sockets, None)).step("wait for the runs")?;
     let mut was_ending = false;
     let (submission, interactor) = if sockets[0].revents().is_empty() {
-        let first = interactor.0.finish(interactor.1)?;
-        if matches!(first.0.end, End::Exited(0 | 42)) {
-            discard_until_end(&queries_in, submission.0)?;
+        let first = interactor_box.finish(interactor)?;
+        if matches!(first.outcome.end, End::Exited(0 | 42)) {
+            discard_until_end(&queries_in, submission_box)?;
         } else {
             drop(queries_in);
         }
-        (submission.0.finish(submission.1)?, first)
+        (submission_box.finish(submission)?, first)
     } else {
-        let first = submission.0.finish(submission.1)?;
+        let first = submission_box.finish(submission)?;
         // An exit closes the pipe a moment before it is reported, and the submission may fail on that.
-        was_ending = first.0.end != End::Exited(0)
+        was_ending = first.outcome.end != End::Exited(0)
             && has_no_writer(&replies_in)?
-            && ends_soon(interactor.0)?;
+            && ends_soon(interactor_box)?;
         drop(queries_out);
-        discard_until_end(&replies_in, interactor.0)?;
-        (first, interactor.0.finish(interactor.1)?)
+        discard_until_end(&replies_in, interactor_box)?;
+        (first, interactor_box.finish(interactor)?)
     };
     Ok(Interaction {
-        interactor_ended_first: was_ending || interactor.1 < submission.1,
-        submission: submission.0,
-        interactor: interactor.0,
+        interactor_ended_first: was_ending || interactor.ended_at < submission.ended_at,
+        submission: submission.outcome,
+        interactor: interactor.outcome,
     })
 }
 

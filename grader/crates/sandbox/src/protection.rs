@@ -85,7 +85,8 @@ impl Confinement {
                             "Landlock ABI {abi}; names outside can be guessed, but not sizes or contents"
                         ),
                         false => format!(
-                            "Landlock ABI {abi}; since this host forbids ptrace, /tmp is not writable, and sizes outside can be looked up"
+                            "Landlock ABI {abi}; since this host forbids ptrace, /tmp is not \
+                             writable, and sizes outside can be looked up"
                         ),
                     },
                 ),

@@ -186,7 +186,7 @@ fn serve(
         return Ok(Warm::Refused);
     };
 
-    sandbox.furnish(command)?;
+    sandbox.add_files(command)?;
     let began = Instant::now();
     let (saved, most) = (resident.startup, resident.command.limits.cpu);
     let lost = || Warm::Unsure(saved + began.elapsed().min(most));

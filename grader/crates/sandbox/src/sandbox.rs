@@ -53,6 +53,13 @@ pub fn best_tier() -> Result<(Tier, Option<String>), Error> {
     }
 }
 
+/// A run that has ended.
+pub(crate) struct Finished {
+    pub outcome: Outcome,
+    /// On the monotonic clock, which all launchers share.
+    pub ended_at: Duration,
+}
+
 /// Makes runs, one at a time. Each worker has its own.
 #[derive(Debug)]
 pub struct Sandbox {
@@ -147,11 +154,11 @@ impl Sandbox {
         let stdin = command.stdin.clone().unwrap_or_default();
         let stdin = stdin.for_one_run().step("prepare the input")?;
         self.begin(command, &[stdin.as_fd()])?;
-        Ok(self.finish(command)?.0)
+        Ok(self.finish(command)?.outcome)
     }
 
     /// Has `server` carry out `command`, which saves starting a runtime. The server is started if need
-    /// be, and kept for the next such command. Whatever goes wrong, [`Self::run`] is the way on.
+    /// be, and kept for the next such command. If anything goes wrong, use [`Self::run`] instead.
     pub fn run_warm(&mut self, server: &Server, command: &Command) -> Warm {
         self.residents.run(&self.config, server, command)
     }
@@ -178,7 +185,7 @@ impl Sandbox {
                 .step("receive from the launcher")?;
         }
         self.room = request.limits.disk.0;
-        self.furnish(command)?;
+        self.add_files(command)?;
         Ok(self
             .launcher
             .channel
@@ -187,7 +194,7 @@ impl Sandbox {
     }
 
     /// Puts the files and folders of `command` into the scratch folder.
-    pub(crate) fn furnish(&self, command: &Command) -> io::Result<()> {
+    pub(crate) fn add_files(&self, command: &Command) -> io::Result<()> {
         for folder in &command.folders {
             let made = self.scratch.add_folder(folder);
             made.step(&format!("make {} in the scratch folder", folder.display()))?;
@@ -255,8 +262,8 @@ impl Sandbox {
         self.launcher.channel.as_fd()
     }
 
-    /// Waits for the run that was begun. Also returns when it ended, on the monotonic clock.
-    pub(crate) fn finish(&mut self, command: &Command) -> Result<(Outcome, Duration), Error> {
+    /// Waits for the run that was begun.
+    pub(crate) fn finish(&mut self, command: &Command) -> Result<Finished, Error> {
         let (reply, fds) = self
             .launcher
             .channel
@@ -293,7 +300,10 @@ impl Sandbox {
             stderr,
             files: files.unwrap_or_default(),
         };
-        Ok((outcome, report.ended_at))
+        Ok(Finished {
+            outcome,
+            ended_at: report.ended_at,
+        })
     }
 
     fn request(&self, command: &Command) -> io::Result<RunRequest> {

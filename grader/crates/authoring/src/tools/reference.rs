@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use salto_files::store;
-use salto_judge::{Judge, Tool, input_key, launch};
+use salto_judge::{Judge, Tool, Transcript, input_key, launch};
 use salto_languages::Role;
 use salto_model::{Case, Comparison, Content, Problem, Program};
 use salto_sandbox::{Blob, Limit};
@@ -152,11 +152,14 @@ impl<'a> Reference<'a> {
         let limits = launch::tool_limits(suite, cpu);
         if let Some(interactor) = self.recording_interactor()? {
             let command = launch::on_case(&tool.executable, limits, &[], case)?;
-            let transcript = self.judge.transcript(&command, &interactor, suite, case)?;
-            return Ok(transcript.map_err(|failure| Rejection::ReferenceFailed {
-                reference,
-                failure: failure.to_string(),
-            }));
+            return Ok(
+                match self.judge.transcript(&command, &interactor, suite, case)? {
+                    Transcript::Recorded(answer) => Ok(answer),
+                    Transcript::Failed(failure) => {
+                        Err(Rejection::ReferenceFailed { reference, failure })
+                    }
+                },
+            );
         }
         let input = launch::text_blob(suite, &case.input)?;
         let outcome = self

@@ -19,7 +19,7 @@ pub(crate) struct Checkers {
     programs: Vec<(Tool, Convention)>,
     pub(super) interactor: Option<(Tool, Convention)>,
     labelled_answers: LabelledAnswers,
-    /// A hash of all about them that can change a result.
+    /// A hash of everything about them that can change a result.
     pub(crate) key: Hash,
 }
 
@@ -33,6 +33,19 @@ pub(crate) struct CheckerInput<'a> {
     pub(crate) feedback: &'a [ScratchFile],
     /// The submission's files.
     pub(crate) sources: &'a [SourceFile],
+}
+
+impl<'a> CheckerInput<'a> {
+    /// For a first pass, with no submission's files.
+    pub(crate) fn new(suite: &'a Suite, case: &'a Case, input: &'a Blob) -> Self {
+        Self {
+            suite,
+            case,
+            input,
+            feedback: &[],
+            sources: &[],
+        }
+    }
 }
 
 impl Checkers {

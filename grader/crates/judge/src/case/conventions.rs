@@ -5,13 +5,12 @@ use std::path::{Path, PathBuf};
 use salto_model::{
     Cause, CheckerScale, Convention, Detail, Hint, SourceFile, Suite, Unmet, Verdict,
 };
-use salto_sandbox::{Blob, Collect, Command, Interaction, Limits, Outcome, ScratchFile};
+use salto_sandbox::{Blob, Collect, Command, Limits, Outcome, ScratchFile};
 
 use super::CheckerInput;
 use crate::Error;
 use crate::judge::Tool;
 use crate::launch::{self, collected, head, scratch_file};
-use crate::pool::RunPermit;
 
 const INPUT: &str = "testcase.in";
 const ANSWER: &str = "testcase.ans";
@@ -28,7 +27,7 @@ pub(crate) struct CheckerResult {
     pub(crate) detail: Detail,
     /// The input of another pass, if the checker asks for one.
     pub(super) next_input: Option<Blob>,
-    /// What the checker wants to find again in that pass.
+    /// The files that the checker gets back in that pass.
     pub(super) feedback: Vec<ScratchFile>,
 }
 
@@ -106,25 +105,6 @@ fn add_sources(command: &mut Command, sources: &[SourceFile]) -> Result<(), Erro
     Ok(())
 }
 
-/// Lets `submission` talk to `interactor`, which has its own time on top of the submission's.
-pub(super) fn interact(
-    permit: &RunPermit,
-    submission: &Command,
-    interactor: &Tool,
-    convention: Convention,
-    checker_input: &CheckerInput,
-) -> Result<Interaction, Error> {
-    let time = checker_input.suite.limits.tool_time;
-    let limits = Limits {
-        wall: submission.limits.wall + time,
-        ..launch::tool_limits(checker_input.suite, time)
-    };
-    permit.interact(
-        submission,
-        &command(interactor, convention, limits, checker_input, None)?,
-    )
-}
-
 /// What the checker decided. Anything but a proper answer is a fault, never a verdict.
 pub(super) fn read_result(
     tool: &Tool,
@@ -175,7 +155,7 @@ fn number(text: &str) -> Option<f64> {
 
 fn with_message(verdict: Verdict, message: String) -> CheckerResult {
     let mut checked = CheckerResult::new(verdict);
-    // What these checkers say of an accepted output is of no use, and there is one per case.
+    // Their message on an accepted output says nothing, and would be stored for every case.
     if verdict != Verdict::Ac {
         checked.detail.judge_message = message;
     }
@@ -230,10 +210,10 @@ fn icpc(status: i32, outcome: &Outcome) -> Result<CheckerResult, BadAnswer> {
     Ok(checked)
 }
 
-/// The status decides. The checker's words may quote the submission, so they only settle what a
-/// status leaves open: "partially correct (n)" exits with n or 50 + n, which collides with the rest.
+/// The exit status decides. The checker's message may quote the submission, so it is used only where
+/// the status is ambiguous: "partially correct (n)" exits with n or 50 + n, as other verdicts do.
 fn testlib(status: i32, outcome: &Outcome) -> Result<CheckerResult, BadAnswer> {
-    const OPENINGS: [&str; 7] = [
+    const PREFIXES: [&str; 7] = [
         "ok",
         "wrong answer",
         "wrong output format",
@@ -243,18 +223,18 @@ fn testlib(status: i32, outcome: &Outcome) -> Result<CheckerResult, BadAnswer> {
         "partially correct (",
     ];
     let message = head(&outcome.stderr);
-    let opening = |line: &'_ str| {
-        OPENINGS.into_iter().find_map(|opening| {
+    let prefix = |line: &'_ str| {
+        PREFIXES.into_iter().find_map(|prefix| {
             Some((
-                opening,
-                number(line.strip_prefix(opening)?.split(')').next()?),
+                prefix,
+                number(line.strip_prefix(prefix)?.split(')').next()?),
             ))
         })
     };
     let crashed = has_trace(outcome);
     // A checker may log at length before it prints its verdict.
     let end = launch::tail(&outcome.stderr);
-    let (score, share) = match (status, message.lines().chain(end.lines()).find_map(opening)) {
+    let (score, share) = match (status, message.lines().chain(end.lines()).find_map(prefix)) {
         (_, Some(("partially correct (", Some(n)))) if [n, n + 50.0].contains(&status.into()) => {
             (None, Some(n / 100.0))
         }

@@ -1,5 +1,7 @@
 //! The verdict on a run that did not end well, and its likely reason.
 
+use std::io::Read;
+
 use salto_model::{Cause, End, ExpectedStatus, Hint, Unmet, Verdict};
 use salto_sandbox::{Denied, Limit, Limits, Outcome};
 
@@ -8,7 +10,7 @@ use super::{CaseRun, RetryReason};
 use crate::compare::compare;
 use crate::{Error, launch};
 
-/// No method is too slow for an input this small.
+/// No algorithm is too slow for an input of fewer bytes than this.
 const TINY_INPUT: usize = 200;
 /// What runtimes say when a program reads past the end of its input.
 const END_OF_INPUT: [&str; 4] = [
@@ -71,12 +73,12 @@ impl CaseRun<'_> {
             },
         };
         let mut checked = CheckerResult::new(verdict);
-        checked.detail.hint = self.reason(outcome, &cause)?;
+        checked.detail.hint = self.hint(outcome, &cause)?;
         checked.detail.cause = Some(cause);
         Ok(Some((checked, retry)))
     }
 
-    fn reason(&self, outcome: &Outcome, cause: &Cause) -> Result<Option<Hint>, Error> {
+    fn hint(&self, outcome: &Outcome, cause: &Cause) -> Result<Option<Hint>, Error> {
         let interactive = self.suite.interactor.is_some();
         let answered = match self.suite.comparison(self.case) {
             Some(comparison)
@@ -115,7 +117,6 @@ impl CaseRun<'_> {
     }
 
     fn is_tiny_sample(&self) -> Result<bool, Error> {
-        use std::io::Read;
         Ok(self.case.sample
             && salto_files::open_test_file(self.suite, &self.case.input)?
                 .take(TINY_INPUT as u64)

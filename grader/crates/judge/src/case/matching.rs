@@ -1,7 +1,6 @@
 //! Tests what a run printed or wrote against a case's matchers.
 
 use std::io::{self, Read};
-use std::sync::LazyLock;
 
 use regex::Regex;
 use salto_model::{
@@ -14,12 +13,18 @@ use super::conventions::CheckerResult;
 use crate::compare::{self, Finding, Text};
 use crate::{Error, launch};
 
-/// A sign belongs to a number unless it follows a letter or a digit, as in `3-5`. A currency
-/// symbol may stand between them, as in `-$5`.
-static NUMBER: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?:((?-u:\B)[-+]|−)\p{Sc}?)?((?:[0-9]+(?:\.[0-9]+)?|(?-u:\B)\.[0-9]+)(?:[eE][-+]?[0-9]+)?)")
-        .expect("a valid pattern")
-});
+/// The numbers in `text`. A sign belongs to a number unless it follows a letter or a digit, as in
+/// `3-5`. A currency symbol may stand between them, as in `-$5`.
+fn numbers_in(text: &str) -> Vec<String> {
+    let number = regex!(
+        r"(?:((?-u:\B)[-+]|−)\p{Sc}?)?((?:[0-9]+(?:\.[0-9]+)?|(?-u:\B)\.[0-9]+)(?:[eE][-+]?[0-9]+)?)"
+    );
+    let found = number.captures_iter(text).map(|parts| {
+        let sign = parts.get(1).map_or("", |sign| sign.as_str());
+        sign.replace('−', "-") + &parts[2]
+    });
+    found.collect()
+}
 
 /// How one output fails one matcher.
 struct Failure {
@@ -53,7 +58,7 @@ pub(super) fn first_failure(
             Output::File(path) => launch::collected(outcome, path),
         };
         let test = |actual: &Blob| {
-            Subject {
+            OutputUnderTest {
                 suite,
                 comparison,
                 actual,
@@ -80,14 +85,13 @@ pub(super) fn first_failure(
     Ok(None)
 }
 
-/// An output under test.
-struct Subject<'a> {
+struct OutputUnderTest<'a> {
     suite: &'a Suite,
     comparison: &'a Comparison,
     actual: &'a Blob,
 }
 
-impl Subject<'_> {
+impl OutputUnderTest<'_> {
     fn test(&self, matcher: &Matcher) -> Result<Option<Failure>, Error> {
         let unless = |holds: bool, mismatch: Mismatch| (!holds).then(|| mismatch.into());
         Ok(match matcher {
@@ -171,9 +175,7 @@ impl Subject<'_> {
     }
 
     fn text(&self) -> io::Result<String> {
-        let mut bytes = Vec::new();
-        self.actual.reader_at(0).read_to_end(&mut bytes)?;
-        Ok(salto_files::to_text(&bytes))
+        Ok(salto_files::to_text(&self.actual.to_vec()?))
     }
 
     fn contains(&self, pattern: &Pattern) -> Result<bool, Error> {
@@ -193,17 +195,7 @@ impl Subject<'_> {
             tolerance: Some(tolerance.unwrap_or_default()),
             ..Tokens::default()
         };
-        let text = self.text()?;
-        let found: Vec<_> = NUMBER
-            .captures_iter(&text)
-            .map(|parts| {
-                parts
-                    .get(1)
-                    .map_or("", |sign| sign.as_str())
-                    .replace('−', "-")
-                    + &parts[2]
-            })
-            .collect();
+        let found = numbers_in(&self.text()?);
         Ok(wrong_numbers(expected, &found, |expected, actual| {
             compare::is_same_token(&rules, expected, actual)
         }))

@@ -5,6 +5,7 @@ mod check;
 mod conventions;
 mod failure;
 mod fast_path;
+mod interaction;
 mod matching;
 mod points;
 
@@ -12,16 +13,17 @@ use std::time::Duration;
 
 use salto_languages::Executable;
 use salto_model::{
-    ByteSize, Case, CaseResult, Cause, Convention, Detail, ExpectedStatus, Hint, Invocation,
-    SourceFile, Suite, Verdict,
+    ByteSize, Case, CaseResult, Cause, Detail, ExpectedStatus, Hint, Invocation, SourceFile,
+    Verdict,
 };
-use salto_sandbox::{Blob, Command, Limits, Outcome, ScratchFile};
+use salto_sandbox::{Blob, Limits, Outcome, ScratchFile};
 
 pub(crate) use self::check::{CheckerInput, Checkers};
 use self::conventions::CheckerResult;
 pub(crate) use self::fast_path::FastPath;
 use self::points::points;
-use crate::judge::Tool;
+
+pub use self::interaction::Transcript;
 use crate::pool::RunPermit;
 use crate::{Error, ReadySuite, launch};
 
@@ -74,6 +76,13 @@ pub(crate) struct CaseRun<'a> {
     pub(crate) time_limit: Duration,
 }
 
+/// One run of the program. A case has several only if its checker asks for them.
+struct Pass {
+    outcome: Outcome,
+    checked: CheckerResult,
+    retry: Option<RetryReason>,
+}
+
 pub(crate) struct RunResult {
     pub(crate) result: CaseResult,
     pub(crate) retry: Option<RetryReason>,
@@ -84,7 +93,7 @@ impl CaseRun<'_> {
     pub(crate) fn run(&self, permit: &RunPermit, wall_limit: WallLimit) -> RunResult {
         self.passes(permit, wall_limit).unwrap_or_else(|error| {
             let mut result = CaseResult::fault(self.case, &error);
-            if let (true, Some(detail)) = (self.is_damaged(&error), &mut result.detail) {
+            if let (true, Some(detail)) = (self.is_not_executable(&error), &mut result.detail) {
                 result.verdict = Verdict::Rte;
                 detail.judge_message.clear();
                 detail.hint = Some(Hint::NotForThisMachine);
@@ -97,7 +106,7 @@ impl CaseRun<'_> {
     }
 
     /// Whether `error` says that the submission is a file that this machine cannot execute.
-    fn is_damaged(&self, error: &Error) -> bool {
+    fn is_not_executable(&self, error: &Error) -> bool {
         let Error::Sandbox(salto_sandbox::Error::Start { program, cause }) = error else {
             return false;
         };
@@ -111,16 +120,14 @@ impl CaseRun<'_> {
     }
 
     fn limits(&self, wall_limit: WallLimit) -> Limits {
-        let sizes = self
-            .case
-            .expected
-            .clone()
+        let mut expected = self.case.expected.clone();
+        let sizes = expected
             .contents_mut()
-            .iter()
-            .map(|content| content.size())
-            .sum::<u64>();
-        let output =
-            (self.suite.limits.output).max(ByteSize(2 * (self.case.answer.size() + sizes)));
+            .into_iter()
+            .map(|content| content.size());
+        // A right output always fits, with room for other spacing.
+        let needed = ByteSize(2 * (self.case.answer.size() + sizes.sum::<u64>()));
+        let output = self.suite.limits.output.max(needed);
         Limits {
             cpu: self.time_limit.mul_f64(STOP_AT),
             wall: wall_limit.duration(self.time_limit),
@@ -137,7 +144,11 @@ impl CaseRun<'_> {
         let mut input = launch::text_blob(self.suite, &self.case.input)?;
         let mut feedback = Vec::new();
         for _ in 0..self.suite.passes.max(1) {
-            let (outcome, checked, retry) = self.pass(permit, limits, &input, feedback)?;
+            let Pass {
+                outcome,
+                checked,
+                retry,
+            } = self.pass(permit, limits, &input, &feedback)?;
             result.cpu = result.cpu.max(outcome.cpu);
             result.wall = result.wall.max(outcome.wall);
             result.memory = result.memory.max(outcome.memory);
@@ -201,122 +212,36 @@ impl CaseRun<'_> {
         permit: &RunPermit,
         limits: Limits,
         input: &Blob,
-        feedback: Vec<ScratchFile>,
-    ) -> Result<(Outcome, CheckerResult, Option<RetryReason>), Error> {
+        feedback: &[ScratchFile],
+    ) -> Result<Pass, Error> {
         let checker_input = CheckerInput {
-            suite: self.suite,
-            case: self.case,
-            input,
-            feedback: &feedback,
+            feedback,
             sources: self.sources,
+            ..CheckerInput::new(self.suite, self.case, input)
         };
-        let Some((interactor, convention)) = &self.checkers.interactor else {
-            let outcome =
-                permit.run(&launch::invoke(self.executable, limits, self.case, input)?)?;
-            return Ok(match self.failure(&outcome, limits)? {
-                Some((checked, retry)) => (outcome, checked, retry),
-                None => {
-                    let mut checked = self.check_outputs(permit, &checker_input, &outcome)?;
-                    // A thread that runs out of memory need not change the exit status.
-                    if checked.verdict != Verdict::Ac
-                        && self.executable.ran_out_of_memory(&outcome, limits.memory)
-                    {
-                        checked = CheckerResult::new(Verdict::Mle);
-                        checked.detail.cause = Some(Cause::Memory(limits.memory));
-                    }
-                    (outcome, checked, None)
-                }
+        if let Some((interactor, convention)) = &self.checkers.interactor {
+            return self.interactive_pass(permit, limits, &checker_input, interactor, *convention);
+        }
+        let outcome = permit.run(&launch::invoke(self.executable, limits, self.case, input)?)?;
+        if let Some((checked, retry)) = self.failure(&outcome, limits)? {
+            return Ok(Pass {
+                outcome,
+                checked,
+                retry,
             });
-        };
-
-        let command = launch::on_case(self.executable, limits, &[], self.case)?;
-        let interaction =
-            conventions::interact(permit, &command, interactor, *convention, &checker_input)?;
-        let checked =
-            conventions::read_result(interactor, *convention, self.suite, &interaction.interactor)?;
-        // A submission that has been told to stop may do anything next.
-        let rejected_first = interaction.interactor_ended_first && checked.verdict != Verdict::Ac;
-        if !rejected_first
-            && let Some((checked, retry)) = self.failure(&interaction.submission, limits)?
+        }
+        let mut checked = self.check_outputs(permit, &checker_input, &outcome)?;
+        // A thread that runs out of memory need not change the exit status.
+        if checked.verdict != Verdict::Ac
+            && self.executable.ran_out_of_memory(&outcome, limits.memory)
         {
-            // An interactor that was only waiting for the submission ends right after it.
-            let (own, lag) = (
-                interaction.interactor.cpu,
-                interaction
-                    .interactor
-                    .wall
-                    .saturating_sub(interaction.submission.wall),
-            );
-            let waiting = if own.max(lag) > WallLimit::Normal.duration(self.time_limit) / 4 {
-                RetryReason::SlowInteractor
-            } else {
-                RetryReason::Idle
-            };
-            let retry = retry.map(|reason| {
-                if reason == RetryReason::Idle {
-                    waiting
-                } else {
-                    reason
-                }
-            });
-            return Ok((interaction.submission, checked, retry));
+            checked = CheckerResult::new(Verdict::Mle);
+            checked.detail.cause = Some(Cause::Memory(limits.memory));
         }
-        if checked.verdict == Verdict::Ac && self.suite.recording_interactor().is_some() {
-            let written = launch::collected(&interaction.interactor, conventions::OUTPUT).cloned();
-            let checked =
-                self.checkers
-                    .check(permit, &checker_input, &written.unwrap_or_default())?;
-            return Ok((interaction.submission, checked, None));
-        }
-        Ok((interaction.submission, checked, None))
+        Ok(Pass {
+            outcome,
+            checked,
+            retry: None,
+        })
     }
-}
-
-/// What a testlib interactor writes down when `solution` talks to it on `case`: its checker's answer.
-pub(crate) fn transcript(
-    permit: &RunPermit,
-    solution: &Command,
-    interactor: &Tool,
-    suite: &Suite,
-    case: &Case,
-) -> Result<Result<Blob, String>, Error> {
-    let case = &Case {
-        answer: "".into(),
-        ..case.clone()
-    };
-    let checker_input = CheckerInput {
-        suite,
-        case,
-        input: &launch::text_blob(suite, &case.input)?,
-        feedback: &[],
-        sources: &[],
-    };
-    let interaction = conventions::interact(
-        permit,
-        solution,
-        interactor,
-        Convention::Testlib,
-        &checker_input,
-    )?;
-    let checked = conventions::read_result(
-        interactor,
-        Convention::Testlib,
-        suite,
-        &interaction.interactor,
-    )?;
-    Ok(
-        match (checked.verdict, launch::status(&interaction.submission)) {
-            (Verdict::Ac, Some(0)) => Ok(launch::collected(
-                &interaction.interactor,
-                conventions::OUTPUT,
-            )
-            .cloned()
-            .unwrap_or_default()),
-            (Verdict::Ac, _) => Err(launch::describe_failure(&interaction.submission)),
-            _ => Err(format!(
-                "is rejected by {}: {}",
-                interactor.name, checked.detail.judge_message
-            )),
-        },
-    )
 }

@@ -31,7 +31,8 @@ pub(super) fn points(case: &Case, checked: &CheckerResult) -> Result<f64, Error>
         _ if !is_accepted => Ok(0.0),
         (CaseScore::Fixed { accepted, .. }, None, None) => Ok(accepted),
         (CaseScore::Fixed { .. } | CaseScore::Unscored, ..) => fault(
-            "reports a score, but this case is scored by its verdict alone; a legacy ICPC package needs `validation: custom score` for that",
+            "reports a score, but this case is scored by its verdict alone; \
+             a legacy ICPC package needs `validation: custom score` for that",
         ),
         (CaseScore::FromChecker { .. } | CaseScore::Offered { .. }, Some(score), _) => Ok(score),
         (CaseScore::FromChecker { .. }, ..) => fault("reports no score, which this case needs"),
@@ -40,7 +41,8 @@ pub(super) fn points(case: &Case, checked: &CheckerResult) -> Result<f64, Error>
             Ok(score.min(max))
         }
         (CaseScore::UpTo { max }, Some(score), _) => fault(&format!(
-            "reports the score {score}, which is not between 0 and {max}; if it is a testlib checker, give its full points with --checker-scale"
+            "reports the score {score}, which is not between 0 and {max}; \
+             if it is a testlib checker, give its full points with --checker-scale"
         )),
         (CaseScore::Percent { max }, Some(percent), _) => share_of(max, percent / 100.0),
         (

@@ -8,11 +8,11 @@ use super::cursor::is_space;
 use super::{LabelledAnswers, Text, compare, prompts};
 
 /// Some hints hold the texts in memory, so they are looked for only in texts up to this size.
-const IN_MEMORY: u64 = 1 << 20;
+const LARGEST_IN_MEMORY: u64 = 1 << 20;
 /// The relative error that single precision leaves.
-const LAST_DIGITS: f64 = 1e-6;
+const SINGLE_PRECISION: f64 = 1e-6;
 
-/// The hint for the first laxer comparison that would accept `output`.
+/// The hint for the first more lenient comparison that would accept `output`.
 pub(crate) fn near_miss(
     comparison: &Comparison,
     input: Text,
@@ -47,14 +47,14 @@ pub(crate) fn near_miss(
             Hint::Case
         }));
     }
-    if accepts(within(LAST_DIGITS))? {
+    if accepts(within(SINGLE_PRECISION))? {
         return Ok(Some(if accepts(within(0.0))? {
             Hint::EqualNumbers
         } else {
             Hint::CloseNumbers
         }));
     }
-    if output_len > IN_MEMORY {
+    if output_len > LARGEST_IN_MEMORY {
         return Ok(None);
     }
     let (expected, actual) = (start_of(answer)?, start_of(output)?);
@@ -72,7 +72,9 @@ pub(crate) fn near_miss(
 
 fn start_of(text: Text) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    text()?.take(2 * IN_MEMORY).read_to_end(&mut bytes)?;
+    text()?
+        .take(2 * LARGEST_IN_MEMORY)
+        .read_to_end(&mut bytes)?;
     Ok(bytes)
 }
 

@@ -33,7 +33,7 @@ pub(super) fn compare(kind: &JutgeKind, answer: &[u8], output: &[u8], place: Pla
             };
             (
                 pieces(&expected, str::to_owned) == pieces(&actual, str::to_owned),
-                pieces(&expected, normal) == pieces(&actual, normal),
+                pieces(&expected, normalised) == pieces(&actual, normalised),
             )
         }
         JutgeKind::Elastic2 {
@@ -56,11 +56,13 @@ pub(super) fn compare(kind: &JutgeKind, answer: &[u8], output: &[u8], place: Pla
             let same = form
                 .read(&actual, str::to_owned)
                 .is_some_and(|(found, tidy)| tidy && found == wanted);
-            let loosely = |text| form.read(text, normal).map(|(items, _)| items);
+            let loosely = |text| form.read(text, normalised).map(|(items, _)| items);
             (same, loosely(&expected) == loosely(&actual))
         }
-        JutgeKind::Loosy => (normal(&expected) == normal(&actual), false),
-        JutgeKind::Std | JutgeKind::Epsilon { .. } => (false, normal(&expected) == normal(&actual)),
+        JutgeKind::Loosy => (normalised(&expected) == normalised(&actual), false),
+        JutgeKind::Std | JutgeKind::Epsilon { .. } => {
+            (false, normalised(&expected) == normalised(&actual))
+        }
     };
     match (same, alike) {
         (true, _) => Finding::Same,
@@ -69,7 +71,7 @@ pub(super) fn compare(kind: &JutgeKind, answer: &[u8], output: &[u8], place: Pla
     }
 }
 
-fn normal(text: &str) -> String {
+fn normalised(text: &str) -> String {
     text.split_whitespace()
         .collect::<Vec<_>>()
         .join(" ")
@@ -82,7 +84,7 @@ fn sorted<T: Ord>(items: impl Iterator<Item = T>) -> Vec<T> {
     items
 }
 
-/// The form of a set of sets.
+/// The separators and brackets with which `elastic2` writes a set of sets.
 struct Items<'a> {
     outer: &'a str,
     inner: &'a str,

@@ -17,7 +17,7 @@ const MARKS: &[u8] = b":?>=";
 const OPENERS: [&str; 7] = [
     "enter", "input", "please", "type", "give", "insert", "provide",
 ];
-/// Tokens compared per byte of a line, which keeps a line of endless labels linear.
+/// The most tokens compared per byte of a line, so that a line with many prompts takes linear time.
 const EFFORT: usize = 8;
 
 /// The answers of a suite that hold something like a prompt, such as `Error: not found`. An output

@@ -38,7 +38,7 @@ pub(super) fn compare(
         answer.advance(in_answer);
         output.advance(in_output);
 
-        // One gap and one token, the careful way.
+        // Where the texts are no longer identical, compare one gap and one token by the rules.
         if rules.same_spacing {
             while let (a, b) = (
                 answer.ahead()?.first().copied(),

@@ -38,7 +38,7 @@ pub(super) fn judge_groups(
 pub(super) fn fail_to_compile(root: &Group, judgement: &mut Judgement) {
     (judgement.verdict, judgement.score) = (Verdict::Ce, Some(0.0));
     root.children()
-        .for_each(|child| add_unbuilt(child, &mut judgement.groups));
+        .for_each(|child| add_compile_error(child, &mut judgement.groups));
 }
 
 fn group_result(group: &Group, grade: Grade) -> GroupResult {
@@ -56,10 +56,10 @@ fn group_result(group: &Group, grade: Grade) -> GroupResult {
     }
 }
 
-fn add_unbuilt(group: &Group, results: &mut Vec<GroupResult>) {
+fn add_compile_error(group: &Group, results: &mut Vec<GroupResult>) {
     group
         .children()
-        .for_each(|child| add_unbuilt(child, results));
+        .for_each(|child| add_compile_error(child, results));
     results.push(group_result(
         group,
         Grade {
@@ -83,89 +83,94 @@ struct Walk<'a> {
 impl<'a> Walk<'a> {
     /// Judges `group`. Within a group that is already lost, `early_stop` says what is still run.
     fn group(&mut self, group: &'a Group, mut early_stop: EarlyStop) -> Result<Grade, Error> {
-        let needed = group
-            .requires
-            .iter()
-            .find_map(|name| Some((name, *self.failed.get(name.as_str())?)));
-        early_stop.lost |= needed.is_some();
-        let stops =
-            group.stop_at_failure || self.stop_rule == StopRule::AtFirstFailure && !group.is_extra;
-        let mut grades = Vec::new();
-        let mut stopped = false;
-        for members in group
-            .members
-            .chunk_by(|a, b| matches!((a, b), (Member::Case(_), Member::Case(_))))
-        {
-            if early_stop.is_done() {
-                break;
-            }
-            let mut found = Vec::new();
-            if let [Member::Group(child)] = members {
-                let mut grade = self.group(child, early_stop.for_child())?;
-                if child.is_extra && grade.verdict != Verdict::Je {
-                    grade.verdict = Verdict::Ac;
-                }
-                found.extend(child.counted.then_some((grade, None)));
-                early_stop.lost |= stops && child.counted && grade.verdict != Verdict::Ac;
-            } else {
-                for result in self
-                    .scheduler
-                    .run_all(members, &self.cases, stops, &mut early_stop)
-                {
-                    found.push((
-                        Grade {
-                            verdict: result.verdict,
-                            score: result.score,
-                        },
-                        Some(result.index),
-                    ));
-                    self.cases.insert(result.index, result);
-                }
-            }
-            for (grade, index) in found {
-                if stopped {
-                    break;
-                }
-                grades.push(grade);
-                stopped = stops && grade.verdict != Verdict::Ac;
-                if let Some(case) = index
-                    .filter(|_| grade.verdict == Verdict::Je)
-                    .map(|index| &self.cases[&index])
-                {
-                    let why = case
-                        .detail
-                        .as_ref()
-                        .map_or("", |detail| &detail.judge_message);
-                    self.fault
-                        .get_or_insert_with(|| format!("on {}, {why}", case.name));
-                }
-            }
-        }
-
-        let grade = match needed {
+        let failed_requirement =
+            (group.requires.iter()).find_map(|name| Some((name, *self.failed.get(name.as_str())?)));
+        early_stop.lost |= failed_requirement.is_some();
+        let grades = self.members(group, early_stop)?;
+        let grade = match failed_requirement {
             Some((_, verdict)) => Grade {
                 verdict,
                 score: 0.0,
             },
             None => score::combine(self.scheduler.runner, group, &grades)?,
         };
-        if grade.verdict != Verdict::Ac {
-            self.failed.insert(&group.name, grade.verdict);
-        } else if let Some(case) = group
-            .cases()
-            .iter()
-            .filter_map(|index| self.cases.get(index))
-            .find(|case| case.verdict != Verdict::Ac)
-        {
-            // A group that others need must be accepted in full, whatever its own rule says.
-            self.failed.insert(&group.name, case.verdict);
-        } else if grade.reported() < group.max_score.map(|max| max - 1e-6) {
-            self.failed.insert(&group.name, Verdict::Wa);
+        if let Some(verdict) = self.failure_as_requirement(group, grade) {
+            self.failed.insert(&group.name, verdict);
         }
         self.groups.push(GroupResult {
-            skipped_for: needed.map(|(name, _)| name.clone()),
+            skipped_for: failed_requirement.map(|(name, _)| name.clone()),
             ..group_result(group, grade)
         });
         Ok(grade)
+    }
+
+    /// Judges the members of `group`, and returns the grades that count towards its own.
+    fn members(
+        &mut self,
+        group: &'a Group,
+        mut early_stop: EarlyStop,
+    ) -> Result<Vec<Grade>, Error> {
+        let stops =
+            group.stop_at_failure || self.stop_rule == StopRule::AtFirstFailure && !group.is_extra;
+        let mut grades: Vec<Grade> = Vec::new();
+        // Where a group stops at a failure, later members may still run, but do not count.
+        let counts = |grades: &[Grade]| {
+            !stops || grades.last().is_none_or(|last| last.verdict == Verdict::Ac)
+        };
+        let are_cases =
+            |a: &Member, b: &Member| matches!((a, b), (Member::Case(_), Member::Case(_)));
+        for members in group.members.chunk_by(are_cases) {
+            if early_stop.is_done() {
+                break;
+            }
+            if let [Member::Group(child)] = members {
+                let mut grade = self.group(child, early_stop.for_child())?;
+                if child.is_extra && grade.verdict != Verdict::Je {
+                    grade.verdict = Verdict::Ac;
+                }
+                early_stop.lost |= stops && child.counted && grade.verdict != Verdict::Ac;
+                if child.counted && counts(&grades) {
+                    grades.push(grade);
+                }
+                continue;
+            }
+            for result in self
+                .scheduler
+                .run_all(members, &self.cases, stops, &mut early_stop)
+            {
+                if counts(&grades) {
+                    grades.push(Grade {
+                        verdict: result.verdict,
+                        score: result.score,
+                    });
+                    self.note_fault(&result);
+                }
+                self.cases.insert(result.index, result);
+            }
+        }
+        Ok(grades)
+    }
+
+    fn note_fault(&mut self, result: &CaseResult) {
+        if result.verdict == Verdict::Je && self.fault.is_none() {
+            let why = result
+                .detail
+                .as_ref()
+                .map_or("", |detail| &detail.judge_message);
+            self.fault = Some(format!("on {}, {why}", result.name));
+        }
+    }
+
+    /// The verdict that `group` passes on to the groups that require it. For them it must have every
+    /// case accepted and full marks, whatever its own rule says.
+    fn failure_as_requirement(&self, group: &Group, grade: Grade) -> Option<Verdict> {
+        let cases = group.cases();
+        let of_cases = cases
+            .iter()
+            .filter_map(|index| Some(self.cases.get(index)?.verdict));
+        let lacks_points = grade.reported() < group.max_score.map(|max| max - 1e-6);
+        ([grade.verdict].into_iter().chain(of_cases))
+            .find(|&verdict| verdict != Verdict::Ac)
+            .or(lacks_points.then_some(Verdict::Wa))
     }
 }

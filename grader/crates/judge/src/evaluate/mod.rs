@@ -108,35 +108,21 @@ impl Evaluation<'_> {
             progress,
         };
         known.append(&mut judge.run_unit_tests(job, built, progress)?);
-        // Checks depend on the other cases, so they pass until those have been judged.
-        let is_check = |index: usize| matches!(suite.cases[index].invocation, Invocation::Check(_));
-        let passed = |index: usize| {
-            (
-                index,
-                CaseResult {
-                    index,
-                    ..CaseResult::blank(&suite.cases[index], Verdict::Ac)
-                },
-            )
-        };
-        known.extend(
-            (0..suite.cases.len())
-                .filter(|&index| is_check(index))
-                .map(passed),
-        );
+        // Checks depend on the other cases, so they count as passed until those have been judged.
+        let is_check =
+            |index: &usize| matches!(suite.cases[*index].invocation, Invocation::Check(_));
+        for index in (0..suite.cases.len()).filter(is_check) {
+            let passed = CaseResult::blank(&suite.cases[index], Verdict::Ac);
+            known.insert(index, CaseResult { index, ..passed });
+        }
         groups::judge_groups(scheduler(), stop_rule, known.clone(), &mut judgement)?;
-        let (reached, others): (Vec<_>, Vec<_>) = judgement
-            .cases
-            .iter()
-            .partition(|case| is_check(case.index));
+        let cases = judgement.cases.iter();
+        let (reached, others): (Vec<_>, Vec<_>) = cases.partition(|case| is_check(&case.index));
         if !reached.is_empty() {
             known.extend(others.iter().map(|&case| (case.index, case.clone())));
-            known.extend(reached.iter().map(|check| {
-                (
-                    check.index,
-                    checks::run(judge, job, built, check.index, &others),
-                )
-            }));
+            for &CaseResult { index, .. } in reached {
+                known.insert(index, checks::run(judge, job, built, index, &others));
+            }
             groups::judge_groups(scheduler(), stop_rule, known, &mut judgement)?;
         }
         for hint in NOTED_HINTS {

@@ -8,8 +8,9 @@ use salto_model::{CaseResult, Verdict};
 use crate::case::WallLimit;
 use salto_files::store::{self, Store};
 
-/// A run that ended by itself would end alike under any limit that it fits in, so only a timeout's
-/// key holds the limit. So does that of a pass from the fast path, whose time is only an estimate.
+/// A run that ended by itself gives the same result under any time limit that it fits in, so its key
+/// leaves the limit out. A timeout is stored with its limit. So is a pass from the fast path, whose
+/// time is only an estimate.
 pub(super) struct Record {
     pub(super) key: Hash,
     pub(super) time_limit: Duration,

@@ -27,26 +27,27 @@ pub(super) fn judge_better_version(evaluation: &Evaluation) -> Result<(Judgement
     };
     let original_counts = |original: &Judgement| {
         if wins_tie {
-            standing(original) > standing(&repaired)
+            mark(original) > mark(&repaired)
         } else {
-            (standing(original), progress(original)) >= (standing(&repaired), progress(&repaired))
+            (mark(original), progress(original)) >= (mark(&repaired), progress(&repaired))
         }
     };
 
-    // A quick look rules most originals out. To match full marks, one must pass every case.
-    // Otherwise it is given the cases that the copy passed, and runs only the others.
+    // An upper bound on the original's mark is cheap, and rules most originals out. If the copy has
+    // full marks, the first failure settles it. Otherwise the cases that the copy passed are assumed
+    // to pass, and only the others are run.
     let stop_rule = match has_all_points {
         true => StopRule::AtFirstFailure,
         false => job.stop_rule.min(StopRule::WhenGroupFails),
     };
-    let granted = match stop_rule {
+    let assumed = match stop_rule {
         StopRule::AtFirstFailure => BTreeMap::new(),
         _ => full_passes(&job.suite, &repaired),
     };
-    let at_best = evaluation.judge_build(&original_build, stop_rule, granted)?;
+    let at_best = evaluation.judge_build(&original_build, stop_rule, assumed)?;
     let is_ruled_out = match wins_tie {
-        true => standing(&at_best) <= standing(&repaired),
-        false => standing(&at_best) < standing(&repaired),
+        true => mark(&at_best) <= mark(&repaired),
+        false => mark(&at_best) < mark(&repaired),
     };
     if is_ruled_out && (at_best.verdict != Verdict::Je || repaired.is_perfect()) {
         return Ok((repaired, repaired_build));
@@ -67,7 +68,7 @@ pub(super) fn judge_better_version(evaluation: &Evaluation) -> Result<(Judgement
 }
 
 /// What decides a mark. The greater is the better.
-fn standing(judgement: &Judgement) -> (Option<f64>, bool) {
+fn mark(judgement: &Judgement) -> (Option<f64>, bool) {
     (judgement.score, judgement.verdict == Verdict::Ac)
 }
 

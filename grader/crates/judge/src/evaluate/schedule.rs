@@ -53,7 +53,8 @@ impl EarlyStop {
         self.lost && self.timeouts >= self.most_timeouts
     }
 
-    /// Takes in verdicts by place, in order, up to the one that ends the group.
+    /// Records `verdicts`, each with its place in the group, until one ends the group, and returns
+    /// that one's place. `stops` says whether any failure loses the group.
     fn last_needed(
         &mut self,
         stops: bool,
@@ -67,8 +68,8 @@ impl EarlyStop {
         last.map(|(place, _)| place)
     }
 
-    /// Takes in `results`, drops those past the end of the group, and says whether it has ended.
-    fn cut(&mut self, stops: bool, results: &mut Vec<CaseResult>) -> bool {
+    /// Records `results`, drops those after the group's end, and returns whether it has ended.
+    fn truncate(&mut self, stops: bool, results: &mut Vec<CaseResult>) -> bool {
         let verdicts = results.iter().map(|result| result.verdict);
         let last = self.last_needed(stops, verdicts.enumerate());
         last.inspect(|last| results.truncate(last + 1)).is_some()
@@ -110,20 +111,21 @@ impl Scheduler<'_> {
             };
             known.get(&index).cloned().or_else(stored)
         });
-        let has_ended = early_stop.cut(stops, &mut results);
+        let has_ended = early_stop.truncate(stops, &mut results);
         for _ in results.iter().filter(|own| !known.contains_key(&own.index)) {
             (self.step)();
         }
         if !has_ended {
             let places = results.len()..members.len();
             let mut rest = self.run_places(members, places, known, stops, *early_stop, &confirmed);
-            early_stop.cut(stops, &mut rest);
+            early_stop.truncate(stops, &mut rest);
             results.append(&mut rest);
         }
         results
     }
 
-    /// The results at `places`, at least up to where the group ends, given `before` them.
+    /// The results at `places`, at least up to where the group ends. `before` is the group's state
+    /// before the first of them.
     fn run_places(
         &self,
         members: &[Member],
@@ -135,7 +137,7 @@ impl Scheduler<'_> {
     ) -> Vec<CaseResult> {
         let failures = Mutex::new(BTreeMap::new());
         let failures = || failures.lock().unwrap_or_else(PoisonError::into_inner);
-        // The failures known so far end the group no sooner than all of them would.
+        // More failures can only end the group sooner, so no case after this place is needed.
         let last_needed = AtomicUsize::new(usize::MAX);
         let in_flight = RwLock::new(());
         self.pool.map_while(places.len(), |offset| {
@@ -166,7 +168,7 @@ impl Scheduler<'_> {
                 ) {
                     last_needed.fetch_min(last, Ordering::Relaxed);
                 } else if result.verdict == Verdict::Tle && !result.cached {
-                    // A run that is under way may end the group, and spare the next a whole limit.
+                    // Wait for the runs under way: one may end the group, which saves another timeout.
                     drop((failures, guard));
                     drop(in_flight.write());
                 }

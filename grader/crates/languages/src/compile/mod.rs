@@ -50,12 +50,11 @@ pub(crate) fn build(
         (None, Some(command)) => {
             let mut compiler = Compiler::new(runner.reborrow(), language, command, inputs.repairs)?;
             let attempt = compile_and_repair(&mut compiler, &mut copy)?;
-            if !attempt.is_final() {
-                compiler.check_health()?;
-            }
             has_repair_options = compiler.has_repair_options;
             let is_provisional = !attempt.is_final() && compiler.may_lack_dependency;
+            // A compile error is the student's only if the machine and the teacher's files are sound.
             if !attempt.is_final() {
+                compiler.check_health()?;
                 check_teachers_part(&mut runner, Some(language), inputs, &attempt.log)?;
             }
             Product {
@@ -65,7 +64,7 @@ pub(crate) fn build(
         }
     };
     if inputs.repairs == Repairs::All {
-        // Every repair is an edit of the working copy, a note or a repair option, so comparing these finds them all.
+        // Every repair shows as an edit of the working copy, a note or a repair option.
         let (strict, strict_refusal) = arranged(Repairs::None);
         if copy.notes.iter().any(|note| !strict.notes.contains(note)) {
             product.record.difference = Difference::Noted;
@@ -174,7 +173,7 @@ fn compile_and_repair(compiler: &mut Compiler, copy: &mut WorkingCopy) -> Result
     let may_repair = copy.repairs != Repairs::None;
     let applies = |retry: &&Retry| {
         (retry.repair.is_none() || may_repair)
-            && retry.answers(&attempt.log)
+            && retry.applies_to(&attempt.log)
             && CustomBuild::allows(&copy.flags, retry)
     };
     for retry in copy.language.retries.iter().filter(applies) {

@@ -130,7 +130,7 @@ impl<'a> Runner<'a> {
         }
     }
 
-    /// The same runner, for a while.
+    /// A runner that borrows this one's sandbox.
     pub fn reborrow(&mut self) -> Runner<'_> {
         Runner {
             sandbox: self.sandbox,

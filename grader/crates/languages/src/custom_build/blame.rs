@@ -107,7 +107,7 @@ pub(crate) fn check_teachers_part(
         .filter(|_| custom.has_flags_or_libraries() && custom.command.is_none())
     {
         let sample = compiler.compile_as_is(&copy_of(vec![source(name, text)], name), &[])?;
-        // The sample itself may offend a strict warning.
+        // Strict warnings may reject the sample's own code, which says nothing against the flags.
         if !sample.succeeded && !messages(&sample.log).iter().any(|error| error.path == name) {
             return Err(Error::BrokenBuildFlags {
                 language: language.name.clone(),
@@ -116,7 +116,7 @@ pub(crate) fn check_teachers_part(
         }
     }
     for file in custom.files.iter().filter(is_blamed) {
-        // Where the file needs a student's header, the grammar is the only second opinion.
+        // A file that needs a student's header cannot be compiled alone, but can still be parsed.
         let is_first_syntax_error = errors
             .first()
             .is_some_and(|error| error.is_in(file) && error.text.starts_with("expected"));
@@ -160,7 +160,7 @@ fn needs_submission(error: &Message, file: &File, log: &str) -> bool {
     } else {
         LACKS_SUBMISSION
     };
-    // A Java variable or method that the teacher's own class lacks is a slip of the pen.
+    // A Java variable or method that the teacher's own class lacks is the teacher's typo.
     let is_own_member = || {
         regex!(r"symbol: +(?:variable|method) [a-z].*\n *location: class (\w+)")
             .captures_iter(log)
@@ -170,9 +170,7 @@ fn needs_submission(error: &Message, file: &File, log: &str) -> bool {
 }
 
 fn source(path: &str, text: &str) -> File {
-    let mut file = File::generated(path, text);
-    file.origin = Origin::Package;
-    file
+    File::generated(path, text).with_origin(Origin::Package)
 }
 
 impl CustomBuild {

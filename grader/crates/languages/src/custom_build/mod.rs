@@ -118,7 +118,7 @@ impl CustomBuild {
         }
     }
 
-    /// Whether the flags make warnings errors. No repair may then talk the compiler round.
+    /// Whether the flags make warnings errors. A compile error is then never repaired.
     pub fn forbids_warnings(flags: &[String]) -> bool {
         flags
             .iter()

@@ -70,7 +70,7 @@ pub(crate) fn choose_among(
             .filter(|file| !file.is_test())
     };
     let in_problem_folder = |file: &Outline| file.folder().split_terminator('/').any(names_problem);
-    // `old/main.py` says nothing against a program beside or above its folder.
+    // `old/main.py` must not win by its name over a program beside or above its folder.
     let is_on_top = |file: &Outline| {
         in_problem_folder(file)
             || file.folder().split('/').any(|part| part == "src")

@@ -105,9 +105,7 @@ fn files_to_search(copy: &WorkingCopy) -> Vec<usize> {
 
 /// A source that the compiler is given along with the submission's.
 fn driver_source(path: &str, text: impl Into<Vec<u8>>) -> File {
-    let mut file = File::generated(path, text);
-    file.origin = Origin::Package;
-    file
+    File::generated(path, text).with_origin(Origin::Package)
 }
 
 /// Code that calls one definition of a function.

@@ -163,14 +163,15 @@ fn script_defining(copy: &WorkingCopy, function: &Signature) -> Option<(String, 
     })
 }
 
-/// A copy of `file`, line for line, whose top-level code can do no harm, and whose scope the driver can see.
+/// A copy of `file`, with the same line numbers, whose top-level code neither runs tests nor throws,
+/// and whose scope the driver can see.
 fn loadable_javascript(file: &File, tested: &[String]) -> File {
     let code = file.code(Syntax::Javascript);
     let mut edits: Vec<Edit> = Vec::new();
     if code.is_parsed_cleanly() {
         edits.extend(
             code.top_level()
-                .flat_map(|statement| make_harmless(statement, tested)),
+                .flat_map(|statement| guard_statement(statement, tested)),
         );
     }
     edits
@@ -186,7 +187,7 @@ fn loadable_javascript(file: &File, tested: &[String]) -> File {
 }
 
 /// Drops a top-level statement that is a test, and keeps any other from ending the file by throwing.
-fn make_harmless(statement: Node, tested: &[String]) -> Vec<Edit> {
+fn guard_statement(statement: Node, tested: &[String]) -> Vec<Edit> {
     let around = |node: Node, before: &str, after: &str| {
         vec![
             node.preceded_by(before),

@@ -7,11 +7,13 @@ use super::c::{Slot, slots};
 use crate::{Language, Syntax};
 
 /// Words that some language does not allow as a parameter's name.
-const KEYWORDS: &str = "and as async auto await bool boolean box break byte case catch char class const continue crate def default \
-    del delete do double else enum except export extends extern false final float fn for from function global if impl import in int \
-    interface is lambda let long loop match mod move mut namespace native new not null operator or package pass private pub public \
-    raise ref register return self short signed static struct super switch template this throw trait true try type typeof union \
-    unsigned use using var void where while with yield";
+const KEYWORDS: &str = "\
+    and as async auto await bool boolean box break byte case catch char class const continue \
+    crate def default del delete do double else enum except export extends extern false final \
+    float fn for from function global if impl import in int interface is lambda let long loop \
+    match mod move mut namespace native new not null operator or package pass private pub public \
+    raise ref register return self short signed static struct super switch template this throw \
+    trait true try type typeof union unsigned use using var void where while with yield";
 
 /// A file that declares a problem's functions, and builds as it is.
 #[derive(Clone, Debug)]
@@ -130,27 +132,7 @@ pub(super) fn declaration(syntax: Syntax, function: &Signature) -> String {
                     c_variable(slot, 0, &format!("{name}{}", slot.suffix))
                 })
             });
-            let results = result.map(slots).unwrap_or_default();
-            let outputs = results
-                .iter()
-                .skip(1)
-                .map(|slot| c_variable(slot, 1, &format!("result{}", slot.suffix)));
-            let all: Vec<String> = [inputs]
-                .into_iter()
-                .filter(|inputs| !inputs.is_empty())
-                .chain(outputs)
-                .collect();
-            let head = results
-                .first()
-                .map_or(format!("void {name}"), |slot| c_variable(slot, 0, &name));
-            format!(
-                "{head}({})",
-                if all.is_empty() {
-                    "void".into()
-                } else {
-                    all.join(", ")
-                }
-            )
+            c_declaration(&name, inputs, result)
         }
         Syntax::Cpp => {
             let declare = |name: &str, ty: &Type| match ty {
@@ -201,6 +183,21 @@ pub(super) fn declaration(syntax: Syntax, function: &Signature) -> String {
             )
         }
     }
+}
+
+/// The result's first slot is returned, and the others become pointers after the `inputs`.
+fn c_declaration(name: &str, inputs: String, result: Option<&Type>) -> String {
+    let results = result.map(slots).unwrap_or_default();
+    let head = results
+        .first()
+        .map_or(format!("void {name}"), |slot| c_variable(slot, 0, name));
+    let output = |slot: &Slot| c_variable(slot, 1, &format!("result{}", slot.suffix));
+    let mut parameters = Vec::from_iter((!inputs.is_empty()).then_some(inputs));
+    parameters.extend(results.iter().skip(1).map(output));
+    if parameters.is_empty() {
+        parameters.push("void".into());
+    }
+    format!("{head}({})", parameters.join(", "))
 }
 
 fn list<T>(items: &[T], text: impl Fn(&T) -> String) -> String {

@@ -81,7 +81,7 @@ pub(crate) struct Retry {
 
 impl Retry {
     /// Whether it is worth trying after a failure with this log.
-    pub fn answers(&self, log: &str) -> bool {
+    pub fn applies_to(&self, log: &str) -> bool {
         let first_error = log
             .lines()
             .find(|line| line.contains("error"))

@@ -148,7 +148,8 @@ pub(crate) fn with_memory(word: &str, memory: ByteSize, stack: Option<ByteSize>)
     filled
 }
 
-/// The value of `stack`, `stack_bytes`, `main_stack_kib`, `memory`, `memory-N` (never less than half), `memory/N` or `memory*N`.
+/// The value of `stack`, `stack_bytes`, `main_stack_kib`, `memory`, `memory-N` (never less than half
+/// the memory), `memory/N` or `memory*N`.
 fn amount(name: &str, memory: ByteSize, stack: Option<ByteSize>) -> Option<u64> {
     let all = memory.as_mib();
     let stack = stack.unwrap_or(memory).as_mib().min(LARGEST_STACK_MIB);

@@ -9,7 +9,7 @@ use crate::file::File;
 use crate::syntax::{Code, LARGEST_PARSED};
 use crate::working_copy::WorkingCopy;
 
-/// These come along when code is copied from a web page.
+/// These appear when code is copied from a web page.
 const ODD_SPACES: [char; 7] = [
     '\u{a0}', '\u{2002}', '\u{2003}', '\u{2005}', '\u{2009}', '\u{202f}', '\u{3000}',
 ];

@@ -88,7 +88,8 @@ pub(super) fn redirect(copy: &mut WorkingCopy, api: &FileApi) {
             .filter_map(|file| {
                 let name = file.name.base.clone();
                 if usage.is_real(copy, file) || !usage.stands_for_stream(copy, file) {
-                    return correct_spelling(copy, file.opening.path);
+                    let literal = file.opening.path;
+                    return super::correct_spelling(copy, literal, literal.string()?);
                 }
                 let change = match file.opening.stream {
                     Stream::Input => FileChange::ReadsStandardInput(name),
@@ -99,16 +100,6 @@ pub(super) fn redirect(copy: &mut WorkingCopy, api: &FileApi) {
         let (edits, changes) = repairs.unzip();
         copy.edit_with_notes(*source, edits, changes);
     }
-}
-
-/// For a data file that is opened as `Words.txt` and handed in as `words.txt`.
-fn correct_spelling(copy: &WorkingCopy, literal: Node) -> Option<(Edit, FileChange)> {
-    let written = literal.string()?;
-    let real = super::real_spelling(copy, &written)?;
-    Some((
-        literal.replaced_by(format!("\"{real}\"")),
-        FileChange::CorrectedFileName { written, real },
-    ))
 }
 
 impl Usage<'_> {
@@ -238,9 +229,15 @@ fn only_checks_existence(opening: &Opening) -> bool {
         .ancestor(&["try_statement"])
         .and_then(|statement| statement.field("body"));
     let statements: Vec<Node> = attempt.into_iter().flat_map(Node::children).collect();
-    is_condition
-        || is_asked
-        || matches!(statements[..], [first, second, ..] if first.contains(call.node) && is_flag_or_message(second) && (statements.len() == 2 || second.strings().is_empty()))
+    let only_sets_flag = match statements[..] {
+        [first, second, ref rest @ ..] => {
+            first.contains(call.node)
+                && is_flag_or_message(second)
+                && (rest.is_empty() || second.strings().is_empty())
+        }
+        _ => false,
+    };
+    is_condition || is_asked || only_sets_flag
 }
 
 /// What an expression says about a file's name.

@@ -15,6 +15,7 @@ pub(crate) use local_files::is_test_input_name;
 use salto_model::FileChange;
 
 use crate::refusal::Refusal;
+use crate::syntax::{Edit, Node};
 use crate::working_copy::{Repairs, WorkingCopy};
 use crate::{Syntax, path};
 
@@ -73,16 +74,22 @@ fn correct_imported_names(copy: &mut WorkingCopy) {
             .imports()
             .into_iter()
             .filter(|(literal, _)| literal.string().is_some());
-        let corrections = quoted.filter_map(|(literal, written)| {
-            let real = real_spelling(copy, &written)?;
-            Some((
-                literal.replaced_by(format!("\"{real}\"")),
-                FileChange::CorrectedFileName { written, real },
-            ))
-        });
+        let corrections =
+            quoted.filter_map(|(literal, path)| correct_spelling(copy, literal, path));
         let (edits, changes): (Vec<_>, Vec<_>) = corrections.unzip();
         copy.edit_with_notes(index, edits, changes);
     }
+}
+
+/// The repair of a `literal` that holds the path `written`, such as `Words.txt` for `words.txt`.
+fn correct_spelling(
+    copy: &WorkingCopy,
+    literal: Node,
+    written: String,
+) -> Option<(Edit, FileChange)> {
+    let real = real_spelling(copy, &written)?;
+    let edit = literal.replaced_by(format!("\"{real}\""));
+    Some((edit, FileChange::CorrectedFileName { written, real }))
 }
 
 /// The relative path `written` as the program's files spell it, if it names a file only when case

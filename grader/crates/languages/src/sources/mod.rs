@@ -123,8 +123,9 @@ impl Sources {
         }
     }
 
-    /// The path and the line of the first use of a function, a type, an import, a keyword, `loop` or `recursion`.
-    pub fn first_use(&self, name: &str, sureness: Use) -> Result<Option<(&str, usize)>, Unparsed> {
+    /// The path and the line of the first use of `name`: a function, a type, an import, a keyword,
+    /// `loop` or `recursion`.
+    pub fn first_use(&self, name: &str, certainty: Use) -> Result<Option<(&str, usize)>, Unparsed> {
         if self.files.is_empty() || !self.syntax.has_grammar() {
             return Err(Unparsed::NoGrammar);
         }
@@ -136,7 +137,7 @@ impl Sources {
         if let Some(index) = codes.iter().position(|code| !code.is_parsed()) {
             return Err(Unparsed::TooLarge(self.files[index].path.clone()));
         }
-        Ok(uses::first(&codes, name, sureness).map(|(index, offset)| {
+        Ok(uses::first(&codes, name, certainty).map(|(index, offset)| {
             let file = &self.files[index];
             (
                 file.path.as_str(),

@@ -69,7 +69,7 @@ pub(crate) struct Call<'a> {
 
 impl PartialEq for Node<'_> {
     fn eq(&self, other: &Self) -> bool {
-        self.index == other.index
+        self.index == other.index && std::ptr::eq(self.code, other.code)
     }
 }
 

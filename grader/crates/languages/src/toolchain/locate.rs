@@ -176,16 +176,16 @@ fn examine(found: &Path, spec: &ToolSpec) -> Result<Tool, ToolError> {
         || vec!["--version".to_owned()],
         |flags| flags.words().to_vec(),
     );
-    let said = output_of(&path, &arguments).ok();
-    let version = said
+    let printed = output_of(&path, &arguments).ok();
+    let version = printed
         .iter()
-        .flat_map(|said| said.lines())
+        .flat_map(|printed| printed.lines())
         .map(str::trim)
         .find(|line| !line.is_empty());
     Ok(Tool {
         stamp: stamp_of(&path),
         version: version.unwrap_or("unknown version").to_owned(),
-        version_arguments: said.is_some().then_some(arguments),
+        version_arguments: printed.is_some().then_some(arguments),
         path,
         reads,
         libraries,
@@ -198,11 +198,12 @@ fn installation(found: &Path, spec: &ToolSpec) -> Result<(PathBuf, Vec<PathBuf>)
     let Some(arguments) = &spec.locate else {
         return Ok((real_path(found), Vec::new()));
     };
-    let said = output_of(found, arguments.words())?;
+    let printed = output_of(found, arguments.words())?;
     let not_located = || ToolError::NotLocated(found.to_owned());
     if let Some(pattern) = &spec.home {
         let home = Path::new(
-            said.lines()
+            printed
+                .lines()
                 .find_map(|line| pattern.capture(line))
                 .ok_or_else(not_located)?,
         );
@@ -216,7 +217,7 @@ fn installation(found: &Path, spec: &ToolSpec) -> Result<(PathBuf, Vec<PathBuf>)
             vec![home.to_owned()],
         ));
     }
-    let mut paths = said
+    let mut paths = printed
         .lines()
         .map(PathBuf::from)
         .filter(|path| path.is_absolute());
@@ -248,19 +249,20 @@ fn output_of(program: &Path, arguments: &[String]) -> Result<String, ToolError> 
     ] {
         command.env_remove(noisy);
     }
-    let failure = |said| ToolError::Fails {
+    let failure = |message| ToolError::Fails {
         path: program.to_owned(),
-        said,
+        message,
     };
     let output = command
         .output()
         .map_err(|cause| failure(cause.to_string()))?;
-    let said = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+    let printed = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
     if output.status.success() {
-        return Ok(said);
+        return Ok(printed);
     }
     Err(failure(
-        said.lines()
+        printed
+            .lines()
             .next()
             .map_or_else(|| output.status.to_string(), str::to_owned),
     ))

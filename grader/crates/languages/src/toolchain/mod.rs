@@ -48,8 +48,8 @@ pub enum ToolError {
     NotInstalled { name: String, command: String },
     #[error("there is no {}", .0.display())]
     Absent(PathBuf),
-    #[error("{} does not work ({said})", path.display())]
-    Fails { path: PathBuf, said: String },
+    #[error("{} does not work ({message})", path.display())]
+    Fails { path: PathBuf, message: String },
     #[error("{} does not work (it does not say where it is installed)", .0.display())]
     NotLocated(PathBuf),
     #[error("{cause}: {advice}")]

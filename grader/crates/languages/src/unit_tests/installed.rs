@@ -171,7 +171,7 @@ pub(crate) fn installed(finder: &Finder, sandbox: &mut Sandbox) -> Vec<Toolchain
             };
             found.map_err(|error| match error {
                 Error::MissingFramework { name, command } => ToolError::NotInstalled { name, command },
-                other => ToolError::Fails { path: framework.name().into(), said: other.to_string() },
+                other => ToolError::Fails { path: framework.name().into(), message: other.to_string() },
             })
         });
         Some(Toolchain {

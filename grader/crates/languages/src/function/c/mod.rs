@@ -169,7 +169,8 @@ impl Writer<'_> {
         ))
     }
 
-    /// Uses up the next parameter. Declares a variable of the type `base` with `pointers`, and passes it as `pass` says.
+    /// Uses up the next parameter. Declares a variable of the type `base` with `pointers`, passes it
+    /// as `pass` says, and returns its name.
     fn take(&mut self, base: &str, pointers: usize, pass: impl Fn(&str, &str) -> String) -> String {
         let position = self.arguments.len();
         let (type_name, variable) = (
@@ -243,7 +244,8 @@ impl Writer<'_> {
     }
 }
 
-/// The compiled source in which the code of the file `index` ends up. One is made for a header that none includes.
+/// The compiled source in which the code of the file `index` ends up. One is made for a header that
+/// no source includes.
 fn translation_unit(copy: &mut WorkingCopy, index: usize) -> usize {
     let compiled = copy.compiled();
     let file = &copy.files[index];
@@ -267,7 +269,7 @@ fn translation_unit(copy: &mut WorkingCopy, index: usize) -> usize {
     copy.files.len() - 1
 }
 
-/// Adds the adapters to their sources, and the driver as a source of its own, which the linker puts before `main`.
+/// Adds the adapters to their sources, and the driver as a source of its own that runs before `main`.
 pub(super) fn attach(
     copy: &mut WorkingCopy,
     functions: &[Signature],

@@ -104,17 +104,29 @@ pub(super) fn forward_function(copy: &mut WorkingCopy, log: &str) -> bool {
         let Some((defined, _)) = definitions.first().filter(|_| !code.contains(&new_name)) else {
             return Vec::new();
         };
-        let owner = defined.ancestor(&["qualified_identifier", "class_specifier", "struct_specifier", "namespace_definition"]);
-        let receiver = match owner.and_then(|owner| Some((owner.kind(), owner.field("scope").or(owner.field("name"))?.text()))) {
-            Some(("namespace_definition", space)) => format!("{space}::"),
-            Some((_, class)) => format!("(new {class}())->"),
-            None => String::new(),
-        };
-        let forwarder = format!("\nusing namespace std;\n{result} {name}({declared}) {{ return {receiver}{new_name}({passed}); }}\n");
+        let body = format!("return {}{new_name}({passed});", receiver(*defined));
+        let forwarder =
+            format!("\nusing namespace std;\n{result} {name}({declared}) {{ {body} }}\n");
         let mut edits = code.renamed(&name, &new_name);
         edits.push(code.appended(forwarder));
         edits
     })
+}
+
+/// What must stand before the function that is defined at `name`, to call it from outside.
+fn receiver(name: Node) -> String {
+    let owner = name.ancestor(&[
+        "qualified_identifier",
+        "class_specifier",
+        "struct_specifier",
+        "namespace_definition",
+    ]);
+    let scope = owner.and_then(|owner| owner.field("scope").or(owner.field("name")));
+    match owner.map(Node::kind).zip(scope.map(Node::text)) {
+        Some(("namespace_definition", namespace)) => format!("{namespace}::"),
+        Some((_, class)) => format!("(new {class}())->"),
+        None => String::new(),
+    }
 }
 
 /// Gets the submission's own `main` out of the driver's way.

@@ -57,7 +57,7 @@ fn leave_out_included_sources(copy: &mut WorkingCopy) {
     }
 }
 
-/// Where nothing decides between two `main`s, the linker's error stands.
+/// If no rule chooses between two `main`s, both are kept and the linker reports the error.
 fn leave_out_other_mains(copy: &mut WorkingCopy) {
     let mut mains = copy.startable();
     if mains.len() < 2 {

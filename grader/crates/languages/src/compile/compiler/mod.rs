@@ -1,32 +1,21 @@
-//! A language's `compile` command on this machine: the options that work, and what is prepared once.
+//! A language's `compile` command on this machine, with the options that work here.
+
+mod prepared;
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::capped;
 use super::runner::{Attempt, OUT, Runner, Step};
 use crate::custom_build::CustomBuild;
 use crate::file::File;
-use crate::registry::Prepare;
 use crate::registry::template::{Template, Values};
-use crate::stored::{self, Record};
-use crate::syntax::Node;
+use crate::stored;
 use crate::working_copy::{Repairs, WorkingCopy};
 use crate::{Error, Language, function, instrument, resident, toolchain};
 
-/// Preparing costs several plain compilations, so it waits until that many have been asked for.
+/// Preparing costs as much as several plain compilations, so it is done only at this use.
 const PREPARE_AT_USE: u64 = 3;
-/// Errors that a precompiled header may have caused, by being damaged or by leaving something out.
-const HEADER_ERRORS: &[&str] = &[
-    "PCH",
-    "internal compiler error",
-    "not declared",
-    "not been declared",
-    "not a member",
-    "does not name",
-    "incomplete type",
-];
 
 pub(crate) struct Compiler<'a> {
     runner: Runner<'a>,
@@ -213,7 +202,10 @@ impl<'a> Compiler<'a> {
             && salto_sandbox::stack_ceiling().is_some_and(is_too_low)
             && !instrument::is_sanitized(&files)
         {
-            files.push(File::generated(".salto/stack.c", include_str!("stack.c")));
+            files.push(File::generated(
+                ".salto/stack.c",
+                include_str!("../stack.c"),
+            ));
             options.extend_from_slice(&self.language.own_stack);
         }
         let headers = files
@@ -241,7 +233,9 @@ impl<'a> Compiler<'a> {
         }
         let prepare = self.language.prepare.as_ref();
         let prepare = prepare.filter(|prepare| {
-            changes.is_empty() && self.command.mentions("prepared") && can_use(prepare, copy)
+            changes.is_empty()
+                && self.command.mentions("prepared")
+                && prepared::can_use(prepare, copy)
         });
         let quick = prepare
             .map(|prepare| self.compile_prepared(prepare, values.clone(), &files))
@@ -268,7 +262,8 @@ impl<'a> Compiler<'a> {
         [argv, values["flags"].clone()].concat()
     }
 
-    /// A success of the compiler that stays running, which is started once this process has had a few programs for it.
+    /// Tries the `javac` that stays running, once this process has had a few Java programs. `None`
+    /// unless that succeeds.
     fn compile_shared(
         &mut self,
         copy: &WorkingCopy,
@@ -312,102 +307,6 @@ impl<'a> Compiler<'a> {
         }
         Ok(all)
     }
-
-    /// `None` if nothing is prepared yet, or if what is prepared may be why the program failed or
-    /// would show in what its author reads.
-    fn compile_prepared(
-        &mut self,
-        prepare: &Prepare,
-        mut values: Values,
-        files: &[File],
-    ) -> Result<Option<Attempt>, Error> {
-        let Some(folder) = self.prepared(prepare) else {
-            return Ok(None);
-        };
-        let shown = folder.to_string_lossy().into_owned();
-        values.insert("prepared".into(), prepare.arguments_for(&folder));
-        let attempt = self.runner.run(Step {
-            argv: self.argv(&values),
-            files,
-            keep: OUT,
-            also_readable: Some(folder),
-        })?;
-        let is_suspect = attempt.log.contains(&shown)
-            || prepare.header.is_some()
-                && HEADER_ERRORS
-                    .iter()
-                    .any(|words| attempt.log.contains(words));
-        Ok((attempt.succeeded || !is_suspect).then_some(attempt))
-    }
-
-    /// The folder of what `prepare` makes, if that is ready. Nobody waits for another to make it.
-    fn prepared(&mut self, prepare: &Prepare) -> Option<PathBuf> {
-        let (store, key) = (self.runner.store, self.key("prepared", &self.options));
-        let usable = |(record, folder): (Record, PathBuf)| record.log.is_empty().then_some(folder);
-        if let Some(found) = stored::load(store, key) {
-            return usable(found);
-        }
-        let _lock =
-            store.try_lock_from_use(key, if prepare.at_once { 1 } else { PREPARE_AT_USE })?;
-        if let Some(found) = stored::load(store, key) {
-            return usable(found);
-        }
-        let (argv, files) = (
-            prepare.command.expand(&self.values(&self.options)),
-            File::generated_from(&prepare.files),
-        );
-        let attempt = self
-            .runner
-            .run_with_usual_limits(Step {
-                argv,
-                files: &files,
-                keep: "",
-                also_readable: None,
-            })
-            .ok()?;
-        // A failure is stored too, so that a toolchain that cannot prepare is not asked again.
-        let log = if attempt.succeeded {
-            String::new()
-        } else {
-            format!("failed: {}", capped(&attempt.log))
-        };
-        let record = Record {
-            log,
-            ..Record::default()
-        };
-        let folder = stored::save(store, key, &record, &attempt.files).ok()?;
-        usable((record, folder))
-    }
-}
-
-/// A precompiled header is sure to mean the same as the real one only where it is included first.
-fn can_use(prepare: &Prepare, copy: &WorkingCopy) -> bool {
-    let is_harmless = |node: &Node| {
-        ["#define_CRT", "#pragmawarning"]
-            .iter()
-            .any(|start| node.compact_text().starts_with(start))
-    };
-    let begins_with = |header: &str, index: usize| {
-        let code = copy.code(index);
-        let first = || {
-            code.top_level()
-                .find(|node| !is_harmless(node))?
-                .field("path")
-        };
-        code.contains(header)
-            && first().is_some_and(|path| path.text().trim_matches(['<', '>', '"']) == header)
-    };
-    let text = |index: usize| String::from_utf8_lossy(copy.files[index].bytes());
-    prepare.header.as_ref().is_none_or(|header| {
-        copy.own()
-            .into_iter()
-            .any(|index| begins_with(header, index))
-    }) && prepare.unless.as_ref().is_none_or(|unless| {
-        !copy
-            .all_code()
-            .into_iter()
-            .any(|index| unless.is_match(&text(index)))
-    })
 }
 
 /// A path that no compiler takes for an option, or for a file of options.

@@ -1,6 +1,8 @@
 //! Finds the uses of a name or a construct in syntax trees, where comments and strings do not count.
 
-use std::collections::{HashMap, HashSet};
+mod recursion;
+
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::Use;
@@ -54,7 +56,7 @@ struct Function<'a> {
 
 /// Whether a call is of one of the submission's functions.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
-enum Own {
+enum IsOwn {
     No,
     /// It is called on an object whose type is not known.
     Perhaps,
@@ -69,11 +71,11 @@ struct Program<'a> {
     types: HashSet<String>,
 }
 
-pub(super) fn first(codes: &[Arc<Code>], name: &str, sureness: Use) -> Option<Place> {
+pub(super) fn first(codes: &[Arc<Code>], name: &str, certainty: Use) -> Option<Place> {
     let program = Program::new(codes)?;
     let is_keyword = |node: Node| node.kind() == node.text();
     match name {
-        "recursion" => program.recursion(sureness),
+        "recursion" => program.recursion(certainty),
         "loop" => program.find(&["for", "while", "do", "loop"], |node| {
             is_keyword(node)
                 && !node
@@ -87,8 +89,8 @@ pub(super) fn first(codes: &[Arc<Code>], name: &str, sureness: Use) -> Option<Pl
                 .replace("->", ".");
             let (qualifier, last) = dotted.rsplit_once('.').unwrap_or(("", &dotted));
             let used = program.find(&[last], |node| match qualifier {
-                "" => is_keyword(node) || program.is_use(node, sureness),
-                _ => program.has_qualifier(node, qualifier, sureness),
+                "" => is_keyword(node) || program.is_use(node, certainty),
+                _ => program.has_qualifier(node, qualifier, certainty),
             });
             used.into_iter().chain(program.import_by_path(name)).min()
         }
@@ -237,7 +239,7 @@ impl<'a> Program<'a> {
     }
 
     /// Whether `node` is the last part of a dotted name that ends with `wanted`, or was imported from there.
-    fn has_qualifier(&self, node: Node<'a>, wanted: &str, sureness: Use) -> bool {
+    fn has_qualifier(&self, node: Node<'a>, wanted: &str, certainty: Use) -> bool {
         match qualifier_of(node) {
             Some(own) => (self.without_alias(&own).into_iter().chain([own]))
                 .any(|own| own == wanted || own.ends_with(&format!(".{wanted}"))),
@@ -251,7 +253,7 @@ impl<'a> Program<'a> {
                             && (text.contains('*') || text.contains("namespace"))
                     };
                     self.codes.iter().any(|code| code.top_level().any(opens))
-                        && self.is_use(node, sureness)
+                        && self.is_use(node, certainty)
                 }
             },
         }
@@ -269,7 +271,7 @@ impl<'a> Program<'a> {
     }
 
     /// Whether the identifier `node` uses what its name stands for in the language or a library.
-    fn is_use(&self, node: Node<'a>, sureness: Use) -> bool {
+    fn is_use(&self, node: Node<'a>, certainty: Use) -> bool {
         let name = node.text();
         let is_definition = self
             .functions
@@ -286,48 +288,50 @@ impl<'a> Program<'a> {
                     .any(|own| own.name == name && !own.is_method));
         match node.as_callee() {
             // A required function may be the submission's own.
-            Some(_) if sureness == Use::Possible => true,
+            Some(_) if certainty == Use::Possible => true,
             Some(call) => {
                 !self.types.contains(&*name)
                     && self
                         .functions
                         .iter()
-                        .all(|own| self.calls(&call, own) == Own::No)
+                        .all(|own| self.calls(&call, own) == IsOwn::No)
             }
-            None if node.ancestor(IMPORTS).is_some() => !is_own_import || sureness == Use::Possible,
+            None if node.ancestor(IMPORTS).is_some() => {
+                !is_own_import || certainty == Use::Possible
+            }
             None => {
                 let is_own = self.types.contains(&*name)
                     || self.functions.iter().any(|own| own.name == name);
-                (sureness == Use::Possible || !is_own) && !self.has_anywhere(&name, is_binding)
+                (certainty == Use::Possible || !is_own) && !self.has_anywhere(&name, is_binding)
             }
         }
     }
 
-    fn calls(&self, call: &Call<'a>, function: &Function<'a>) -> Own {
+    fn calls(&self, call: &Call<'a>, function: &Function<'a>) -> IsOwn {
         if !call.name.is_text(&function.name) || !self.fits(call, function) {
-            return Own::No;
+            return IsOwn::No;
         }
         let has_implicit_this = matches!(self.syntax, Syntax::Java | Syntax::Cpp);
         match qualifier_of(call.name) {
-            None if function.is_method && !has_implicit_this => Own::No,
-            None => Own::Yes,
+            None if function.is_method && !has_implicit_this => IsOwn::No,
+            None => IsOwn::Yes,
             Some(own) if SELF.contains(&own.as_str()) || self.types.contains(&own) => {
                 if function.is_method {
-                    Own::Yes
+                    IsOwn::Yes
                 } else {
-                    Own::No
+                    IsOwn::No
                 }
             }
-            Some(own) if self.is_foreign(&own) => Own::No,
-            Some(_) if function.is_method => Own::Perhaps,
+            Some(own) if self.is_foreign(&own) => IsOwn::No,
+            Some(_) if function.is_method => IsOwn::Perhaps,
             // One of the submission's other modules may be imported under any name.
             Some(own)
                 if self.codes.len() > 1
                     && self.has_anywhere(&own, |node| node.ancestor(IMPORTS).is_some()) =>
             {
-                Own::Perhaps
+                IsOwn::Perhaps
             }
-            Some(_) => Own::No,
+            Some(_) => IsOwn::No,
         }
     }
 
@@ -380,66 +384,5 @@ impl<'a> Program<'a> {
             .filter(|own| own.kind() == "optional_parameter_declaration")
             .count();
         list.text().contains("...") || (count - optional..=count).contains(&call.arguments.len())
-    }
-
-    /// The first call that leads back to the function that makes it.
-    fn recursion(&self, sureness: Use) -> Option<Place> {
-        let least = if sureness == Use::Certain {
-            Own::Yes
-        } else {
-            Own::Perhaps
-        };
-        let mut by_name: HashMap<&str, Vec<usize>> = HashMap::new();
-        for (index, function) in self.functions.iter().enumerate() {
-            by_name.entry(&function.name).or_default().push(index);
-        }
-        let calls_of = |caller: &Function<'a>| -> Vec<(usize, usize)> {
-            let inner: Vec<Node> = self
-                .functions
-                .iter()
-                .filter(|own| {
-                    own.file == caller.file
-                        && own.node != caller.node
-                        && caller.node.contains(own.node)
-                })
-                .map(|own| own.node)
-                .collect();
-            let words = caller.node.descendants().filter(|node| {
-                node.is_word()
-                    && by_name.contains_key(&*node.text())
-                    && inner.iter().all(|own| !own.contains(*node))
-            });
-            let mut found = Vec::new();
-            for call in words.filter_map(Node::as_callee) {
-                let mut targets = by_name[&*call.name.text()].clone();
-                targets.retain(|&target| self.calls(&call, &self.functions[target]) >= least);
-                // Of overloads with as many parameters, only the types would tell which is called.
-                if targets.len() == 1 || sureness == Use::Possible {
-                    found.extend(
-                        targets
-                            .into_iter()
-                            .map(|target| (target, call.name.range().start)),
-                    );
-                }
-            }
-            found
-        };
-        let graph: Vec<_> = self.functions.iter().map(calls_of).collect();
-        let leads_to = |start: usize, goal: usize| {
-            let (mut seen, mut pending) = (HashSet::from([start]), vec![start]);
-            while let Some(next) = pending.pop() {
-                pending.extend(
-                    graph[next]
-                        .iter()
-                        .map(|(target, _)| *target)
-                        .filter(|target| seen.insert(*target)),
-                );
-            }
-            seen.contains(&goal)
-        };
-        graph.iter().enumerate().find_map(|(caller, calls)| {
-            let (_, offset) = calls.iter().find(|(target, _)| leads_to(*target, caller))?;
-            Some((self.functions[caller].file, *offset))
-        })
     }
 }
