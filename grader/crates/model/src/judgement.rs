@@ -128,6 +128,17 @@ impl Judgement {
         self.groups.iter().filter(|group| group.holds_cases)
     }
 
+    /// The errors in the compiler's log, each without the place where it was found.
+    pub fn compiler_errors(&self) -> impl Iterator<Item = &str> {
+        const SIGNS: [&str; 4] = ["undefined reference", "error: ", "Error: ", "error["];
+        const SUMMARIES: [&str; 3] = ["ld returned", "linker command failed", "aborting due to"];
+        self.compiler_log.lines().filter_map(|line| {
+            let at = SIGNS.iter().find_map(|sign| line.find(sign))?;
+            let start = line[..at].trim_end_matches(char::is_alphabetic).len();
+            (!SUMMARIES.iter().any(|summary| line.contains(summary))).then_some(&line[start..])
+        })
+    }
+
     /// Whether it is accepted with all the points that there are.
     pub fn is_perfect(&self) -> bool {
         self.verdict == Verdict::Ac && self.max_score.is_none_or(|max| self.score >= Some(max))
@@ -234,6 +245,23 @@ pub struct Detail {
     /// The line at which the program goes wrong, if that was sought and found.
     #[serde(default)]
     pub diagnosis: Option<crate::Diagnosis>,
+}
+
+impl Detail {
+    /// The last line of standard error that names an exception, or else its last line of text.
+    pub fn crash_message(&self) -> Option<&str> {
+        let mut lines = self.stderr.lines().rev();
+        let is_exception = |line: &&str| {
+            !line.starts_with(char::is_whitespace)
+                && (line.contains("Error") || line.contains("Exception"))
+        };
+        lines.clone().find(is_exception).or_else(|| {
+            let line = lines.find(|line| !line.trim().is_empty())?;
+            // A shell puts the script's name and line first.
+            let place = line.rmatch_indices(": ").nth(1);
+            Some(place.map_or(line, |(at, _)| &line[at + 2..]))
+        })
+    }
 }
 
 /// Why a run failed, other than by a wrong answer on standard output.

@@ -116,6 +116,23 @@ pub fn mark(score: f64) -> String {
     ((score * 100.0).round() / 100.0 + 0.0).to_string()
 }
 
+/// `20 of 100`, or `20` if there is no maximum.
+pub fn out_of(points: f64, maximum: Option<f64>) -> String {
+    match maximum {
+        Some(maximum) => format!("{} of {}", mark(points), mark(maximum)),
+        None => mark(points),
+    }
+}
+
+/// `cell`, with a `'` before it if a spreadsheet would take it for a formula.
+pub fn escape_formula(cell: &str) -> String {
+    let start = cell.trim_start_matches([' ', '"']);
+    match start.starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']) {
+        true => format!("'{cell}"),
+        false => cell.to_owned(),
+    }
+}
+
 /// `students` in the order of their names, with `2` before `10`.
 pub fn by_name<'a>(students: impl IntoIterator<Item = &'a Student>) -> Vec<&'a Student> {
     let mut students = Vec::from_iter(students);

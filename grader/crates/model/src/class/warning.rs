@@ -83,6 +83,8 @@ pub enum ClassWarning {
         "neither the download, the roster nor a commit says when these were handed in, so only the platform's word makes them late, and no penalty by the day applies: {_0}"
     )]
     UnknownTimes(ShortList),
+    #[display("the roster's time \"{_0}\" cannot be read; write such times as 2026-01-31 17:00")]
+    UnreadableTime(String),
     #[display("the policy names `{_0}`, whom the class lacks, so what it says of them is not used")]
     UnknownStudent(String),
     #[display("the policy has a weight for `{name}`, which is not graded here; {advice}")]
