@@ -5,8 +5,6 @@ use std::net::Ipv6Addr;
 use std::path::Path;
 
 use percent_encoding::percent_decode_str;
-use salto_files::ReadText;
-use salto_model::Content;
 
 use crate::{AddressError, CredentialsError, Error};
 
@@ -95,12 +93,11 @@ impl Credentials {
 
     /// Reads the credentials in the file at `path`.
     pub fn read(path: &Path) -> Result<Self, Error> {
-        let text = std::fs::read(path).and_then(|bytes| Content::from(bytes).read_text());
-        let text = text.map_err(|cause| Error::File {
+        let bytes = std::fs::read(path).map_err(|cause| Error::File {
             path: path.to_owned(),
             cause,
         })?;
-        Self::parse(&String::from_utf8_lossy(&text), &path.to_string_lossy())
+        Self::parse(&salto_files::to_text(&bytes), &path.to_string_lossy())
     }
 
     fn split(text: &str, decode: impl Fn(&str) -> String) -> Self {

@@ -83,11 +83,8 @@ impl Fleet {
 
     /// What to add to "no worker", where there are some of another version.
     pub fn other_version_note(&self) -> String {
-        let other_version_note = |who| format!(" of salto {VERSION} ({who})");
-        self.other_versions
-            .first()
-            .map(other_version_note)
-            .unwrap_or_default()
+        let note = |who| format!(" of salto {VERSION} ({who})");
+        self.other_versions.first().map(note).unwrap_or_default()
     }
 
     /// Notes that a result was made in `tier`.
@@ -134,10 +131,7 @@ impl Fleet {
         let times = self
             .workers()
             .map(|it| (it.benchmark_time, it.name.as_str()));
-        let times = times.chain(
-            self.own_benchmark_time
-                .map(|benchmark_time| (benchmark_time, here)),
-        );
+        let times = times.chain(self.own_benchmark_time.map(|time| (time, here)));
         let (fast, slow) = (times.clone().min()?, times.max()?);
         let ratio = slow.0.div_duration_f64(fast.0);
         (ratio > MUCH_SLOWER).then(|| {

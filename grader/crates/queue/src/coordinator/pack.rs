@@ -1,6 +1,7 @@
 //! Prepares jobs for sending: every file is replaced by its hash, and what they need is worked out.
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -44,9 +45,7 @@ struct PackedSuite {
 pub(super) fn all(judge: &Judge, jobs: &[Job]) -> Result<Vec<Result<Packed, Error>>, Error> {
     let mut suites = HashMap::new();
     for job in jobs {
-        if let std::collections::hash_map::Entry::Vacant(place) =
-            suites.entry(Arc::as_ptr(&job.suite).addr())
-        {
+        if let Entry::Vacant(place) = suites.entry(Arc::as_ptr(&job.suite).addr()) {
             place.insert(suite(judge, &job.suite)?);
         }
     }

@@ -131,8 +131,8 @@ impl CoordinatorSession<'_, '_> {
                         self.await_server().await?;
                     }
                     self.tracker.borrow_mut().tick()?;
-                    let (client, announcement) = (&self.server.client, self.announcement(true).into());
-                    let _ = client.publish_with_reply(ANNOUNCEMENTS, inbox.clone(), announcement).await;
+                    let (client, call) = (&self.server.client, self.announcement(true).into());
+                    let _ = client.publish_with_reply(ANNOUNCEMENTS, inbox.clone(), call).await;
                 }
             }
             self.changed.notify_one();
@@ -155,6 +155,16 @@ impl CoordinatorSession<'_, '_> {
         }
         self.tracker.borrow_mut().restart_waiting();
         Ok(())
+    }
+
+    /// Sends an announcement that asks for no reply.
+    async fn announce(&self, is_open: bool) {
+        let announcement = self.announcement(is_open).into();
+        let _ = self
+            .server
+            .client
+            .publish(ANNOUNCEMENTS, announcement)
+            .await;
     }
 
     fn announcement(&self, is_open: bool) -> Vec<u8> {
@@ -187,11 +197,7 @@ impl CoordinatorSession<'_, '_> {
                     self.tracker.borrow_mut().sent(job.request.number);
                 }
                 // Idle workers need not wait for the next announcement.
-                let _ = (self
-                    .server
-                    .client
-                    .publish(ANNOUNCEMENTS, self.announcement(true).into()))
-                .await;
+                self.announce(true).await;
             } else if self.objects.get().is_some() && checked.elapsed() >= ANNOUNCE_INTERVAL {
                 let held = (self.retry(async || self.run.jobs_held(self.server).await)).await?;
                 if held < Some(self.tracker.borrow().sent_count()) {
@@ -310,11 +316,7 @@ impl CoordinatorSession<'_, '_> {
 
     /// Tells the workers that the run is over, and deletes this run's data and that of dead coordinators.
     async fn clean_up(&self) {
-        let _ = (self
-            .server
-            .client
-            .publish(ANNOUNCEMENTS, self.announcement(false).into()))
-        .await;
+        self.announce(false).await;
         self.run.delete(self.server).await;
         for run in run::abandoned(self.server).await.unwrap_or_default() {
             run.delete(self.server).await;

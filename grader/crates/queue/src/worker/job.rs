@@ -16,6 +16,7 @@ use super::fetch::FetchError;
 use super::runs::Run;
 use crate::error::RequestError;
 use crate::message::{JobMessage, MAX_DELIVERIES, Outcome, Refusal, Rejection, Report};
+use crate::objects::Objects;
 
 /// How often a lease is renewed before it would end.
 const RENEWALS: u32 = 5;
@@ -61,6 +62,7 @@ impl WorkerSession<'_> {
             // The coordinator will miss the job.
             Err(_) => return AckKind::Ack,
         };
+        let name = &request.task.program.name;
         let work = async {
             if deliveries > MAX_DELIVERIES {
                 return Ok(Outcome::Exhausted(format!(
@@ -80,7 +82,7 @@ impl WorkerSession<'_> {
             biased;
             () = self.until_leaving() => Outcome::Returned,
             () = run.until_abandoned(&self.server) => {
-                (self.log)(&format!("{}: dropped, since its coordinator is gone", request.task.program.name));
+                (self.log)(&format!("{name}: dropped, since its coordinator is gone"));
                 return AckKind::Nak(None);
             }
             outcome = work => match outcome {
@@ -89,45 +91,38 @@ impl WorkerSession<'_> {
             },
         };
         drop(slot);
-        (self.log)(&format!(
-            "{}: {}",
-            request.task.program.name,
-            describe(&outcome)
-        ));
-        let mut report = Report {
+        (self.log)(&format!("{name}: {}", describe(&outcome)));
+        let report = Report {
             number: request.number,
             worker: self.profile.clone(),
             outcome,
         };
-        let send_until_confirmed = async {
-            let mut refusals = 0;
-            loop {
-                self.server.until_up().await;
-                match objects.encode(&report).await {
-                    Ok(payload) => {
-                        if self
-                            .server
-                            .client
-                            .request(run.id.reports(), payload.into())
-                            .await
-                            .is_ok()
-                        {
-                            return;
-                        }
-                    }
-                    Err(error) if refusals >= MAX_DELIVERIES => {
-                        let why = format!("the server cannot hold the result: {error}");
-                        (self.log)(&why);
-                        report.outcome = Outcome::Failed(why);
-                    }
-                    Err(_) => refusals += i64::from(self.server.is_up()),
-                }
-                sleep(RETRY).await;
-            }
-        };
-        match run.unless_over(send_until_confirmed).await {
+        match run.unless_over(self.report(run, objects, report)).await {
             Some(()) => AckKind::Ack,
             None => AckKind::Nak(None),
+        }
+    }
+
+    /// Sends `report` until the coordinator confirms it.
+    async fn report(&self, run: &Run, objects: &Objects, mut report: Report) {
+        let mut refusals = 0;
+        loop {
+            self.server.until_up().await;
+            match objects.encode(&report).await {
+                Ok(payload) => {
+                    let sent = self.server.client.request(run.id.reports(), payload.into());
+                    if sent.await.is_ok() {
+                        return;
+                    }
+                }
+                Err(error) if refusals >= MAX_DELIVERIES => {
+                    let why = format!("the server cannot hold the result: {error}");
+                    (self.log)(&why);
+                    report.outcome = Outcome::Failed(why);
+                }
+                Err(_) => refusals += i64::from(self.server.is_up()),
+            }
+            sleep(RETRY).await;
         }
     }
 

@@ -119,7 +119,9 @@ impl WorkerSession<'_> {
             languages.join(" "),
         ));
         tokio::select! {
-            () = self.answer(announcements, &reply) => return Err(failure(self.server.last_error())),
+            () = self.answer(announcements, &reply) => {
+                return Err(failure(self.server.last_error()));
+            }
             () = self.take_jobs() => {}
             () = self.watch(stop) => {}
             () = self.clean_up() => {}

@@ -152,13 +152,13 @@ impl Runs {
     }
 
     fn lanes_in_turn(&self) -> Vec<(Rc<Run>, usize)> {
-        let mut lanes_in_turn = Vec::new();
+        let mut lanes = Vec::new();
         for run in self.known.borrow().values() {
             if run.last_announced.get().elapsed() < ANNOUNCE_INTERVAL * MISSED_ANNOUNCEMENTS {
-                lanes_in_turn.extend(run.lanes.borrow().iter().map(|&lane| (run.clone(), lane)));
+                lanes.extend(run.lanes.borrow().iter().map(|&lane| (run.clone(), lane)));
             }
         }
-        lanes_in_turn.sort_by_key(|(run, lane)| Some((run.id, *lane)) <= self.last.get());
-        lanes_in_turn
+        lanes.sort_by_key(|(run, lane)| Some((run.id, *lane)) <= self.last.get());
+        lanes
     }
 }

@@ -69,7 +69,7 @@ impl JobTracker<'_> {
         Ok(())
     }
 
-    /// What the workers that are there lack for `line`.
+    /// What the workers that are there lack for the lane.
     fn lack(&self, state: &LaneState) -> Option<String> {
         let lacks = self.fleet.workers().map(|it| it.lacks(&state.lane.needs));
         let lacks: BTreeSet<_> = lacks.collect::<Option<_>>()?;
