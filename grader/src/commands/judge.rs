@@ -72,7 +72,7 @@ pub fn run(args: Args) -> Result<Status> {
     let (opened, suite) = session.ready(&args.problem, &args.overrides)?;
     if let Some(upload) = upload {
         session.keep_private("the submission", upload)?;
-        match session.intake(&suite.name).read_one(upload)? {
+        match session.intake(&suite.name).read_one(upload)?.programs.remove(0) {
             Ok(program) => programs.push(program),
             Err(ungraded) => {
                 tell_gradescope(gradescope, || gradescope::no_program(&ungraded.to_string()))?;

@@ -1,6 +1,6 @@
 //! One run of `salto grade`, in three steps: read the class, judge it, fill in the roster.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use salto_files::{Encoding, Store};
@@ -15,7 +15,8 @@ use crate::error::{Error, Result};
 use crate::intake::has_other_candidates;
 use crate::students::{self, Person};
 use crate::{
-    Deadline, Intake, Layout, Policy, Roster, RosterFile, RosterOptions, identical, policy, setup,
+    Deadline, Download, Intake, Layout, Policy, PolicyError, Roster, RosterError, RosterFile,
+    RosterOptions, identical, policy, setup,
 };
 
 /// The sources that are held in memory. Any more go to the store.
@@ -65,6 +66,67 @@ pub struct Batch {
     roster: Option<Roster>,
 }
 
+impl Request {
+    /// The problems' names, which must differ in more than case.
+    fn problem_names(&self) -> Result<Vec<String>> {
+        let mut names: Vec<String> = Vec::new();
+        for name in self.problems.iter().map(|problem| &problem.suite.name) {
+            if names.iter().any(|other| other.eq_ignore_ascii_case(name)) {
+                return Err(Error::SameName(name.clone()));
+            }
+            names.push(name.clone());
+        }
+        Ok(names)
+    }
+
+    /// The policy that applies: that of the file, if there is one, with the deadline of `--due`.
+    fn effective_policy(&self) -> Result<Policy> {
+        let policy = self.policy.as_ref().map(|(_, policy)| policy.clone());
+        let mut policy = policy.unwrap_or_default();
+        if let Some(due) = &self.due {
+            policy.set_due(due.clone());
+        }
+        policy.check().map_err(|cause| self.in_policy(cause))?;
+        Ok(policy)
+    }
+
+    fn policy_path(&self) -> Option<&PathBuf> {
+        self.policy.as_ref().map(|(path, _)| path)
+    }
+
+    fn in_policy(&self, cause: PolicyError) -> Error {
+        let path = self.policy_path().cloned().unwrap_or_default();
+        Error::Policy { path, cause }
+    }
+
+    fn in_roster(&self, cause: RosterError) -> Error {
+        let path = self.roster.clone().unwrap_or_default();
+        Error::Roster { path, cause }
+    }
+
+    /// Reads the download, and matches the roster to it.
+    fn read_class(&self, intake: Intake, store: &Store) -> Result<(Download, Option<Roster>)> {
+        let read = |path: &PathBuf| RosterFile::read(path, self.encoding);
+        let file = self.roster.as_ref().map(read).transpose();
+        let file = file.map_err(|cause| self.in_roster(cause))?;
+        let teachers = [self.roster.as_ref(), self.policy_path(), Some(&self.out)];
+        let intake = Intake {
+            excluded: teachers.into_iter().flatten().cloned().collect(),
+            builds: (self.problems.iter().map(|own| own.suite.build.clone())).collect(),
+            encoding: self.encoding,
+            layout: self.layout.clone(),
+            roster_ids: file.as_ref().map(RosterFile::ids).unwrap_or_default(),
+            ..intake
+        };
+        let mut room = IN_MEMORY.0;
+        let mut keep = |program: &mut Program| spill(program, &mut room, store);
+        let download = intake.read(&self.submissions, &mut keep)?;
+        let matched = |file| Roster::new(file, &download, &intake.problems, &self.roster_options);
+        let roster = file.map(matched).transpose();
+        Ok((download, roster.map_err(|cause| self.in_roster(cause))?))
+    }
+}
+
 impl Batch {
     /// Reads the download and the roster. Every mistake in them that stops the whole class shows
     /// here, before any time is spent on judging.
@@ -74,57 +136,12 @@ impl Batch {
         sandbox: Tier,
         store: &Store,
     ) -> Result<Self> {
-        let mut names: Vec<String> = Vec::new();
-        for name in request.problems.iter().map(|problem| &problem.suite.name) {
-            if names.iter().any(|other| other.eq_ignore_ascii_case(name)) {
-                return Err(Error::SameName(name.clone()));
-            }
-            names.push(name.clone());
-        }
-        let (policy_path, policy) = request.policy.unzip();
-        let mut policy = policy.unwrap_or_default();
-        request.due.into_iter().for_each(|due| policy.set_due(due));
-        let in_policy = |cause| Error::Policy {
-            path: policy_path.clone().unwrap_or_default(),
-            cause,
-        };
-        policy.check().map_err(in_policy)?;
-        let roster_path = request.roster.as_deref();
-        let in_roster = |cause| Error::Roster {
-            path: roster_path.map(Path::to_owned).unwrap_or_default(),
-            cause,
-        };
-        let file = roster_path
-            .map(|path| RosterFile::read(path, request.encoding))
-            .transpose()
-            .map_err(in_roster)?;
+        let (names, policy) = (request.problem_names()?, request.effective_policy()?);
         let intake = Intake {
-            excluded: request
-                .roster
-                .iter()
-                .chain([&request.out])
-                .chain(&policy_path)
-                .cloned()
-                .collect(),
-            builds: request
-                .problems
-                .iter()
-                .map(|problem| problem.suite.build.clone())
-                .collect(),
-            encoding: request.encoding,
             reads_commits: policy.has_deadline(),
-            layout: request.layout,
-            roster_ids: file.as_ref().map(RosterFile::ids).unwrap_or_default(),
-            ..Intake::new(names, registry, store.dir().to_owned())
+            ..Intake::new(names.clone(), registry, store.dir().to_owned())
         };
-        let mut room = IN_MEMORY.0;
-        let download = intake.read(&request.submissions, &mut |program| {
-            spill(program, &mut room, store)
-        })?;
-        let roster = file
-            .map(|file| Roster::new(file, &download, &intake.problems, &request.roster_options));
-        let mut roster = roster.transpose().map_err(in_roster)?;
-
+        let (download, mut roster) = request.read_class(intake, store)?;
         let assignment = |problem: &GradedProblem| Assignment {
             title: problem.title.clone(),
             suite: problem.suite.shared(),
@@ -134,29 +151,19 @@ impl Batch {
         let (platform, mut warnings) = (download.platform, download.warnings.clone());
         warnings.extend(roster.iter().flat_map(|roster| &roster.warnings).cloned());
         let mut people = students::list(download, roster.as_mut(), &problems);
-        let applied = policy.apply(
-            &mut people,
-            roster.as_mut(),
-            &platform.gradebook,
-            &intake.problems,
-        );
-        warnings.extend(applied.map_err(in_policy)?);
+        let applied = policy.apply(&mut people, roster.as_mut(), &platform.gradebook, &names);
+        warnings.extend(applied.map_err(|cause| request.in_policy(cause))?);
         let students: Vec<Student> = people.into_iter().map(Person::into_student).collect();
-        let identical = request
-            .problems
-            .iter()
-            .enumerate()
-            .flat_map(|(index, own)| {
-                identical::find(&students, index, (&own.suite, &own.starter), registry)
-            });
+        let mut identical = Vec::new();
+        for (index, problem) in request.problems.iter().enumerate() {
+            identical.extend(identical::find(&students, index, problem, registry));
+        }
         let class = Class {
             platform: platform.description,
             upload_steps: platform.upload_steps,
             warnings,
-            policy: policy_path
-                .is_some()
-                .then(|| policy.in_words(&intake.problems)),
-            identical: identical.collect(),
+            policy: request.policy_path().map(|_| policy.in_words(&names)),
+            identical,
             students,
             problems,
             roster: None,
@@ -186,54 +193,39 @@ impl Batch {
                 reuse,
             })
         };
-        let mut jobs = Vec::new();
-        for student in &self.class.students {
-            let entries = self.problems.iter().zip(&student.entries);
-            jobs.extend(
-                entries.filter_map(|(problem, entry)| job(problem, &entry.program, stop_rule)),
-            );
+        let (class, mut jobs) = (&mut self.class, Vec::new());
+        for student in &class.students {
+            for (problem, entry) in self.problems.iter().zip(&student.entries) {
+                jobs.extend(job(problem, &entry.program, stop_rule));
+            }
         }
-        jobs.extend(
-            self.problems
-                .iter()
-                .filter_map(|problem| job(problem, &problem.reference, StopRule::WhenGroupFails)),
-        );
+        for problem in &self.problems {
+            jobs.extend(job(problem, &problem.reference, StopRule::WhenGroupFails));
+        }
         let mut results = jobs.iter().zip(executor.execute(&jobs, progress)?);
-        for student in &mut self.class.students {
-            let entries = student
-                .entries
-                .iter_mut()
-                .filter(|entry| entry.program.is_some());
+        for student in &mut class.students {
+            let entries = student.entries.iter_mut();
+            let entries = entries.filter(|entry| entry.program.is_some());
             for (entry, (job, result)) in entries.zip(&mut results) {
                 entry.result = accept(job, result);
             }
             note_doubtful_programs(student);
         }
         for (index, problem) in self.problems.iter().enumerate() {
-            let mut is_solvable = false;
-            match problem.reference.as_ref().and_then(|_| results.next()) {
-                Some((_, Ok(reference))) => {
-                    is_solvable = reference.is_perfect();
-                    self.class
-                        .setup_warnings
-                        .extend(setup::check_reference(&reference));
-                }
+            let reference = match problem.reference.as_ref().and_then(|_| results.next()) {
+                Some((_, Ok(reference))) => Some(reference),
                 Some((job, Err(cause))) => {
                     let (name, cause) = (job.program.name.clone(), cause.to_string());
-                    self.class
-                        .warnings
-                        .push(ClassWarning::ReferenceUnchecked { name, cause });
+                    (class.warnings).push(ClassWarning::ReferenceUnchecked { name, cause });
+                    None
                 }
-                None => {}
-            }
-            let judged = self
-                .class
-                .students
-                .iter()
-                .filter_map(|student| student.entries[index].result.as_ref().ok());
-            self.class
-                .setup_warnings
-                .extend(setup::check_class(&judged.collect::<Vec<_>>(), is_solvable));
+                None => None,
+            };
+            let students = class.students.iter();
+            let judged: Vec<_> = students
+                .flat_map(|own| &own.entries[index].result)
+                .collect();
+            (class.setup_warnings).extend(setup::check(reference.as_ref(), &judged));
         }
         Ok(())
     }
@@ -267,10 +259,7 @@ impl Batch {
 }
 
 /// What the result of a student's job counts as.
-fn accept(
-    job: &Job,
-    result: std::result::Result<Judgement, salto_judge::Error>,
-) -> std::result::Result<Judgement, Ungraded> {
+fn accept(job: &Job, result: Result<Judgement, salto_judge::Error>) -> Result<Judgement, Ungraded> {
     let passes_none = |judgement: &Judgement| {
         judgement.score.is_some() && judgement.failures().count() == judgement.cases.len()
     };
@@ -293,25 +282,21 @@ fn accept(
 
 /// Adds a concern for each program that lost points, and that may not be all that the student meant.
 fn note_doubtful_programs(student: &mut Student) {
-    for entry in &student.entries {
-        let lost_points = entry
-            .result
-            .as_ref()
-            .is_ok_and(|own| own.score.is_some() && !own.is_perfect());
-        let Some(program) = entry.program.as_ref().filter(|_| lost_points) else {
-            continue;
-        };
-        student
-            .concerns
-            .extend(program.notes.iter().filter_map(|note| match note {
+    let lost_points = |own: &Judgement| own.score.is_some() && !own.is_perfect();
+    let entries = student.entries.iter();
+    let entries = entries.filter(|entry| entry.result.as_ref().is_ok_and(lost_points));
+    for program in entries.flat_map(|entry| &entry.program) {
+        for note in &program.notes {
+            student.concerns.push(match note {
                 Note::Upload(UploadNote::OtherCandidates) => {
-                    Some(Concern::SeveralPrograms(program.name.clone()))
+                    Concern::SeveralPrograms(program.name.clone())
                 }
                 Note::Upload(UploadNote::EarlierFiles(files)) => {
-                    Some(Concern::EarlierFiles(files.clone()))
+                    Concern::EarlierFiles(files.clone())
                 }
-                _ => None,
-            }));
+                _ => continue,
+            });
+        }
     }
 }
 
@@ -325,12 +310,9 @@ fn spill(program: &mut Program, room: &mut u64, store: &Store) -> Result<()> {
             match room.checked_sub(bytes.len() as u64) {
                 Some(left) => *room = left,
                 None => {
-                    file.content = Content::File(
-                        store
-                            .put_blob(&bytes[..])
-                            .map_err(salto_judge::Error::from)?
-                            .1,
-                    )
+                    let stored = store.put_blob(&bytes[..]);
+                    let (_, path) = stored.map_err(salto_judge::Error::from)?;
+                    file.content = Content::File(path);
                 }
             }
         }

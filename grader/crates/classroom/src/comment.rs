@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use regex::Regex;
+use salto_model::class::escape_formula;
 
 /// `comment` for a platform that takes it for HTML. Only what would be markup is changed.
 pub(crate) fn as_html(comment: &str) -> String {
@@ -15,13 +16,8 @@ pub(crate) fn as_html(comment: &str) -> String {
 
 /// `comment` as a cell that a spreadsheet does not take for a formula.
 pub(crate) fn as_cell(comment: &str, is_html: bool) -> String {
-    let text = if is_html {
-        as_html(comment)
-    } else {
-        comment.to_owned()
-    };
-    match text.starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']) {
-        true => format!("'{text}"),
-        false => text,
+    match is_html {
+        true => escape_formula(&as_html(comment)),
+        false => escape_formula(comment),
     }
 }

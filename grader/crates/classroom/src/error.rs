@@ -48,7 +48,7 @@ pub enum DownloadError {
     LayoutMismatch(ShortList),
 }
 
-pub(crate) type Result<T> = std::result::Result<T, Error>;
+pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
 impl Blame for Error {
     fn is_users_mistake(&self) -> bool {

@@ -4,8 +4,10 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use rayon::prelude::*;
 use salto_languages::{Outline, Registry};
+use salto_model::SourceFile;
 use salto_model::class::{Identical, Student};
-use salto_model::{SourceFile, Suite};
+
+use crate::GradedProblem;
 
 type Fingerprint = [u8; 32];
 
@@ -14,7 +16,7 @@ type Fingerprint = [u8; 32];
 pub(crate) fn find(
     students: &[Student],
     problem: usize,
-    (suite, starter): (&Suite, &[SourceFile]),
+    GradedProblem { suite, starter, .. }: &GradedProblem,
     registry: &Registry,
 ) -> Vec<Identical> {
     let of_bytes = |path: &str, bytes: &[u8]| Outline::new(registry, path, bytes)?.fingerprint();
@@ -57,13 +59,13 @@ pub(crate) fn find(
             by_program.entry(own).or_default().push(index);
         }
     }
-    let are_strangers = |same: &Vec<usize>| {
+    let is_not_one_team = |same: &Vec<usize>| {
         let team = &students[same[0]].team;
         same[1..]
             .iter()
             .any(|&other| team.is_none() || students[other].team != *team)
     };
-    let mut sets: Vec<Vec<usize>> = by_program.into_values().filter(are_strangers).collect();
+    let mut sets: Vec<Vec<usize>> = by_program.into_values().filter(is_not_one_team).collect();
     sets.sort();
     sets.into_iter()
         .map(|students| Identical { problem, students })

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
 
-use salto_model::class::{SetupWarning, mark};
+use salto_model::class::{SetupWarning, out_of};
 use salto_model::{CaseResult, Cause, Excerpt, Judgement, Verdict};
 
 /// One way in which a program fails.
@@ -16,34 +16,36 @@ struct Symptom {
     message: String,
 }
 
-/// The warning for a reference solution that lacks full marks.
-pub(crate) fn check_reference(reference: &Judgement) -> Option<SetupWarning> {
-    let out_of = reference
-        .max_score
-        .map(|max| format!(" of {}", mark(max)))
-        .unwrap_or_default();
-    let score = reference
-        .score
-        .map(|score| format!(", {}{out_of}", mark(score)))
-        .unwrap_or_default();
-    let symptom = symptoms(reference)
-        .into_iter()
-        .next()
-        .map(|symptom| format!(": {}", symptom.message));
-    let message = symptom
-        .or_else(|| Some(format!(", first on {}", reference.failures().next()?.name)))
-        .unwrap_or_default();
-    (!reference.is_perfect()).then(|| SetupWarning::ReferenceFails {
+/// The warnings on one problem, from the judgements of its reference and of the class.
+pub(crate) fn check(reference: Option<&Judgement>, class: &[&Judgement]) -> Vec<SetupWarning> {
+    let mut all = reference.iter().chain(class);
+    let is_solvable = all.any(|judgement| judgement.is_perfect());
+    let failing = reference.filter(|reference| !reference.is_perfect());
+    let mut warnings = Vec::from_iter(failing.map(reference_fails));
+    warnings.extend(shared_failures(class, is_solvable));
+    warnings
+}
+
+fn reference_fails(reference: &Judgement) -> SetupWarning {
+    let mut outcome = reference.verdict.words().to_owned();
+    if let Some(score) = reference.score {
+        outcome += &format!(", {}", out_of(score, reference.max_score));
+    }
+    if let Some(symptom) = symptoms(reference).first() {
+        outcome += &format!(": {}", symptom.message);
+    } else if let Some(case) = reference.failures().next() {
+        outcome += &format!(", first on {}", case.name);
+    }
+    SetupWarning::ReferenceFails {
         problem: reference.problem.clone(),
         name: reference.submission.clone(),
-        outcome: format!("{}{score}{message}", reference.verdict.words()),
-    })
+        outcome,
+    }
 }
 
 /// The warnings for a failure that nearly all of one problem's `judgements` share, or nearly all of
-/// those in one language. `is_solvable` says that the reference gets full marks.
-pub(crate) fn check_class(judgements: &[&Judgement], is_solvable: bool) -> Vec<SetupWarning> {
-    let is_solvable = is_solvable || judgements.iter().any(|judgement| judgement.is_perfect());
+/// those in one language. `is_solvable` says that some program gets full marks.
+fn shared_failures(judgements: &[&Judgement], is_solvable: bool) -> Vec<SetupWarning> {
     let warning = |judgements: &[&Judgement], language: Option<&str>| {
         let least = |symptom: &Symptom| match (symptom.is_fatal, language) {
             (true, None) => 2,
@@ -113,38 +115,27 @@ fn symptoms(judgement: &Judgement) -> Vec<Symptom> {
             found.push(symptom);
         }
     };
-    let log = &judgement.compiler_log;
     let passes_none = judgement.failures().count() == judgement.cases.len();
     match judgement.verdict {
         Verdict::Ac => {}
-        Verdict::Je => add(
-            true,
-            Verdict::Je,
-            judgement
-                .fault
-                .iter()
-                .flat_map(|fault| fault.lines())
-                .next()
-                .unwrap_or_default(),
-        ),
-        Verdict::Ce if log.lines().all(|line| compiler_error(line).is_none()) => add(
-            true,
-            Verdict::Ce,
-            log.trim().lines().last().unwrap_or_default(),
-        ),
-        Verdict::Ce => log
-            .lines()
-            .filter_map(compiler_error)
-            .take(20)
-            .for_each(|error| add(true, Verdict::Ce, error)),
+        Verdict::Je => {
+            let fault = judgement.fault.as_deref().unwrap_or_default();
+            add(true, Verdict::Je, fault.lines().next().unwrap_or_default());
+        }
+        Verdict::Ce if judgement.compiler_errors().next().is_none() => {
+            let last = judgement.compiler_log.trim().lines().last();
+            add(true, Verdict::Ce, last.unwrap_or_default());
+        }
+        Verdict::Ce => {
+            for error in judgement.compiler_errors().take(20) {
+                add(true, Verdict::Ce, error);
+            }
+        }
         verdict => {
             for case in judgement.failures().take(50) {
                 if let Some(message) = describe_failure(case) {
-                    add(
-                        passes_none && case.verdict == Verdict::Rte,
-                        case.verdict,
-                        &message,
-                    );
+                    let is_fatal = passes_none && case.verdict == Verdict::Rte;
+                    add(is_fatal, case.verdict, &message);
                 }
             }
             if passes_none {
@@ -155,44 +146,12 @@ fn symptoms(judgement: &Judgement) -> Vec<Symptom> {
     found
 }
 
-/// The error in a line of a compiler's log, without the place where it was found.
-fn compiler_error(line: &str) -> Option<&str> {
-    const SUMMARIES: [&str; 3] = ["ld returned", "linker command failed", "aborting due to"];
-    let signs = ["undefined reference", "error: ", "Error: ", "error["];
-    let at = signs.iter().find_map(|sign| line.find(sign))?;
-    let start = line[..at].trim_end_matches(char::is_alphabetic).len();
-    (!SUMMARIES.iter().any(|summary| line.contains(summary))).then_some(&line[start..])
-}
-
 /// What a crash said, or how an output differs.
 fn describe_failure(case: &CaseResult) -> Option<String> {
     let detail = case.detail.as_ref()?;
     if let Some(Cause::Crash(end)) = detail.cause {
-        let lines = || {
-            detail
-                .stderr
-                .lines()
-                .rev()
-                .filter(|line| !line.trim().is_empty())
-        };
-        let is_exception = |line: &&str| {
-            !line.starts_with(char::is_whitespace)
-                && (line.contains("Error") || line.contains("Exception"))
-        };
-        // A shell puts the script's name and line first.
-        let last = || {
-            lines().next().map(|line| {
-                line.rmatch_indices(": ")
-                    .nth(1)
-                    .map_or(line, |(at, _)| &line[at + 2..])
-            })
-        };
-        return Some(
-            lines()
-                .find(is_exception)
-                .or_else(last)
-                .map_or_else(|| format!("the program {}", end.in_words()), str::to_owned),
-        );
+        let message = detail.crash_message().map(str::to_owned);
+        return message.or_else(|| Some(format!("the program {}", end.in_words())));
     }
     let line = |excerpt: &Excerpt| {
         let index = excerpt.line.saturating_sub(excerpt.first_line.max(1)) as usize;

@@ -212,6 +212,15 @@ fn a_worksheet_gives_the_time_and_takes_the_scaled_mark_and_the_comment_as_text(
 }
 
 #[test]
+fn a_time_in_the_roster_that_cannot_be_read_is_named() {
+    let workspace = class();
+    workspace.write("list.csv", "id,Submitted at\na,02/03/2026 10:00\n");
+    marked(&workspace, "due: 2026-03-01", &["--roster", "list.csv"])
+        .exits(0)
+        .says("\"02/03/2026 10:00\" cannot be read");
+}
+
+#[test]
 fn a_commit_is_on_the_clock_of_the_stated_zone_and_never_of_a_guessed_one() {
     if !have("git") {
         return;

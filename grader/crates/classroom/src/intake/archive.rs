@@ -3,8 +3,10 @@
 use salto_files::Encoding;
 use salto_files::archive::{self, Entry, EntryKind, Limits};
 
-use super::item::{Body, Data, FileError, Item, Spool, Window, is_junk, is_within_venv};
-use crate::error::{Error, Result};
+use super::data::{Data, Spool, Window};
+use super::item::{Body, FileError, Item};
+use super::junk::{is_junk, is_within_venv};
+use crate::error::Error;
 use crate::names::stem_and_extension;
 
 /// Whether a file of this name is to be unpacked. A `.docx` or `.jar` is a zip too, but is not.
@@ -51,16 +53,35 @@ impl<'a> Unpacker<'a> {
         Self { spool, reader }
     }
 
-    /// The archive's entries. The inner error is the archive's fault, and the outer the disk's.
-    pub fn unpack(&mut self, archive: &Data) -> Result<std::result::Result<Vec<Item>, FileError>> {
-        let file = match archive.open() {
-            Ok(file) => file,
-            Err(cause) => return Ok(Err(cause.into())),
-        };
+    /// The archive's entries.
+    pub fn unpack(&mut self, archive: &Data) -> Result<Vec<Item>, UnpackError> {
+        let file = archive.open();
+        let file = file.map_err(|cause| UnpackError::Archive(cause.into()))?;
         match self.reader.unpack(file, |bytes| self.spool.add(bytes)) {
-            Ok(entries) => Ok(Ok(entries.into_iter().map(item).collect())),
-            Err(archive::Error::Refused(refusal)) => Ok(Err(refusal.into())),
-            Err(archive::Error::Save(cause)) => Err(Error::scratch(&self.spool.folder, cause)),
+            Ok(entries) => Ok(entries.into_iter().map(item).collect()),
+            Err(archive::Error::Refused(refusal)) => Err(UnpackError::Archive(refusal.into())),
+            Err(archive::Error::Save(cause)) => Err(UnpackError::Scratch(Error::scratch(
+                &self.spool.folder,
+                cause,
+            ))),
+        }
+    }
+}
+
+/// Why an archive was not unpacked.
+pub(crate) enum UnpackError {
+    /// It is damaged, or past a limit.
+    Archive(FileError),
+    /// The scratch file cannot be written, which stops the whole class.
+    Scratch(Error),
+}
+
+impl UnpackError {
+    /// For an archive without which there is no class. `describe` names it.
+    pub fn into_error(self, describe: impl FnOnce(FileError) -> Error) -> Error {
+        match self {
+            Self::Archive(cause) => describe(cause),
+            Self::Scratch(error) => error,
         }
     }
 }

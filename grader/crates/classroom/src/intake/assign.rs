@@ -6,7 +6,7 @@ use salto_model::{Program, UploadNote};
 
 use super::archive::is_archive;
 use super::item::Item;
-use super::sources::{Files, Source, Unreadable, is_source_as_text, outlines};
+use super::sources::{Files, Source, Unreadable, is_source_as_text, labels, outlines};
 use super::{Intake, program};
 use crate::names::{mentions, squeezed, stem_and_extension};
 
@@ -27,7 +27,7 @@ pub(super) fn programs(
     } else {
         Vec::new()
     };
-    let mut attempt = Attempt {
+    let mut assigner = Assigner {
         intake,
         files: &files,
         starts: Vec::new(),
@@ -35,17 +35,17 @@ pub(super) fn programs(
     };
     for (index, source) in all.into_iter().enumerate() {
         if starts.contains(&index) {
-            attempt.starts.push(source);
+            assigner.starts.push(source);
         } else if source.problems.is_empty() {
-            attempt.helpers.push(source);
+            assigner.helpers.push(source);
         }
     }
     (0..intake.problems.len())
-        .map(|index| attempt.program(index, notes.to_vec()))
+        .map(|index| assigner.program(index, notes.to_vec()))
         .collect()
 }
 
-struct Attempt<'a> {
+struct Assigner<'a> {
     intake: &'a Intake<'a>,
     files: &'a Files,
     /// The files in which a program can start.
@@ -54,11 +54,7 @@ struct Attempt<'a> {
     helpers: Vec<&'a Source>,
 }
 
-fn labels<'a>(sources: impl IntoIterator<Item = &'a Source>) -> ShortList {
-    sources.into_iter().map(Source::label).collect()
-}
-
-impl Attempt<'_> {
+impl Assigner<'_> {
     /// The program for the problem at `index`.
     fn program(&self, index: usize, mut notes: Vec<UploadNote>) -> Result<Program, Ungraded> {
         let problem = &self.intake.problems[index];
@@ -169,7 +165,7 @@ impl Attempt<'_> {
                     || (outline.is_test() && outline.can_start() && !outline.is_unit_test()))
         };
         let named = |item: &Item| problems_named(&item.path, &self.intake.problems);
-        let is_saved_oddly = |item: &&Item| {
+        let is_misnamed_source = |item: &&Item| {
             !sources.is_empty()
                 && named(item).is_empty()
                 && (item.name().ends_with(".ipynb") || is_source_as_text(item.name(), self.intake))
@@ -177,16 +173,12 @@ impl Attempt<'_> {
         let mut unclaimed = labels(sources.iter().filter(may_be_work));
         unclaimed
             .0
-            .extend(others.iter().filter(is_saved_oddly).map(Item::label));
+            .extend(others.iter().filter(is_misnamed_source).map(Item::label));
         let is_for_it = |item: &&Item| {
             named(item).contains(&index) || (sources.is_empty() && named(item).is_empty())
         };
-        match others
-            .iter()
-            .filter(is_for_it)
-            .map(Item::label)
-            .collect::<ShortList>()
-        {
+        let documents = others.iter().filter(is_for_it).map(Item::label);
+        match documents.collect::<ShortList>() {
             _ if !unclaimed.0.is_empty() => Ungraded::NamesNoProblem(unclaimed),
             documents if documents.0.is_empty() => Ungraded::NothingHandedIn,
             documents => Ungraded::NoSource(documents),

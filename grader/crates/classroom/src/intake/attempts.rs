@@ -1,16 +1,47 @@
-//! Opening one student's upload: their attempts, and the archives within them.
+//! A student's attempts, and the programs of the latest.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::slice;
 
-use salto_model::class::{TimeSource, Ungraded, UngradedKind};
-use salto_model::{SourceFile, UploadNote};
+use jiff::civil::DateTime;
+use salto_model::class::{ShortList, TimeSource, Ungraded, UngradedKind};
+use salto_model::{Program, SourceFile, UploadNote};
 
-use super::archive::{Unpacker, is_archive, starts_an_archive};
-use super::item::{Body, FileError, Item, Spool, could_be_work, is_junk, is_within_venv};
-use super::{Attempt, Intake, Upload, UploadedFile, assign, renamed};
+use super::archive::Unpacker;
+use super::data::Spool;
+use super::expand::expand;
+use super::item::Item;
+use super::junk::is_junk;
+use super::{Intake, Upload, UploadedFile, assign, renamed};
 use crate::error::Result;
 use crate::limits;
-use crate::names::stem_and_extension;
+use crate::time::date_time;
+
+/// One of a student's attempts. Later ones are greater.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Attempt {
+    pub time: Option<DateTime>,
+    number: Option<u64>,
+    /// What the download calls it; empty if the platform keeps only one.
+    pub label: String,
+}
+
+impl Attempt {
+    pub fn new(label: &str) -> Self {
+        Self {
+            time: date_time(label, [0; 3]),
+            number: label.parse().ok(),
+            label: label.to_owned(),
+        }
+    }
+
+    /// Whether it is known which of the two is the later.
+    pub fn is_comparable_to(&self, other: &Self) -> bool {
+        self == other
+            || self.time.and(other.time).is_some()
+            || self.number.and(other.number).is_some()
+    }
+}
 
 /// Fills in `upload.programs`, each from the latest attempt that has anything for its problem. An
 /// attempt that cannot be read is not passed over for an earlier one.
@@ -24,28 +55,23 @@ pub(crate) fn read_latest(
     let count = attempts.len();
     let mut unpacker = Unpacker::new(spool, limits::UPLOAD, intake.encoding);
     upload.programs = vec![Err(Ungraded::NothingHandedIn); intake.problems.len()];
-    while let Some((attempt, files)) = attempts
-        .pop_last()
-        .filter(|_| upload.programs.iter().any(is_vacant))
+    while upload.programs.iter().any(has_no_source)
+        && let Some((attempt, files)) = attempts.pop_last()
     {
         let mut notes = Vec::new();
         if count > 1 {
             notes.push(UploadNote::Attempt {
                 number: attempts.len() + 1,
                 count,
-                label: attempt.label.clone(),
+                label: attempt.label,
             });
         }
         let files = renamed::restore(files, intake, &mut notes);
         let is_late = files.iter().any(|file| file.late);
         let time = files.iter().filter_map(|file| file.time).max();
         let time = time.map(|time| (time, TimeSource::Download));
-        let items = expand(
-            files.into_iter().map(|file| file.item).collect(),
-            intake,
-            &mut unpacker,
-            0,
-        )?;
+        let items = files.into_iter().map(|file| file.item).collect();
+        let items = expand(items, intake, &mut unpacker, 0)?;
         // On some platforms a student may hand in a program's files one at a time.
         let names: BTreeSet<&str> = items.iter().map(Item::name).collect();
         let earlier = attempts.values().flatten().map(|file| file.item.name());
@@ -55,34 +81,19 @@ pub(crate) fn read_latest(
         let sources = items.iter().filter(|item| intake.is_source(item.name()));
         let sources: Vec<Item> = sources.take(limits::CANDIDATE_FILES).cloned().collect();
         let programs = assign::programs(items, intake, &notes);
-        let is_unclear = programs.iter().any(|program| match program {
-            Ok(program) => super::has_other_candidates(program),
-            Err(why) => why.kind() == UngradedKind::Ambiguous,
-        });
-        if is_unclear && upload.candidates.is_empty() {
+        if programs.iter().any(is_unclear) && upload.candidates.is_empty() {
             upload.candidates = sources.iter().filter_map(candidate).collect();
         }
         for (index, mut found) in programs.into_iter().enumerate() {
-            let is_for_it =
-                |name: &&&str| assign::is_for(&[(**name).to_owned()], index, &intake.problems);
-            let dropped: Vec<String> = dropped
-                .iter()
-                .filter(is_for_it)
-                .map(|name| (*name).to_owned())
-                .collect();
-            if let Ok(program) = &mut found
-                && !dropped.is_empty()
-            {
-                program
-                    .notes
-                    .push(UploadNote::EarlierFiles(dropped.into_iter().collect()).into());
+            if let Ok(program) = &mut found {
+                note_dropped_files(program, &dropped, index, intake);
             }
             let so_far = &mut upload.programs[index];
             let is_missing = so_far
                 .as_ref()
                 .is_err_and(|why| why.kind() == UngradedKind::Missing);
-            if is_missing || (is_vacant(so_far) && !is_vacant(&found)) {
-                if count == 1 || !is_vacant(&found) {
+            if is_missing || (has_no_source(so_far) && !has_no_source(&found)) {
+                if count == 1 || !has_no_source(&found) {
                     upload.late |= is_late;
                     upload.time = upload.time.max(time);
                 }
@@ -91,6 +102,29 @@ pub(crate) fn read_latest(
         }
     }
     Ok(())
+}
+
+/// Notes those of the files of earlier attempts that may be for the problem at `index`.
+fn note_dropped_files(
+    program: &mut Program,
+    files: &BTreeSet<&str>,
+    index: usize,
+    intake: &Intake,
+) {
+    let is_for_it = |name: &String| assign::is_for(slice::from_ref(name), index, &intake.problems);
+    let files = files.iter().map(|&name| name.to_owned());
+    let files: ShortList = files.filter(is_for_it).collect();
+    if !files.0.is_empty() {
+        program.notes.push(UploadNote::EarlierFiles(files).into());
+    }
+}
+
+/// Whether the teacher may have to choose among the student's files.
+fn is_unclear(program: &Result<Program, Ungraded>) -> bool {
+    match program {
+        Ok(program) => super::has_other_candidates(program),
+        Err(why) => why.kind() == UngradedKind::Ambiguous,
+    }
 }
 
 /// The start of a source file, to be shown and not built.
@@ -103,7 +137,7 @@ fn candidate(item: &Item) -> Option<SourceFile> {
 }
 
 /// Whether an attempt has nothing that may be a program for the problem.
-fn is_vacant<T>(program: &std::result::Result<T, Ungraded>) -> bool {
+fn has_no_source(program: &Result<Program, Ungraded>) -> bool {
     matches!(
         program,
         Err(Ungraded::NothingHandedIn | Ungraded::NoSource(_))
@@ -127,101 +161,4 @@ fn by_attempt(files: Vec<UploadedFile>) -> BTreeMap<Attempt, Vec<UploadedFile>> 
         attempts.entry(file.attempt.clone()).or_default().push(file);
     }
     attempts
-}
-
-/// The files among `items` without junk, and with each archive turned into a folder of its name.
-fn expand(
-    items: Vec<Item>,
-    intake: &Intake,
-    unpacker: &mut Unpacker,
-    depth: usize,
-) -> Result<Vec<Item>> {
-    let environments = virtual_environments(&items);
-    let is_installed = |path: &[String]| {
-        is_within_venv(path)
-            || environments
-                .iter()
-                .any(|folder| path.starts_with(folder) && path.len() > folder.len() + 1)
-    };
-    let mut files = Vec::new();
-    for mut item in items
-        .into_iter()
-        .filter(|item| !item.is_folder() && !is_installed(&item.path))
-    {
-        if let Some(junk) = item.path.iter().position(|part| is_junk(part)) {
-            if junk + 1 == item.path.len() && is_backup_of_source(item.name(), intake) {
-                files.push(Item {
-                    body: Body::Backup,
-                    ..item
-                });
-            }
-            continue;
-        }
-        item.path.iter_mut().for_each(shorten);
-        if item.path.is_empty() {
-            item.path.push("the upload".into());
-        }
-        // Some platforms give every upload the same name, whatever it is.
-        let (name, extension) = (item.name(), stem_and_extension(item.name()).1);
-        let may_be_misnamed = intake.is_source(name) || extension.is_empty() || extension == ".txt";
-        let is_packed = is_archive(name)
-            || (may_be_misnamed && item.head(512).is_some_and(|head| starts_an_archive(&head)));
-        let inner = match item.data().filter(|_| is_packed) {
-            None => {
-                files.push(item);
-                continue;
-            }
-            Some(_) if depth >= limits::NESTING => Err(FileError::NestedTooDeep),
-            Some(data) => unpacker.unpack(data)?.and_then(refuse_escapes),
-        };
-        match inner {
-            Ok(mut inner) => {
-                inner
-                    .iter_mut()
-                    .for_each(|entry| drop(entry.path.splice(..0, item.path.clone())));
-                files.extend(expand(inner, intake, unpacker, depth + 1)?);
-            }
-            Err(cause) => files.push(Item {
-                body: Body::Unreadable(cause),
-                ..item
-            }),
-        }
-    }
-    Ok(files)
-}
-
-/// An archive with a path that leaves it is refused whole.
-fn refuse_escapes(items: Vec<Item>) -> std::result::Result<Vec<Item>, FileError> {
-    match items.iter().find(|item| item.escapes_archive()) {
-        Some(item) => Err(FileError::HoldsEscapingPath(
-            item.label().replace('\u{2215}', "/"),
-        )),
-        None => Ok(items),
-    }
-}
-
-/// Cuts a name that is too long for Linux.
-fn shorten(name: &mut String) {
-    if name.len() > limits::NAME {
-        let (stem, extension) = stem_and_extension(name);
-        let start = |text: &'_ str, most| text[..text.floor_char_boundary(most)].to_owned();
-        *name = start(stem, limits::NAME - 55) + &start(extension, 20);
-    }
-}
-
-/// The folders of Python's virtual environments.
-fn virtual_environments(items: &[Item]) -> Vec<Vec<String>> {
-    let folder = |item: &Item| match item.path.as_slice() {
-        [.., parent, name] if name == "pyvenv.cfg" && !is_archive(parent) => {
-            Some(item.path[..item.path.len() - 1].to_vec())
-        }
-        _ => None,
-    };
-    items.iter().filter_map(folder).take(20).collect()
-}
-
-/// `main.py.bak`, `main.c~` or `.main.py`.
-fn is_backup_of_source(name: &str, intake: &Intake) -> bool {
-    let originals = [name.trim_matches(['~', '#']), stem_and_extension(name).0];
-    could_be_work(name) && originals.iter().any(|name| intake.is_source(name))
 }

@@ -1,13 +1,15 @@
 //! Listing a folder, without following its links.
 
 use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use salto_files::Encoding;
-use std::os::unix::fs::PermissionsExt;
 use walkdir::{DirEntry, WalkDir};
 
-use super::item::{Body, Data, FileError, Item, is_junk};
+use super::data::Data;
+use super::item::{Body, FileError, Item};
+use super::junk::is_junk;
 use crate::error::{DownloadError, Error, Result};
 use crate::limits;
 

@@ -7,7 +7,9 @@ use std::path::Path;
 use salto_model::class::ClassWarning;
 
 use super::archive::{Unpacker, is_archive, paths_in_zip};
-use super::item::{Data, FileError, Item, Spool, could_be_work, is_junk};
+use super::data::{Data, Spool};
+use super::item::{FileError, Item};
+use super::junk::{could_be_work, is_junk};
 use super::{Intake, folder};
 use crate::error::{DownloadError, Error, Result};
 use crate::limits;
@@ -29,8 +31,9 @@ impl Intake<'_> {
         let mut items = if metadata.is_dir() {
             folder::list(path, &self.excluded, self.encoding)?
         } else if metadata.is_file() {
-            let unpacked = unpacker.unpack(&Data::Disk(path.to_owned()))?;
-            unpacked.map_err(|cause| Error::download(path, DownloadError::NotAClass(cause)))?
+            let refused = |cause| Error::download(path, DownloadError::NotAClass(cause));
+            let unpacked = unpacker.unpack(&Data::Disk(path.to_owned()));
+            unpacked.map_err(|error| error.into_error(refused))?
         } else {
             return Err(Error::download(path, DownloadError::SpecialFile));
         };
@@ -75,7 +78,11 @@ impl Intake<'_> {
                     for item in std::mem::take(&mut items) {
                         let Some(data) = item.data() else { continue };
                         let refused = |cause| Error::download(&path.join(item.label()), cause);
-                        items.extend(unpacker.unpack(data)?.map_err(refused)?);
+                        items.extend(
+                            unpacker
+                                .unpack(data)
+                                .map_err(|why| why.into_error(refused))?,
+                        );
                     }
                 }
             }
@@ -126,11 +133,8 @@ impl Intake<'_> {
         let Some(top) = items.first().map(|item| &item.path[0]) else {
             return false;
         };
-        let is_problem = |name: &str| {
-            self.problems
-                .iter()
-                .any(|problem| problem.eq_ignore_ascii_case(stem_and_extension(name).0))
-        };
+        let is_problem =
+            |name: &str| platform::plain::is_problem(stem_and_extension(name).0, &self.problems);
         if items.iter().any(|item| item.path[0] != *top) || is_platform_name(top) {
             return false;
         }
@@ -157,17 +161,15 @@ impl Intake<'_> {
         let like_a_students = within.iter().filter(|entry| is_a_students(*entry)).count();
         let is_a_class =
             like_a_students == 0 || (from_archive && like_a_students == 1 && within.len() > 3);
-        let holders = within.values().filter(|holds_files| **holds_files).count();
+        let folders = within.values().filter(|holds_files| **holds_files).count();
+        let has_several_students = match from_archive {
+            true => within.len() > 1 || folders == 1,
+            false => folders > 1,
+        };
+        let names_a_problem = |name: &&str| self.problems.iter().any(|own| mentions(name, own));
+        let is_one_program = within.len() == 1 && within.keys().any(names_a_problem);
         within.keys().any(|name| is_platform_name(name))
-            || (is_a_class
-                && !self.problems.iter().any(|problem| {
-                    within.len() == 1 && within.keys().any(|name| mentions(name, problem))
-                })
-                && if from_archive {
-                    within.len() > 1 || holders == 1
-                } else {
-                    holders > 1
-                })
+            || (is_a_class && has_several_students && !is_one_program)
     }
 }
 

@@ -1,20 +1,22 @@
 //! From a download to a program per student and problem, or the reason why there is none.
 //!
 //! The download is sorted by student (`listing`, with the crate's `platform`). Each student's latest
-//! attempt is opened (`attempts`, `renamed`), its files are read (`sources`) and assigned to the
-//! problems (`assign`), and each problem's files are made one program (`program`, or `tree`).
+//! attempt is opened (`attempts`, `renamed`, `expand`), its files are read (`sources`) and assigned
+//! to the problems (`assign`), and each problem's files are made one program (`program`, or `tree`).
 
 mod archive;
 mod assign;
 mod attempts;
 mod commit;
+mod data;
+mod expand;
 mod folder;
 mod item;
+mod junk;
 mod listing;
 mod program;
 mod renamed;
 mod sources;
-mod time;
 mod tree;
 
 use std::collections::HashSet;
@@ -29,10 +31,12 @@ use salto_model::{BuildSettings, Program, SourceFile, UploadNote};
 use crate::error::{DownloadError, Error, Result};
 use crate::platform::{Layout, Platform};
 use crate::time::Moment;
+pub(crate) use attempts::Attempt;
+use data::Spool;
+use item::Body;
 pub use item::FileError;
-use item::{Body, Spool};
-pub(crate) use item::{Item, is_junk};
-pub(crate) use time::Attempt;
+pub(crate) use item::Item;
+pub(crate) use junk::is_junk;
 
 /// How to read a download.
 #[derive(Clone, Debug)]
@@ -91,7 +95,7 @@ pub struct Upload {
     /// The path in the feedback zip that the platform delivers to the student.
     pub feedback_path: Option<String>,
     /// One per problem.
-    pub programs: Vec<std::result::Result<Program, Ungraded>>,
+    pub programs: Vec<Result<Program, Ungraded>>,
 }
 
 /// One of a student's files, under the path that they gave it.
@@ -168,7 +172,7 @@ impl<'a> Intake<'a> {
             uploads.push(upload);
         }
         withhold_shared_ids(&mut uploads);
-        let has_several = |program: &std::result::Result<Program, Ungraded>| match program {
+        let has_several = |program: &Result<Program, Ungraded>| match program {
             Ok(program) => has_other_candidates(program),
             Err(ungraded) => matches!(ungraded, Ungraded::SeveralPrograms(_)),
         };
@@ -186,8 +190,8 @@ impl<'a> Intake<'a> {
         })
     }
 
-    /// What the folder at `path` has for the first problem, taken as one student's upload.
-    pub fn read_one(&self, path: &Path) -> Result<std::result::Result<Program, Ungraded>> {
+    /// Reads the folder at `path` as one student's upload.
+    pub fn read_one(&self, path: &Path) -> Result<Upload> {
         let items = folder::list(path, &self.excluded, self.encoding)?;
         let file = |item| UploadedFile {
             item,
@@ -197,17 +201,9 @@ impl<'a> Intake<'a> {
             time: None,
         };
         let (mut upload, mut spool) = (Upload::default(), Spool::new(&self.scratch)?);
-        attempts::read_latest(
-            &mut upload,
-            items.into_iter().map(file).collect(),
-            self,
-            &mut spool,
-        )?;
-        Ok(upload
-            .programs
-            .into_iter()
-            .next()
-            .unwrap_or(Err(Ungraded::NothingHandedIn)))
+        let files = items.into_iter().map(file).collect();
+        attempts::read_latest(&mut upload, files, self, &mut spool)?;
+        Ok(upload)
     }
 
     /// Whether a file of this name is a source or a header. Languages that salto cannot run count

@@ -3,7 +3,6 @@
 use std::sync::LazyLock;
 
 use regex::Regex;
-
 use salto_languages::{Outline, entry_points};
 use salto_model::UploadNote;
 
@@ -17,62 +16,12 @@ pub(crate) fn restore(
     intake: &Intake,
     notes: &mut Vec<UploadNote>,
 ) -> Vec<UploadedFile> {
-    let plain: Vec<Option<String>> = files.iter().map(without_suffix).collect();
     // A large folder is a project, whose names the student chose.
-    if plain.iter().all(Option::is_none) || files.len() > 200 {
+    if files.len() > 200 || files.iter().all(|file| without_suffix(file).is_none()) {
         return files;
     }
-    let sources = files
-        .iter()
-        .filter(|file| intake.is_source(file.item.name()));
-    let texts: Vec<String> = sources.filter_map(|file| file.item.text(1 << 16)).collect();
-    let mut paths: Vec<Vec<String>> = files.iter().map(|file| file.item.path.clone()).collect();
-    for (path, plain) in paths.iter_mut().zip(plain) {
-        let (Some(name), Some(plain)) = (path.last_mut(), plain) else {
-            continue;
-        };
-        let names_a_problem = intake
-            .problems
-            .iter()
-            .any(|problem| mentions(name, problem) && !mentions(&plain, problem));
-        // Alone, a script runs under any name, and `lab-1.py` may be what the student called it.
-        let is_harmless =
-            texts.len() < 2 && !name.ends_with(".java") && (files.len() == 1 || !is_archive(name));
-        if !names_a_problem
-            && !is_harmless
-            && !texts.iter().any(|text| text.contains(name.as_str()))
-        {
-            *name = plain;
-        }
-    }
-    // `part-1.c` and `part-2.c` with one `main` between them are one program, not two versions.
-    let outline = |file: &UploadedFile| {
-        Outline::new(
-            intake.registry,
-            &file.item.label(),
-            &file.item.head(1 << 20)?,
-        )
-    };
-    for at in 0..files.len() {
-        let twins: Vec<usize> = (0..files.len())
-            .filter(|&other| paths[other] == paths[at])
-            .collect();
-        let is_compiled = intake
-            .registry
-            .of_file(files[at].item.name())
-            .is_some_and(|language| language.syntax.is_c_family());
-        if twins.len() > 1 && twins[0] == at && is_compiled {
-            let outlines: Vec<Outline> = twins
-                .iter()
-                .filter_map(|&twin| outline(&files[twin]))
-                .collect();
-            if entry_points(&outlines.iter().collect::<Vec<_>>()).len() == 1 {
-                twins
-                    .into_iter()
-                    .for_each(|twin| paths[twin] = files[twin].item.path.clone());
-            }
-        }
-    }
+    let mut paths = original_paths(&files, intake);
+    keep_parts_apart(&files, &mut paths, intake);
     let mut kept = vec![true; files.len()];
     let versions: Vec<Option<u64>> = files.iter().map(|file| file.version).collect();
     for (at, file) in files.iter_mut().enumerate() {
@@ -98,7 +47,57 @@ pub(crate) fn restore(
         .collect()
 }
 
-/// The name that the file would have without a suffix; its own, if the platform numbers its files and it has none.
+/// Each file's path without its suffix, unless the student seems to have chosen that.
+fn original_paths(files: &[UploadedFile], intake: &Intake) -> Vec<Vec<String>> {
+    let sources = files
+        .iter()
+        .filter(|file| intake.is_source(file.item.name()));
+    let texts: Vec<String> = sources.filter_map(|file| file.item.text(1 << 16)).collect();
+    let original = |file: &UploadedFile| {
+        let mut path = file.item.path.clone();
+        if let Some((name, plain)) = path.last_mut().zip(without_suffix(file)) {
+            let mut problems = intake.problems.iter();
+            let names_a_problem = problems.any(|own| mentions(name, own) && !mentions(&plain, own));
+            // Alone, a script runs under any name, and `lab-1.py` may be what the student called it.
+            let is_harmless = texts.len() < 2
+                && !name.ends_with(".java")
+                && (files.len() == 1 || !is_archive(name));
+            let is_referred_to = texts.iter().any(|text| text.contains(name.as_str()));
+            if !names_a_problem && !is_harmless && !is_referred_to {
+                *name = plain;
+            }
+        }
+        path
+    };
+    files.iter().map(original).collect()
+}
+
+/// `part-1.c` and `part-2.c` with one `main` between them are one program, not two versions, so
+/// they get their `paths` back.
+fn keep_parts_apart(files: &[UploadedFile], paths: &mut [Vec<String>], intake: &Intake) {
+    let outline = |&at: &usize| {
+        let item = &files[at].item;
+        Outline::new(intake.registry, &item.label(), &item.head(1 << 20)?)
+    };
+    for (at, file) in files.iter().enumerate() {
+        let twins: Vec<usize> = (0..files.len())
+            .filter(|&own| paths[own] == paths[at])
+            .collect();
+        let language = intake.registry.of_file(file.item.name());
+        if twins.len() > 1 && twins[0] == at && language.is_some_and(|own| own.syntax.is_c_family())
+        {
+            let outlines: Vec<Outline> = twins.iter().filter_map(outline).collect();
+            if entry_points(&Vec::from_iter(&outlines)).len() == 1 {
+                for twin in twins {
+                    paths[twin].clone_from(&files[twin].item.path);
+                }
+            }
+        }
+    }
+}
+
+/// The name that the file would have without a suffix. On a platform that numbers its files, a file
+/// with no suffix gives its own name.
 fn without_suffix(file: &UploadedFile) -> Option<String> {
     static PLATFORM: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(

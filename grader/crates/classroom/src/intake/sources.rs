@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use salto_languages::Outline;
-use salto_model::class::{SkippedFile, Ungraded};
+use salto_model::class::{ShortList, SkippedFile, Ungraded};
 
 use super::Intake;
 use super::assign::problems_named;
@@ -46,6 +46,10 @@ impl Source {
     pub fn name(&self) -> &str {
         self.path.last().map_or("", String::as_str)
     }
+}
+
+pub(super) fn labels<'a>(sources: impl IntoIterator<Item = &'a Source>) -> ShortList {
+    sources.into_iter().map(Source::label).collect()
 }
 
 pub(super) fn outlines<'a>(sources: &[&'a Source]) -> Vec<&'a Outline> {
@@ -144,7 +148,8 @@ fn is_document(head: &[u8]) -> bool {
 
 /// Whether a file in no known language is a script, an executable, or text that is not a document.
 fn may_be_a_program(name: &str, head: &[u8], intake: &Intake) -> bool {
-    const DOCUMENTS: &str = "txt md rst html htm xml json csv tsv rtf pdf tex log in out ans yaml yml toml ini cfg iml ipynb svg lock o";
+    const DOCUMENTS: &str = "txt md rst html htm xml json csv tsv rtf pdf tex log in out ans \
+        yaml yml toml ini cfg iml ipynb svg lock o";
     let extension = stem_and_extension(name)
         .1
         .trim_start_matches('.')

@@ -38,10 +38,16 @@ impl Receipts {
     /// `prefix` is `TITLE_USERNAME`. The labels are translated, so lines are recognised by their
     /// place and their values.
     fn add(&mut self, text: &str, prefix: &str) {
-        let values = text.lines().map(|line| line.split_once(':').map_or("", |(_, value)| value.trim()));
+        let values = text
+            .lines()
+            .map(|line| line.split_once(':').map_or("", |(_, value)| value.trim()));
         let values: Vec<&str> = values.collect();
-        let student = values.first().and_then(|value| value.strip_suffix(')')?.rsplit_once('('));
-        if let Some((name, user)) = student.filter(|(_, user)| prefix.ends_with(&format!("_{user}"))) {
+        let student = values
+            .first()
+            .and_then(|value| value.strip_suffix(')')?.rsplit_once('('));
+        if let Some((name, user)) =
+            student.filter(|(_, user)| prefix.ends_with(&format!("_{user}")))
+        {
             self.student = Some((name.trim().to_owned(), user.to_owned()));
         }
         for (original, stored) in values.iter().zip(values.iter().skip(1)) {
@@ -51,7 +57,8 @@ impl Receipts {
                 && !original.contains(['/', '\\', '\0'])
                 && original.len() <= crate::limits::NAME
             {
-                self.originals.insert((*stored).to_owned(), (*original).to_owned());
+                self.originals
+                    .insert((*stored).to_owned(), (*original).to_owned());
             }
         }
     }
@@ -61,7 +68,9 @@ fn refine(claims: &mut Vec<Claim>, context: &mut Context) {
     let mut receipts: HashMap<String, Receipts> = HashMap::new();
     for claim in claims.iter() {
         let known = receipts.entry(claim.id.clone()).or_default();
-        if claim.file.is_none() && let Some(text) = context.items[claim.item].text(1 << 16) {
+        if claim.file.is_none()
+            && let Some(text) = context.items[claim.item].text(1 << 16)
+        {
             known.add(&text, &claim.id);
         }
     }
@@ -70,11 +79,15 @@ fn refine(claims: &mut Vec<Claim>, context: &mut Context) {
         let prefix = std::mem::take(&mut claim.id);
         let known = &receipts[&prefix];
         (claim.name, claim.id) = known.student.clone().unwrap_or_else(|| {
-            let user = titles.iter().find_map(|title| prefix.strip_prefix(title.as_str()));
+            let user = titles
+                .iter()
+                .find_map(|title| prefix.strip_prefix(title.as_str()));
             let user = user.or(prefix.rsplit('_').next()).unwrap_or(&prefix);
             (user.to_owned(), user.to_owned())
         });
-        claim.title = prefix.strip_suffix(&claim.id).map(|title| title.trim_end_matches('_').to_owned());
+        claim.title = prefix
+            .strip_suffix(&claim.id)
+            .map(|title| title.trim_end_matches('_').to_owned());
         if let Some(original) = known.originals.get(context.items[claim.item].name()) {
             claim.file = Some(original.clone());
         }
@@ -84,7 +97,9 @@ fn refine(claims: &mut Vec<Claim>, context: &mut Context) {
 /// Titles with their closing `_`, longest first. Both a title and a username may hold `_`: the
 /// receipts settle it, and without any the title is what all names share.
 fn titles(receipts: &HashMap<String, Receipts>) -> Vec<String> {
-    let stated = receipts.iter().filter_map(|(prefix, known)| prefix.strip_suffix(&known.student.as_ref()?.1));
+    let stated = receipts
+        .iter()
+        .filter_map(|(prefix, known)| prefix.strip_suffix(&known.student.as_ref()?.1));
     let mut titles: Vec<String> = stated.map(str::to_owned).collect();
     if let Some(one) = receipts.keys().next().filter(|_| titles.is_empty()) {
         let mut starts = one.rmatch_indices('_').map(|(at, _)| &one[..=at]);

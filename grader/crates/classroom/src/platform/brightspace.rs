@@ -40,10 +40,19 @@ fn refine(claims: &mut Vec<Claim>, _: &mut Context) {
 fn time(text: &str) -> Option<DateTime> {
     let text = text.replace([',', '.', ':', '_'], "");
     let mut words: Vec<String> = text.split_whitespace().map(str::to_owned).collect();
-    let month = words.iter_mut().find(|word| word.is_ascii() && word.starts_with(char::is_alphabetic))?;
+    let month = words
+        .iter_mut()
+        .find(|word| word.is_ascii() && word.starts_with(char::is_alphabetic))?;
     month.truncate(3);
     let clock = format!("{:0>4}", words.get(3)?);
     words[3] = format!("{}:{}", clock.get(..2)?, clock.get(2..)?);
-    let formats = ["%b %d %Y %I:%M %p", "%d %b %Y %I:%M %p", "%b %d %Y %H:%M", "%d %b %Y %H:%M"];
-    formats.iter().find_map(|format| DateTime::strptime(format, words.join(" ")).ok())
+    let formats = [
+        "%b %d %Y %I:%M %p",
+        "%d %b %Y %I:%M %p",
+        "%b %d %Y %H:%M",
+        "%d %b %Y %H:%M",
+    ];
+    formats
+        .iter()
+        .find_map(|format| DateTime::strptime(format, words.join(" ")).ok())
 }

@@ -51,7 +51,9 @@ fn refine(claims: &mut Vec<Claim>, context: &mut Context) {
     // Canvas never gives one student two files of one name, so `cs_101_2001_main.c` and
     // `cs_101_2002_main.c` are two students' files. So are those under a tiny id, as in `lab_1_…`.
     let repeats = distinct(claims, |claim| (&claim.folders, &claim.file)) < claims.len();
-    let is_a_label = ids == 1 && distinct(claims, |claim| &claim.entry) > 1 && (repeats || claims[0].id.len() < 3);
+    let is_a_label = ids == 1
+        && distinct(claims, |claim| &claim.entry) > 1
+        && (repeats || claims[0].id.len() < 3);
     if is_a_label || ids * 4 <= people * 3 {
         claims.clear();
     }
@@ -68,13 +70,24 @@ fn choose_splits(claims: &mut [Claim], context: &mut Context) {
     let attachment_digits: HashSet<usize> = certain.map(digits).collect();
     let mut ids_by_name: HashMap<&str, HashSet<&str>> = HashMap::new();
     for split in all.iter().flatten() {
-        ids_by_name.entry(&split.name).or_default().insert(&split.id);
+        ids_by_name
+            .entry(&split.name)
+            .or_default()
+            .insert(&split.id);
     }
-    for (claim, splits) in claims.iter_mut().zip(&all).filter(|(_, splits)| splits.len() > 1) {
-        let is_known = |split: &Claim| context.roster_ids.contains(&split.id) || certain_ids.contains(split.id.as_str());
+    for (claim, splits) in claims
+        .iter_mut()
+        .zip(&all)
+        .filter(|(_, splits)| splits.len() > 1)
+    {
+        let is_known = |split: &Claim| {
+            context.roster_ids.contains(&split.id) || certain_ids.contains(split.id.as_str())
+        };
         let is_plausible = |split: &Claim| split.id.len() > 1 && digits(split) > 2;
         let likelihood = |split: &&Claim| {
-            let is_unnumbered_group = ["team", "group"].iter().any(|word| split.name.ends_with(word));
+            let is_unnumbered_group = ["team", "group"]
+                .iter()
+                .any(|word| split.name.ends_with(word));
             (
                 is_known(split),
                 is_plausible(split),
@@ -82,11 +95,18 @@ fn choose_splits(claims: &mut [Claim], context: &mut Context) {
                 ids_by_name[split.name.as_str()].len() == 1 && !is_unnumbered_group,
             )
         };
-        let best = splits.iter().rev().max_by_key(likelihood).unwrap_or(&splits[0]);
-        let count = |test: &dyn Fn(&Claim) -> bool| splits.iter().filter(|split| test(split)).count();
- if count(&is_known) != 1 && count(&is_plausible) != 1 {
+        let best = splits
+            .iter()
+            .rev()
+            .max_by_key(likelihood)
+            .unwrap_or(&splits[0]);
+        let count =
+            |test: &dyn Fn(&Claim) -> bool| splits.iter().filter(|split| test(split)).count();
+        if count(&is_known) != 1 && count(&is_plausible) != 1 {
             let (file, id) = (best.entry.clone(), best.id.clone());
-            context.warnings.push(ClassWarning::AmbiguousName { file, id });
+            context
+                .warnings
+                .push(ClassWarning::AmbiguousName { file, id });
         }
         *claim = best.clone();
     }
@@ -95,7 +115,11 @@ fn choose_splits(claims: &mut [Claim], context: &mut Context) {
 /// `first`, and each reading of its name in which the two numbers stand further to the right.
 fn splits(first: &Claim) -> Vec<Claim> {
     let parts: Vec<&str> = first.entry.split('_').collect();
-    let below = first.file.as_deref().and_then(|file| Some(&file[file.find('/')?..])).unwrap_or_default();
+    let below = first
+        .file
+        .as_deref()
+        .and_then(|file| Some(&file[file.find('/')?..]))
+        .unwrap_or_default();
     let split = |at: usize| {
         let late = parts[at - 1].eq_ignore_ascii_case("late");
         Some(Claim {
@@ -108,7 +132,13 @@ fn splits(first: &Claim) -> Vec<Claim> {
         })
     };
     let is_later = |split: &Claim| split.name.len() > first.name.len() && !split.name.contains(' ');
-    let is_plain = !first.late && !first.id.starts_with("anon_") && !first.entry.contains("_question_");
-    let later = (1..parts.len().saturating_sub(2)).filter(|_| is_plain).filter_map(split);
-    [first.clone()].into_iter().chain(later.filter(is_later)).collect()
+    let is_plain =
+        !first.late && !first.id.starts_with("anon_") && !first.entry.contains("_question_");
+    let later = (1..parts.len().saturating_sub(2))
+        .filter(|_| is_plain)
+        .filter_map(split);
+    [first.clone()]
+        .into_iter()
+        .chain(later.filter(is_later))
+        .collect()
 }

@@ -45,23 +45,43 @@ fn refine(claims: &mut Vec<Claim>, context: &mut Context) {
     };
     // The file holds every test's result of every attempt, which is more than the default allows.
     let options = serde_saphyr::options! { budget: None, with_snippet: false };
-    let submissions: HashMap<String, Submission> = match serde_saphyr::from_str_with_options(&text, options) {
-        Ok(submissions) => submissions,
-        Err(cause) => {
-            let (file, cause) = (METADATA.to_owned(), cause.to_string());
-            return context.warnings.push(ClassWarning::UnreadableMetadata { file, cause });
-        }
-    };
+    let submissions: HashMap<String, Submission> =
+        match serde_saphyr::from_str_with_options(&text, options) {
+            Ok(submissions) => submissions,
+            Err(cause) => {
+                let (file, cause) = (METADATA.to_owned(), cause.to_string());
+                return context
+                    .warnings
+                    .push(ClassWarning::UnreadableMetadata { file, cause });
+            }
+        };
     for mut claim in std::mem::take(claims) {
-        let time = submissions.get(&claim.id).and_then(|found| found.created_at.as_deref());
+        let time = submissions
+            .get(&claim.id)
+            .and_then(|found| found.created_at.as_deref());
         (claim.time, claim.team) = (time.and_then(Moment::read), Some(claim.id.clone()));
-        let submitters = submissions.get(&claim.id).map_or(&[][..], |found| &found.submitters);
-        for Submitter { name, email, student_id } in submitters {
-            let id = [email, student_id, name].into_iter().flatten().find(|id| !id.is_empty()).unwrap_or(&claim.id);
+        let submitters = submissions
+            .get(&claim.id)
+            .map_or(&[][..], |found| &found.submitters);
+        for Submitter {
+            name,
+            email,
+            student_id,
+        } in submitters
+        {
+            let id = [email, student_id, name]
+                .into_iter()
+                .flatten()
+                .find(|id| !id.is_empty())
+                .unwrap_or(&claim.id);
             claims.push(Claim {
                 id: id.clone(),
                 name: name.as_ref().unwrap_or(id).clone(),
-                aliases: student_id.iter().filter(|id| !id.is_empty()).cloned().collect(),
+                aliases: student_id
+                    .iter()
+                    .filter(|id| !id.is_empty())
+                    .cloned()
+                    .collect(),
                 attempt: claim.id["submission_".len()..].to_owned(),
                 ..claim.clone()
             });

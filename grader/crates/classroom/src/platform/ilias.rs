@@ -14,9 +14,14 @@ pub(super) const PLATFORM: Platform = Platform {
     own_files: &[".xlsx"],
     refine,
     feedback_path: Some(|claim| Some(format!("multi_feedback/{}/feedback.html", claim.entry))),
-    upload_steps: &["In ILIAS, upload feedback.zip as a multi-feedback file. The marks are in grades.csv."],
+    upload_steps: &[
+        "In ILIAS, upload feedback.zip as a multi-feedback file. The marks are in grades.csv.",
+    ],
     // The names and the login are joined by a character that each may hold.
-    gradebook: Gradebook { check_names: true, ..Gradebook::DEFAULT },
+    gradebook: Gradebook {
+        check_names: true,
+        ..Gradebook::DEFAULT
+    },
 };
 
 fn refine(claims: &mut Vec<Claim>, context: &mut Context) {
@@ -32,7 +37,11 @@ fn refine(claims: &mut Vec<Claim>, context: &mut Context) {
     let is_ilias = |name: &str| ["Submissions", "Abgaben"].contains(&name);
     let has_signs = is_ilias(context.root)
         || claims[0].folders.iter().any(|name| is_ilias(name))
-        || (!claims[0].folders.is_empty() && context.items.iter().any(|item| item.name().ends_with(".xlsx")));
+        || (!claims[0].folders.is_empty()
+            && context
+                .items
+                .iter()
+                .any(|item| item.name().ends_with(".xlsx")));
     let students = distinct(claims, |claim| &claim.entry);
     let tells_apart = distinct(claims, |claim| &claim.aliases) == students
         && distinct(claims, |claim| &claim.id) * 4 > students * 3;
@@ -45,7 +54,12 @@ fn refine(claims: &mut Vec<Claim>, context: &mut Context) {
 
 /// A team's files lie in the folders of the members who uploaded them, and count for each.
 fn share_within_teams(claims: &mut Vec<Claim>) {
-    let is_in_team = |claim: &Claim| claim.folders.last().is_some_and(|name| name.starts_with("Team"));
+    let is_in_team = |claim: &Claim| {
+        claim
+            .folders
+            .last()
+            .is_some_and(|name| name.starts_with("Team"))
+    };
     let mut teams: BTreeMap<Vec<String>, Vec<Claim>> = BTreeMap::new();
     for mut claim in claims.extract_if(.., |claim| is_in_team(claim)) {
         let team = claim.folders.clone();
@@ -54,9 +68,17 @@ fn share_within_teams(claims: &mut Vec<Claim>) {
         teams.entry(team).or_default().push(claim);
     }
     for files in teams.values() {
-        let members: BTreeMap<&str, &Claim> = files.iter().map(|claim| (claim.entry.as_str(), claim)).collect();
+        let members: BTreeMap<&str, &Claim> = files
+            .iter()
+            .map(|claim| (claim.entry.as_str(), claim))
+            .collect();
         for member in members.into_values() {
-            let shared = |own: &Claim| Claim { item: own.item, file: own.file.clone(), late: own.late, ..member.clone() };
+            let shared = |own: &Claim| Claim {
+                item: own.item,
+                file: own.file.clone(),
+                late: own.late,
+                ..member.clone()
+            };
             claims.extend(files.iter().map(shared));
         }
     }

@@ -2,9 +2,19 @@
 //!
 //! To add one, write a module with a [`Platform`] and add it to the list below.
 
+mod autolab;
+mod blackboard;
+mod brightspace;
+mod canvas;
 mod detect;
+mod gradescope;
+mod ilias;
 mod layout;
+mod moodle;
 pub(crate) mod plain;
+mod reading;
+mod sakai;
+mod vpl;
 
 use std::collections::HashSet;
 
@@ -12,28 +22,22 @@ use salto_model::class::ClassWarning;
 
 use crate::intake::Item;
 use crate::time::Moment;
-pub(crate) use detect::{Sorted, is_platform_name, is_platform_path, sort};
+pub(crate) use detect::{is_platform_name, is_platform_path, sort};
 pub use layout::{Layout, LayoutError};
+pub(crate) use reading::Sorted;
 
-macro_rules! platforms {
-    ($($module:ident,)*) => {
-        $(mod $module;)*
-        pub(crate) static PLATFORMS: &[&Platform] = &[$(&$module::PLATFORM),*];
-    };
-}
-
-// The platform that explains most of a download is chosen. Of two equals, the earlier wins.
-platforms! {
-    moodle,
-    blackboard,
-    brightspace,
-    autolab,
-    gradescope,
-    sakai,
-    vpl,
-    ilias,
-    canvas,
-}
+/// The platform that explains most of a download is chosen. Of two equals, the earlier wins.
+pub(crate) static PLATFORMS: &[&Platform] = &[
+    &moodle::PLATFORM,
+    &blackboard::PLATFORM,
+    &brightspace::PLATFORM,
+    &autolab::PLATFORM,
+    &gradescope::PLATFORM,
+    &sakai::PLATFORM,
+    &vpl::PLATFORM,
+    &ilias::PLATFORM,
+    &canvas::PLATFORM,
+];
 
 /// A course platform.
 #[derive(Debug)]

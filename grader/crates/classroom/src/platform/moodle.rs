@@ -8,7 +8,9 @@ use crate::names::squeezed;
 pub(super) const PLATFORM: Platform = Platform {
     description: "a Moodle download",
     // The default team has no number.
-    patterns: &[r"(?<name>[^/]*?)_(?:(?<id>[0-9]*)_)?assignsubmission_[a-z0-9]+(?:[_/]|$)(?<file>.*)"],
+    patterns: &[
+        r"(?<name>[^/]*?)_(?:(?<id>[0-9]*)_)?assignsubmission_[a-z0-9]+(?:[_/]|$)(?<file>.*)",
+    ],
     max_depth: 4,
     feedback_path: Some(feedback_path),
     upload_steps: &[
@@ -35,19 +37,26 @@ fn feedback_path(claim: &Claim) -> Option<String> {
     let (student, plugin) = claim.entry.split_once("_assignsubmission_")?;
     let student = student.trim_start_matches(['.', '~', ' ']);
     let underscore = if plugin.contains('_') { "_" } else { "" };
-    Some(format!("{student}_assignsubmission_file{underscore}/feedback.html"))
+    Some(format!(
+        "{student}_assignsubmission_file{underscore}/feedback.html"
+    ))
 }
 
 /// The word and the number of `Participant 4711`, in any language.
 fn participant(cell: &str) -> Option<(&str, &str)> {
     let (word, number) = cell.split_at(cell.trim_end_matches(char::is_numeric).len());
-    let is_word = word.contains(char::is_alphabetic) && !word.contains(|letter: char| letter.is_ascii_digit());
+    let is_word = word.contains(char::is_alphabetic)
+        && !word.contains(|letter: char| letter.is_ascii_digit());
     (is_word && !number.is_empty()).then_some((word.trim(), number))
 }
 
 fn is_id_column(column: usize, header: &str, cells: &[&str]) -> bool {
     let mut words: HashMap<&str, usize> = HashMap::new();
-    for (word, _) in cells.iter().filter(|_| column == 0).filter_map(|cell| participant(cell)) {
+    for (word, _) in cells
+        .iter()
+        .filter(|_| column == 0)
+        .filter_map(|cell| participant(cell))
+    {
         *words.entry(word).or_default() += 1;
     }
     words.values().any(|count| count * 2 > cells.len()) || squeezed(header) == "identifier"
@@ -55,6 +64,8 @@ fn is_id_column(column: usize, header: &str, cells: &[&str]) -> bool {
 
 /// Moodle turns underscores into spaces, and drops what it does not allow in a file's name.
 fn team_name(group: &str) -> String {
-    let name = group.replace('_', " ").replace(|letter| "&<>\"`|':\\/".contains(letter), "");
+    let name = group
+        .replace('_', " ")
+        .replace(|letter| "&<>\"`|':\\/".contains(letter), "");
     name.split_whitespace().collect::<Vec<_>>().join(" ")
 }

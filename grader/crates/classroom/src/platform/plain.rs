@@ -1,6 +1,6 @@
 //! No platform: a file, an archive or a folder per student, perhaps within a folder per problem.
 
-use super::detect::Reading;
+use super::reading::Reading;
 use super::{Claim, Platform, Sorted};
 use crate::intake::{Intake, Item};
 use crate::names::{is_number, squeezed, stem_and_extension};

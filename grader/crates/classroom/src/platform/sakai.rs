@@ -22,7 +22,10 @@ pub(super) const PLATFORM: Platform = Platform {
     refine,
     feedback_path: Some(|claim| {
         let (title, folder) = (claim.title.as_ref()?, claim.feedback_folder.as_ref()?);
-        Some(format!("{title}/{}({})/{folder}/feedback.html", claim.name, claim.id))
+        Some(format!(
+            "{title}/{}({})/{folder}/feedback.html",
+            claim.name, claim.id
+        ))
     }),
     upload_steps: &[
         "In Sakai, give feedback.zip to Upload All, with the grade file, the feedback attachments and any feedback comments ticked. It holds the marks if --roster was the download's grades.csv.",
@@ -45,34 +48,53 @@ const FOLDERS: [(&str, &str); 3] = [
 
 fn refine(claims: &mut Vec<Claim>, context: &mut Context) {
     let files = || claims.iter().filter_map(|claim| claim.file.as_deref());
-    let known = FOLDERS.iter().find(|(work, _)| files().any(|file| file.starts_with(work)));
+    let known = FOLDERS
+        .iter()
+        .find(|(work, _)| files().any(|file| file.starts_with(work)));
     let is_sakais = |file: &str| file == "timestamp.txt" || file.ends_with("submissionText.html");
     if known.is_none() && !files().any(is_sakais) {
         return claims.clear();
     }
     let work = known.map(|(work, _)| (*work).to_owned()).or_else(|| {
         let folder = fullest_folder(claims)?;
-        context.warnings.push(ClassWarning::GuessedWorkFolder(folder.clone()));
+        context
+            .warnings
+            .push(ClassWarning::GuessedWorkFolder(folder.clone()));
         Some(folder)
     });
-    let stamps = claims.iter().filter(|claim| claim.file.as_deref() == Some("timestamp.txt"));
-    let times: HashMap<String, Moment> =
-        stamps.filter_map(|claim| Some((claim.id.clone(), time(&context.items[claim.item].text(100)?)?))).collect();
+    let stamps = claims
+        .iter()
+        .filter(|claim| claim.file.as_deref() == Some("timestamp.txt"));
+    let times: HashMap<String, Moment> = stamps
+        .filter_map(|claim| {
+            Some((
+                claim.id.clone(),
+                time(&context.items[claim.item].text(100)?)?,
+            ))
+        })
+        .collect();
     for claim in claims {
         claim.time = times.get(&claim.id).copied();
         claim.title = Some(claim.parent(context).to_owned());
         claim.feedback_folder = known.map(|(_, feedback)| (*feedback).to_owned());
-        claim.file = claim.file.take().and_then(|file| match file.strip_prefix(work.as_ref()?) {
-            Some(own) => Some(own.get(1..)?.to_owned()),
-            None => file.ends_with("submissionText.html").then_some(file),
-        });
+        claim.file = claim
+            .file
+            .take()
+            .and_then(|file| match file.strip_prefix(work.as_ref()?) {
+                Some(own) => Some(own.get(1..)?.to_owned()),
+                None => file.ends_with("submissionText.html").then_some(file),
+            });
     }
 }
 
 /// Reads `2026-01-30T15:00:00Z`, or `20260130150000000` in UTC, as older versions write it.
 fn time(text: &str) -> Option<Moment> {
     Moment::read(text).or_else(|| {
-        let clock = DateTime::strptime("%Y%m%d%H%M%S", text.get(..14).filter(|_| text.trim().len() == 17)?).ok()?;
+        let clock = DateTime::strptime(
+            "%Y%m%d%H%M%S",
+            text.get(..14).filter(|_| text.trim().len() == 17)?,
+        )
+        .ok()?;
         TimeZone::UTC.to_timestamp(clock).ok().map(Moment::Instant)
     })
 }

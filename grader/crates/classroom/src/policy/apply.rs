@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use salto_model::class::{Class, ClassWarning, Concern, Lateness, Marking, Student, mark};
 use salto_model::suggest;
 
-use super::directory::{Who, look_up};
+use super::lookup::{Who, look_up};
 use super::{Policy, PolicyError, StudentRules, teams};
 use crate::platform::Gradebook;
 use crate::students::Person;
@@ -38,7 +38,33 @@ impl Policy {
             warnings.extend(teams::join_by_roster(people, roster));
         }
 
-        // Students come before the members of teams, whose rules are laid over their team's.
+        let own = self.rules_by_person(people, roster.as_deref_mut(), &found)?;
+        let no_rules = StudentRules::default();
+        let mut untimed = Vec::new();
+        for (at, person) in people.iter_mut().enumerate() {
+            self.mark(person, own.get(&at).unwrap_or(&no_rules), gradebook);
+            let marking = &person.student.marking;
+            let timing = marking.timing.as_ref().filter(|_| !marking.is_settled());
+            if timing.is_some_and(|timing| timing.due.is_some() && timing.upload.is_none()) {
+                untimed.push(person.student.name.clone());
+            }
+        }
+        if !untimed.is_empty() {
+            warnings.push(ClassWarning::UnknownTimes(untimed.into_iter().collect()));
+            let unreadable = roster.and_then(|roster| roster.unreadable_time.clone());
+            warnings.extend(unreadable.map(ClassWarning::UnreadableTime));
+        }
+        Ok(warnings)
+    }
+
+    /// The rules of each of `people` whom the policy names.
+    fn rules_by_person(
+        &self,
+        people: &mut Vec<Person>,
+        mut roster: Option<&mut Roster>,
+        found: &HashMap<&str, Who>,
+    ) -> Result<HashMap<usize, StudentRules>, PolicyError> {
+        // Students come before the members of teams, whose rules override their team's.
         let mut named: BTreeMap<Who, (&str, &StudentRules)> = BTreeMap::new();
         for (key, rules) in self.students() {
             let earlier = found
@@ -68,19 +94,7 @@ impl Policy {
             }
         }
 
-        let mut untimed = Vec::new();
-        for (at, person) in people.iter_mut().enumerate() {
-            self.mark(person, own.get(&at).unwrap_or(&no_rules), gradebook);
-            let marking = &person.student.marking;
-            let timing = marking.timing.as_ref().filter(|_| !marking.is_settled());
-            if timing.is_some_and(|timing| timing.due.is_some() && timing.upload.is_none()) {
-                untimed.push(person.student.name.clone());
-            }
-        }
-        if !untimed.is_empty() {
-            warnings.push(ClassWarning::UnknownTimes(untimed.into_iter().collect()));
-        }
-        Ok(warnings)
+        Ok(own)
     }
 
     fn check_weights(&self, problems: &[String]) -> Result<Vec<ClassWarning>, PolicyError> {
@@ -140,10 +154,10 @@ impl Policy {
         }
         if let Some(timing) = &student.marking.timing {
             // `--due` alone adds to what the platform calls late. A policy replaces that.
-            let has_last_word =
+            let replaces_platform =
                 !self.is_due_from_flag || self.late.is_some() || timing.is_extension;
             student.late = matches!(timing.lateness, Lateness::Days(_) | Lateness::Flagged)
-                || student.late && !has_last_word;
+                || student.late && !replaces_platform;
         }
         student.comment_file = comment_file(student, gradebook);
     }

@@ -1,5 +1,7 @@
 //! How late one upload is, and what that costs.
 
+use std::fmt;
+
 use jiff::SignedDuration;
 use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
@@ -13,6 +15,28 @@ use crate::time::{Deadline, Moment};
 const FURTHEST_WEST: SignedDuration = SignedDuration::from_hours(-12);
 const FURTHEST_EAST: SignedDuration = SignedDuration::from_hours(14);
 const DAY: u64 = 24 * 3600;
+
+/// The time of an upload, for comparing with a deadline.
+#[derive(Clone, Copy)]
+enum UploadTime {
+    OnDeadlinesClock(DateTime),
+    /// The upload has a time zone and the deadline has none.
+    Utc(DateTime),
+}
+
+impl fmt::Display for UploadTime {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (clock, zone) = match self {
+            Self::OnDeadlinesClock(clock) => (clock, ""),
+            Self::Utc(clock) => (clock, " UTC"),
+        };
+        let form = match clock.second() {
+            0 => "%Y-%m-%d %H:%M",
+            _ => "%Y-%m-%d %H:%M:%S",
+        };
+        write!(f, "{}{zone}", clock.strftime(form))
+    }
+}
 
 impl Policy {
     /// `due`, in the class's zone unless it names its own.
@@ -36,29 +60,19 @@ impl Policy {
         if due.is_none() && !(person.student.late && rules.has_penalty()) {
             return None;
         }
+        let upload = (person.time).map(|(time, source)| (self.convert(time, due.as_ref()), source));
         let mut timing = Timing {
             due: due.as_ref().map(ToString::to_string),
             is_extension: own_due.is_some(),
+            upload: upload.map(|(time, source)| (time.to_string(), source)),
             ..Timing::default()
         };
-        let clock = person
-            .time
-            .map(|(time, _)| self.on_clock(time, due.as_ref()));
-        if let Some(((clock, is_utc), (_, source))) = clock.zip(person.time) {
-            let form = if clock.second() == 0 {
-                "%Y-%m-%d %H:%M"
-            } else {
-                "%Y-%m-%d %H:%M:%S"
-            };
-            let zone = if is_utc { " UTC" } else { "" };
-            timing.upload = Some((format!("{}{zone}", clock.strftime(form)), source));
-        }
         let mut concern = None;
-        match clock.zip(due) {
-            Some(((clock, false), due)) => {
+        match upload.map(|(time, _)| time).zip(due) {
+            Some((UploadTime::OnDeadlinesClock(clock), due)) => {
                 timing.lateness = rules.lateness(clock.duration_since(due.clock));
             }
-            Some(((utc, true), due)) => {
+            Some((UploadTime::Utc(utc), due)) => {
                 let delay = utc.duration_since(due.clock);
                 timing.lateness = rules.lateness(delay + FURTHEST_WEST);
                 let worst = rules.lateness(delay + FURTHEST_EAST);
@@ -86,22 +100,23 @@ impl Policy {
         Some((timing, concern))
     }
 
-    /// `time` on the clock of the deadline. If that needs a zone and none is stated, it is `time` in
-    /// UTC, with `true`.
-    fn on_clock(&self, time: Moment, due: Option<&Deadline>) -> (DateTime, bool) {
-        match (time, due.and_then(|due| due.zone.as_ref())) {
-            (Moment::Instant(time), Some(zone)) => (zone.rules.to_datetime(time), false),
-            (Moment::Instant(time), None) => (TimeZone::UTC.to_datetime(time), true),
-            (Moment::Clock(clock), zone) => {
-                let converted = self.zone().zip(zone).and_then(|(platforms, zone)| {
-                    Some(
-                        zone.rules
-                            .to_datetime(platforms.rules.to_timestamp(clock).ok()?),
-                    )
-                });
-                (converted.unwrap_or(clock), false)
+    fn convert(&self, time: Moment, due: Option<&Deadline>) -> UploadTime {
+        let clock = match (time, due.and_then(|due| due.zone.as_ref())) {
+            (Moment::Instant(time), None) => {
+                return UploadTime::Utc(TimeZone::UTC.to_datetime(time));
             }
-        }
+            (Moment::Instant(time), Some(zone)) => zone.rules.to_datetime(time),
+            (Moment::Clock(clock), zone) => {
+                let instant = self
+                    .zone()
+                    .and_then(|own| own.rules.to_timestamp(clock).ok());
+                let converted = zone
+                    .zip(instant)
+                    .map(|(zone, time)| zone.rules.to_datetime(time));
+                converted.unwrap_or(clock)
+            }
+        };
+        UploadTime::OnDeadlinesClock(clock)
     }
 }
 

@@ -1,8 +1,8 @@
 //! The marking policy: deadlines, penalties, weights, and what the teacher decides for one student.
 
 mod apply;
-mod directory;
 mod lateness;
+mod lookup;
 mod teams;
 mod values;
 
@@ -80,7 +80,7 @@ impl Policy {
     }
 
     /// Refuses keys that make no sense together.
-    pub fn check(&self) -> Result<(), PolicyError> {
+    pub(crate) fn check(&self) -> Result<(), PolicyError> {
         let late = self.late.unwrap_or_default();
         if late.per_day.is_some() && self.due.is_none() {
             return Err(PolicyError::NoDeadline);

@@ -16,7 +16,9 @@ pub enum RosterError {
     TooLarge,
     #[error("it is a workbook, not CSV; save it as CSV, or use the platform's export as it came")]
     Workbook,
-    #[error("it is not text, or it is damaged or cut short; save it as CSV, or export it again")]
+    #[error(
+        "it is not text, or it is damaged or cut short; save it as CSV in UTF-8, or export it again"
+    )]
     NotText,
     #[error("line {line} has more than {} cells", limits::ROSTER_COLUMNS)]
     TooManyColumns { line: usize },

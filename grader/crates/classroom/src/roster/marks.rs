@@ -26,158 +26,136 @@ pub(super) fn mark_columns(
 ) -> Result<Vec<MarkColumn>, RosterError> {
     let header = table.header.map(|header| &table.sheet.rows[header]);
     let columns = match options.columns.as_slice() {
+        [] if table.is_worksheet => vec![worksheet_grade(table)?],
         [] => find(table, problems, assignment)?,
         named if named.len() == 1 || named.len() == problems.len() => {
-            let column = |(index, wanted): (usize, &String)| {
-                let column =
-                    column_named(header, wanted, table.sheet.width + 1, "--roster-column")?;
-                Ok::<_, RosterError>((column, (named.len() > 1).then_some(index)))
-            };
-            named
-                .iter()
-                .enumerate()
-                .map(column)
-                .collect::<Result<_, _>>()?
+            let width = table.sheet.width + 1;
+            let column = |name: &String| column_named(header, name, width, "--roster-column");
+            named.iter().map(column).collect::<Result<_, _>>()?
         }
         _ => return Err(RosterError::ColumnCount),
     };
-    for (at, (column, _)) in columns.iter().enumerate() {
-        if *column == table.id_column || columns[..at].iter().any(|(other, _)| other == column) {
-            return Err(RosterError::ColumnTaken(
-                table.header_of(*column).to_owned(),
-            ));
+    let to_fill = |(at, &column): (usize, &usize)| {
+        if column == table.id_column || columns[..at].contains(&column) {
+            return Err(RosterError::ColumnTaken(table.header_of(column).to_owned()));
         }
-    }
-    columns
-        .into_iter()
-        .map(|(column, problem)| mark_column(table, column, problem, options.maximum))
+        let problem = (columns.len() > 1).then_some(at);
+        mark_column(table, column, problem, options.maximum)
+    };
+    columns.iter().enumerate().map(to_fill).collect()
+}
+
+/// The columns other than the ids that pass `test`.
+fn columns_where(table: &Table, test: impl Fn(usize) -> bool) -> Vec<usize> {
+    let all = 0..table.sheet.width;
+    all.filter(|&column| column != table.id_column && test(column))
         .collect()
 }
 
+fn only(columns: &[usize]) -> Option<usize> {
+    (columns.len() == 1).then(|| columns[0])
+}
+
+fn headers(table: &Table, columns: &[usize]) -> Vec<String> {
+    columns
+        .iter()
+        .map(|&own| table.header_of(own).to_owned())
+        .collect()
+}
+
+fn has_a_mark(table: &Table, column: usize) -> bool {
+    table.cells(column).any(|cell| number(cell).is_some())
+}
+
+fn has_only_marks(table: &Table, column: usize) -> bool {
+    let mut cells = table.cells(column);
+    cells.all(|cell| cell.is_empty() || cell == "-" || number(cell).is_some())
+}
+
+fn worksheet_grade(table: &Table) -> Result<usize, RosterError> {
+    // In any language, the grade stands just before the one maximum that everybody has.
+    let is_before_maximum = |own| is_one_number(table, own + 1) && !is_one_number(table, own + 2);
+    only(&Vec::from_iter(table.columns(Heading::Grade)))
+        .or_else(|| only(&columns_where(table, is_before_maximum)))
+        .ok_or_else(|| RosterError::NoGradeColumn(headers(table, &columns_where(table, |_| true))))
+}
+
+/// The column for the total, or one for each problem, in a gradebook or in the teacher's own list.
 fn find(
     table: &Table,
     problems: &[String],
     assignment: Option<&str>,
-) -> Result<Vec<(usize, Option<usize>)>, RosterError> {
-    let width = table.sheet.width;
-    let all = || (0..width).filter(|&column| column != table.id_column);
-    let title = |column| assignment_in(table.header_of(column)).unwrap_or(table.header_of(column));
-    let only = |columns: Vec<usize>| (columns.len() == 1).then(|| columns[0]);
-    let headers = |columns: &[usize]| {
-        columns
-            .iter()
-            .map(|&column| table.header_of(column).to_owned())
-            .collect()
-    };
-    if table.is_worksheet {
-        // In any language, the grade stands just before the one maximum that everybody has.
-        let by_place = || {
-            only(
-                all()
-                    .filter(|&column| {
-                        is_one_number(table, column + 1) && !is_one_number(table, column + 2)
-                    })
-                    .collect(),
-            )
-        };
-        let column = only(table.columns(Heading::Grade).collect()).or_else(by_place);
-        return column
-            .map(|column| vec![(column, None)])
-            .ok_or_else(|| RosterError::NoGradeColumn(headers(&all().collect::<Vec<_>>())));
-    }
-
-    let mut candidates: Vec<usize> = all()
-        .filter(|&column| assignment_in(table.header_of(column)).is_some())
-        .collect();
+) -> Result<Vec<usize>, RosterError> {
+    let mut candidates = columns_where(table, |own| assignment_in(table.header_of(own)).is_some());
     let is_platforms = !candidates.is_empty();
-    let holds_marks = |column: usize| {
-        table
-            .cells(column)
-            .all(|cell| cell.is_empty() || cell == "-" || number(cell).is_some())
-    };
-    let could_be = |column: &usize| {
-        if is_platforms {
-            candidates.contains(column)
-        } else {
-            holds_marks(*column)
-        }
-    };
-    let named = |name: &str, test: fn(&str, &str) -> bool| {
-        only(
-            all()
-                .filter(could_be)
-                .filter(|&column| test(title(column), name))
-                .collect(),
-        )
-    };
-    // A column that holds marks is not overwritten on a likeness of names.
-    let has_marks = |column: usize| table.cells(column).any(|cell| number(cell).is_some());
-    let by_problem = |problem: &String| {
-        const GENERIC: [&str; 7] = [
-            "test",
-            "tests",
-            "data",
-            "cases",
-            "testcases",
-            "problem",
-            "secret",
-        ];
-        let is_safe =
-            |&column: &usize| !has_marks(column) || squeezed(title(column)) == squeezed(problem);
-        named(problem, mentions)
-            .filter(is_safe)
-            .filter(|_| !GENERIC.contains(&squeezed(problem).as_str()))
-    };
-    let own: Option<Vec<usize>> = problems.iter().map(by_problem).collect();
-    if let Some(column) = assignment.and_then(|name| named(name, |a, b| squeezed(a) == squeezed(b)))
-    {
-        return Ok(vec![(column, None)]);
-    }
-    match own {
-        Some(own) if own.iter().all(|column| *column == own[0]) => return Ok(vec![(own[0], None)]),
-        Some(own) => {
-            return Ok(own
-                .into_iter()
-                .enumerate()
-                .map(|(index, column)| (column, Some(index)))
-                .collect());
-        }
-        None => {}
-    }
     if !is_platforms {
-        candidates = table
-            .columns(Heading::Grade)
-            .filter(|&column| holds_marks(column))
-            .collect();
+        candidates = columns_where(table, |column| has_only_marks(table, column));
     }
-    if let Some(column) = only(candidates.clone()) {
-        if let Some(assignment) = assignment.filter(|_| is_platforms && has_marks(column)) {
-            return Err(RosterError::OtherAssignment {
-                title: assignment.to_owned(),
-                candidates: headers(&candidates),
-            });
+    if let Some(columns) = by_title(table, &candidates, problems, assignment) {
+        return Ok(columns);
+    }
+    candidates.retain(|&own| is_platforms || table.heading_of(own) == Some(Heading::Grade));
+    match (&candidates[..], assignment) {
+        ([], _) => Ok(vec![unlabelled_or_new(table)?]),
+        (&[column], Some(title)) if is_platforms && has_a_mark(table, column) => {
+            Err(RosterError::OtherAssignment {
+                title: title.to_owned(),
+                candidates: headers(table, &candidates),
+            })
         }
-        return Ok(vec![(column, None)]);
-    } else if !candidates.is_empty() {
-        return Err(RosterError::SeveralMarkColumns(headers(&candidates)));
+        ([_], _) => Ok(candidates),
+        _ => Err(RosterError::SeveralMarkColumns(headers(table, &candidates))),
     }
-    let is_unknown = |&column: &usize| {
-        !table.header_of(column).is_empty()
-            && heading(table.header_of(column)).is_none()
-            && holds_marks(column)
+}
+
+/// The one of `candidates` that is named for the assignment, or those that are named for the problems.
+fn by_title(
+    table: &Table,
+    candidates: &[usize],
+    problems: &[String],
+    assignment: Option<&str>,
+) -> Option<Vec<usize>> {
+    const GENERIC: &str = "test tests data cases testcases problem secret";
+    let title = |column| assignment_in(table.header_of(column)).unwrap_or(table.header_of(column));
+    let is_same = |title: &str, name: &str| squeezed(title) == squeezed(name);
+    let named = |name: &str, fits: fn(&str, &str) -> bool| {
+        let fitting = candidates.iter().filter(|&&own| fits(title(own), name));
+        only(&Vec::from_iter(fitting.copied()))
     };
-    let unknown: Vec<usize> = all().filter(is_unknown).collect();
-    match unknown[..] {
-        [] => Ok(vec![(width, None)]),
-        [column]
-            if points_possible(table, column).is_some()
-                || maximum_in(table.header_of(column)).is_some() =>
-        {
-            Ok(vec![(column, None)])
-        }
-        _ => Err(RosterError::NoMarkColumn {
-            candidates: headers(&unknown),
-            next: width + 1,
+    if let Some(column) = assignment.and_then(|name| named(name, is_same)) {
+        return Some(vec![column]);
+    }
+    let of_problem = |problem: &String| {
+        // A column that holds marks is not overwritten on a likeness of names.
+        let is_safe = |&own: &usize| !has_a_mark(table, own) || is_same(title(own), problem);
+        let is_generic = GENERIC.split(' ').any(|word| word == squeezed(problem));
+        named(problem, mentions).filter(|own| is_safe(own) && !is_generic)
+    };
+    let mut columns: Vec<usize> = problems.iter().map(of_problem).collect::<Option<_>>()?;
+    if columns.iter().all(|column| *column == columns[0]) {
+        columns.truncate(1);
+    }
+    Some(columns)
+}
+
+/// Where no column is plainly the one for marks: the only one that may be and that states a maximum,
+/// or a new one if none may be.
+fn unlabelled_or_new(table: &Table) -> Result<usize, RosterError> {
+    let has_maximum = |column| {
+        points_possible(table, column).is_some() || maximum_in(table.header_of(column)).is_some()
+    };
+    let may_be = |column| match table.heading_of(column) {
+        None => !table.header_of(column).is_empty() && has_only_marks(table, column),
+        // It has a word, such as `absent`, among its marks.
+        Some(Heading::Grade) => has_a_mark(table, column) || has_maximum(column),
+        Some(_) => false,
+    };
+    match columns_where(table, may_be)[..] {
+        [] => Ok(table.sheet.width),
+        [column] if has_maximum(column) => Ok(column),
+        ref several => Err(RosterError::NoMarkColumn {
+            candidates: headers(table, several),
+            next: table.sheet.width + 1,
         }),
     }
 }

@@ -1,6 +1,6 @@
 //! Deciding whose each upload is.
 //!
-//! Teams are found by name, and equal ids are matched next. A looser match (see `loose`) counts only
+//! Teams are found by name (see `teams`), and equal ids are matched next. A looser match (see `loose`) counts only
 //! if the upload fits one person, who has no other upload. Anything else leaves the cell as it is,
 //! and is reported.
 
@@ -8,7 +8,6 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use salto_model::class::{Concern, LooseMatch, MatchBasis};
 
-use super::headers::Heading;
 use super::ids::DownloadIds;
 use super::loose::LooseIndex;
 use super::{Member, Roster, Work};
@@ -41,13 +40,14 @@ impl Roster {
                 .map(move |&member| (member, basis))
         };
         let teams = self.teams(ids, &by_id);
+        let of_teams: HashSet<usize> = teams.iter().map(|team| team.upload).collect();
         let mut index = None;
         let mut rounds: [Vec<(usize, Candidates)>; 3] = Default::default();
         for (at, upload) in ids
             .uploads
             .iter()
             .enumerate()
-            .filter(|(at, _)| !teams.contains_key(at))
+            .filter(|(at, _)| !of_teams.contains(at))
         {
             let exact: Candidates = upload
                 .aliases
@@ -128,7 +128,7 @@ impl Roster {
         }
     }
 
-    fn withhold(&mut self, upload: usize, members: impl IntoIterator<Item = usize>) {
+    pub(super) fn withhold(&mut self, upload: usize, members: impl IntoIterator<Item = usize>) {
         let rows = members.into_iter().map(|member| {
             let member = &mut self.members[member];
             if member.work == Work::Missing {
@@ -170,90 +170,6 @@ impl Roster {
             } else {
                 self.concerns[at].push(Concern::OtherNameWithheld(member.roster_row()));
                 (self.members[index].work, self.loose_matches[at]) = (Work::Unclear, None);
-            }
-        }
-    }
-
-    /// The members of each upload that is a team's, and the column that names the teams. A team's
-    /// number may equal some participant's by chance, so only its name counts.
-    fn teams(
-        &self,
-        ids: &DownloadIds,
-        by_id: &HashMap<&str, Vec<usize>>,
-    ) -> HashMap<usize, (Vec<usize>, usize)> {
-        let Some(spelling) = ids.gradebook.team_name else {
-            return HashMap::new();
-        };
-        let cell = |member: usize, column| {
-            spelling(self.table.sheet.rows[self.members[member].row].get(column))
-        };
-        let owners = |upload: &Upload| by_id.get(upload.id.as_str()).map_or(&[][..], Vec::as_slice);
-        // An upload with a participant's own id and name is no team's, whatever the groups are called.
-        let is_own = |upload: &Upload| {
-            owners(upload)
-                .iter()
-                .any(|&member| spelling(&self.members[member].name) == spelling(&upload.name))
-        };
-        let others: Vec<(usize, &Upload)> = ids
-            .uploads
-            .iter()
-            .enumerate()
-            .filter(|(_, upload)| !is_own(upload))
-            .collect();
-        let teams_in = |column: usize| {
-            let mut by_name: HashMap<String, Vec<usize>> = HashMap::new();
-            (0..self.members.len()).for_each(|member| {
-                by_name
-                    .entry(cell(member, column))
-                    .or_default()
-                    .push(member)
-            });
-            by_name.remove("");
-            let team = |(at, upload): &(usize, &Upload)| {
-                Some((*at, (by_name.get(&spelling(&upload.name))?.clone(), column)))
-            };
-            others.iter().filter_map(team).collect::<HashMap<_, _>>()
-        };
-        if others.is_empty() {
-            return HashMap::new();
-        } else if let Some(column) = self.table.columns(Heading::Group).next() {
-            return teams_in(column);
-        }
-        // Under an unknown header, a column of the students' own names must not pass for teams.
-        let are_teams = |teams: &HashMap<usize, (Vec<usize>, usize)>| {
-            let holds_owner = |(at, (members, _)): &(&usize, &(Vec<usize>, usize))| {
-                owners(&ids.uploads[**at])
-                    .iter()
-                    .any(|owner| members.contains(owner))
-            };
-            teams.iter().filter(holds_owner).count() * 2 < teams.len()
-        };
-        let unknown =
-            (0..self.table.sheet.width).filter(|&column| self.table.heading_of(column).is_none());
-        unknown.map(teams_in).find(are_teams).unwrap_or_default()
-    }
-
-    /// Gives each team's upload to its members, unless two teams have one name in the download.
-    fn settle_teams(&mut self, teams: HashMap<usize, (Vec<usize>, usize)>) {
-        let mut uploads: HashMap<usize, usize> = HashMap::new();
-        teams
-            .values()
-            .for_each(|(members, _)| *uploads.entry(members[0]).or_default() += 1);
-        for (upload, (members, column)) in teams {
-            let group = |member: usize| self.table.sheet.rows[self.members[member].row].get(column);
-            if uploads[&members[0]] > 1
-                || members
-                    .iter()
-                    .any(|&member| group(member) != group(members[0]))
-            {
-                self.withhold(upload, members);
-                continue;
-            }
-            for member in members {
-                match self.members[member].work {
-                    Work::Own(_) => self.withhold(upload, [member]),
-                    _ => self.members[member].work = Work::Team(upload),
-                }
             }
         }
     }

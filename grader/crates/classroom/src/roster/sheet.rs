@@ -57,12 +57,9 @@ impl Sheet {
         if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xD0\xCF\x11\xE0") {
             return Err(RosterError::Workbook);
         }
-        let mut decoded = salto_files::decode(bytes, stated);
-        if decoded.encode(&decoded.text) != bytes {
-            // Latin-1 has a letter for every byte, so the cells go back as they came.
-            decoded = salto_files::decode(bytes, salto_files::encoding_named("latin1").ok());
-        }
+        let decoded = salto_files::decode(bytes, stated);
         let text = &decoded.text;
+        // Every other cell must go back as it came.
         if text.contains('\0') || decoded.encode(text) != bytes {
             return Err(RosterError::NotText);
         }

@@ -110,44 +110,38 @@ impl Table {
             None => usual.map_or_else(|| table.find_id_column(ids), Ok)?,
         };
         table.is_platforms = usual.is_some();
+        table.is_worksheet = ids.gradebook.is_worksheet
+            && table.most_ids(|cell| (ids.gradebook.id_in)(cell).is_some());
+        table.students = table.student_rows(ids);
+        Ok(table)
+    }
 
-        let cells: Vec<&str> = table
-            .cells(table.id_column)
-            .filter(|cell| !cell.is_empty())
-            .collect();
-        let most = |test: &dyn Fn(&str) -> bool| {
-            cells.iter().filter(|cell| test(cell)).count() * 2 > cells.len()
+    /// Whether more than half of the filled cells in the column of ids pass `test`.
+    fn most_ids(&self, test: impl Fn(&str) -> bool) -> bool {
+        let filled = || self.cells(self.id_column).filter(|cell| !cell.is_empty());
+        filled().filter(|cell| test(cell)).count() * 2 > filled().count()
+    }
+
+    /// The rows below the header that are no comment, summary or repeated header.
+    fn student_rows(&self, ids: &DownloadIds) -> Vec<usize> {
+        const SUMMARIES: &str = "total totals average mean sum pointspossible";
+        let is_summary = |cell: &str| {
+            let cell = squeezed(cell);
+            SUMMARIES.split(' ').any(|word| word == cell)
         };
-        let is_worksheet =
-            ids.gradebook.is_worksheet && most(&|cell| (ids.gradebook.id_in)(cell).is_some());
-        let has_comments = !most(&|cell| cell.starts_with('#'));
-        let needs_digit =
-            ids.gradebook.numeric_ids && most(&|cell| cell.contains(char::is_numeric));
+        let has_digit = |cell: &str| cell.contains(char::is_numeric);
+        let has_comments = !self.most_ids(|cell| cell.starts_with('#'));
+        let needs_digit = ids.gradebook.numeric_ids && self.most_ids(has_digit);
         let is_student = |row: &usize| {
-            const SUMMARIES: [&str; 6] = [
-                "total",
-                "totals",
-                "average",
-                "mean",
-                "sum",
-                "pointspossible",
-            ];
-            let cell = table.sheet.rows[*row].get(table.id_column);
+            let cell = self.sheet.rows[*row].get(self.id_column);
             let is_other = cell.is_empty()
                 || cell.starts_with('`')
                 || (has_comments && cell.starts_with('#'))
-                || (!cell.contains(char::is_numeric)
-                    && SUMMARIES.contains(&squeezed(cell).as_str()))
-                || cell == table.header_of(table.id_column)
-                || (needs_digit && !cell.contains(char::is_numeric));
+                || cell == self.header_of(self.id_column)
+                || (!has_digit(cell) && (needs_digit || is_summary(cell)));
             !is_other || ids.find(cell).is_some()
         };
-        let students = table.students.iter().copied().filter(is_student).collect();
-        Ok(Self {
-            students,
-            is_worksheet,
-            ..table
-        })
+        self.students.iter().copied().filter(is_student).collect()
     }
 
     pub fn header_of(&self, column: usize) -> &str {
@@ -173,64 +167,68 @@ impl Table {
     /// The column with most of the download's ids. If none has any, the students may yet be known by
     /// name, so it is the first that identifies them at all.
     fn find_id_column(&self, ids: &DownloadIds) -> Result<usize, RosterError> {
-        use Heading::{Email, FirstName, Id, LastName, Name, Username};
-        let candidate = |column: usize| {
-            let heading = self.heading_of(column);
-            let is_about_ids = heading.is_some_and(Heading::holds_ids);
-            if !is_about_ids && !matches!(heading, None | Some(Name | FirstName | LastName)) {
-                return None;
-            }
-            let found = self
-                .cells(column)
-                .enumerate()
-                .filter_map(|(row, cell)| Some((row, cell, ids.find(cell)?)));
-            let found: Vec<(usize, &str, usize)> = found.collect();
-            // Row numbers can equal small ids by chance.
-            let is_count = self.header.is_some()
-                && found
-                    .iter()
-                    .all(|(row, cell, _)| cell.parse() == Ok(row + 1));
-            let uploads = found
-                .iter()
-                .map(|found| found.2)
-                .collect::<HashSet<_>>()
-                .len();
-            let exact = found
-                .iter()
-                .filter(|(_, cell, upload)| *cell == ids.trimmed[*upload])
-                .count();
-            let pairs: Vec<(usize, usize)> = found
-                .iter()
-                .map(|(row, _, upload)| (*row, *upload))
-                .collect();
-            (uploads > 0 && (is_about_ids || !is_count)).then_some((
-                (uploads, is_about_ids),
-                exact,
-                column,
-                pairs,
-            ))
-        };
-        let candidates: Vec<_> = (0..self.sheet.width).filter_map(candidate).collect();
-        let Some((rank, _, best, pairs)) = candidates
-            .iter()
-            .rev()
-            .max_by_key(|(rank, exact, ..)| (rank, exact))
-        else {
-            let column = [Id, Username, Email, Name, LastName]
-                .into_iter()
-                .find_map(|wanted| self.columns(wanted).next());
+        use Heading::{Email, Id, LastName, Name, Username};
+        let all = (0..self.sheet.width).filter_map(|column| self.id_candidate(column, ids));
+        let all: Vec<IdColumn> = all.collect();
+        let Some(best) = all.iter().rev().max_by_key(|own| (own.rank(), own.exact)) else {
+            let mut headings = [Id, Username, Email, Name, LastName].into_iter();
+            let column = headings.find_map(|wanted| self.columns(wanted).next());
             return column.ok_or_else(|| super::no_ids(ids));
         };
-        match candidates
-            .iter()
-            .find(|other| other.0 == *rank && other.3 != *pairs)
-        {
+        let disagrees =
+            |other: &&IdColumn| other.rank() == best.rank() && other.found != best.found;
+        match all.iter().find(disagrees) {
             Some(other) => Err(RosterError::TwoIdColumns(
-                self.header_of(*best).to_owned(),
-                self.header_of(other.2).to_owned(),
+                self.header_of(best.column).to_owned(),
+                self.header_of(other.column).to_owned(),
             )),
-            None => Ok(*best),
+            None => Ok(best.column),
         }
+    }
+
+    fn id_candidate(&self, column: usize, ids: &DownloadIds) -> Option<IdColumn> {
+        use Heading::{FirstName, LastName, Name};
+        let heading = self.heading_of(column);
+        let has_id_header = heading.is_some_and(Heading::holds_ids);
+        if !has_id_header && !matches!(heading, None | Some(Name | FirstName | LastName)) {
+            return None;
+        }
+        let (mut found, mut exact) = (Vec::new(), 0);
+        // Row numbers can equal small ids by chance.
+        let mut is_row_number = self.header.is_some();
+        for (row, cell) in self.cells(column).enumerate() {
+            if let Some(upload) = ids.find(cell) {
+                found.push((row, upload));
+                exact += usize::from(cell == ids.trimmed[upload]);
+                is_row_number &= cell.parse() == Ok(row + 1);
+            }
+        }
+        let uploads: HashSet<usize> = found.iter().map(|(_, upload)| *upload).collect();
+        (!found.is_empty() && (has_id_header || !is_row_number)).then_some(IdColumn {
+            column,
+            has_id_header,
+            uploads: uploads.len(),
+            exact,
+            found,
+        })
+    }
+}
+
+/// A column that has some of the download's ids.
+struct IdColumn {
+    column: usize,
+    has_id_header: bool,
+    /// How many uploads it has the id of.
+    uploads: usize,
+    /// How many of its cells spell an id just as the download does.
+    exact: usize,
+    /// Each student who has such an id, with the upload.
+    found: Vec<(usize, usize)>,
+}
+
+impl IdColumn {
+    fn rank(&self) -> (usize, bool) {
+        (self.uploads, self.has_id_header)
     }
 }
 

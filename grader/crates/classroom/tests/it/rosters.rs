@@ -261,6 +261,14 @@ fn a_teachers_own_list_is_matched_on_the_column_that_holds_the_ids() {
 }
 
 #[test]
+fn a_word_among_the_marks_does_not_hide_their_column() {
+    let download = class(&["aex.py", "bex.py"]);
+    check(&download, "id,Grade /20\naex,<20>\nbex,<7.5>\ncex,absent\n");
+    let message = refusal(&download, "id,Grade\naex,12\nbex,absent\n");
+    assert!(message.contains("It may be: \"Grade\""), "{message}");
+}
+
+#[test]
 fn an_id_that_two_people_share_gets_no_mark() {
     check(
         &class(&["sa.py", "sb.py"]),
