@@ -16,10 +16,10 @@ pub fn run_if_asked() -> Option<ExitCode> {
         .map(|arg| arg.to_string_lossy().into_owned());
     args.next().filter(|first| first == "--builtin")?;
     let name = args.next()?;
-    Some(run(&name, &args.collect::<Vec<_>>()).unwrap_or_else(|error| complain(&error, 1)))
+    Some(run(&name, &args.collect::<Vec<_>>()).unwrap_or_else(|error| fail(&error, 1)))
 }
 
-fn complain(error: &dyn std::fmt::Display, status: u8) -> ExitCode {
+fn fail(error: &dyn std::fmt::Display, status: u8) -> ExitCode {
     let _ = writeln!(io::stderr(), "{error}");
     status.into()
 }
@@ -35,12 +35,16 @@ fn run(name: &str, args: &[String]) -> Result<ExitCode, Box<dyn std::error::Erro
         Some((problem, "validator")) => {
             return match salto_generators::validate(problem, args, &input()?) {
                 Ok(()) => Ok(LEGAL.into()),
-                Err(why @ (Illegal(_) | OutsideGroup { .. })) => Ok(complain(&why, ILLEGAL)),
+                Err(why @ (Illegal(_) | OutsideGroup { .. })) => Ok(fail(&why, ILLEGAL)),
                 Err(error) => Err(error.into()),
             };
         }
-        _ => return Err(format!(
-            "there is no built-in called {name}; each bundled problem has PROBLEM-solver, PROBLEM-generator and PROBLEM-validator").into()),
+        _ => {
+            let known = "PROBLEM-solver, PROBLEM-generator and PROBLEM-validator";
+            let why =
+                format!("there is no built-in called {name}; each bundled problem has {known}");
+            return Err(why.into());
+        }
     };
     io::stdout().write_all(output.as_bytes())?;
     Ok(ExitCode::SUCCESS)

@@ -13,8 +13,8 @@ pub fn unpack(name: &str, store: &Store) -> Result<Option<PathBuf>, Error> {
     let Some(files) = salto_testdata::files(name) else {
         return Ok(None);
     };
-    let shelf = store.dir().join("bundled");
-    let entry = shelf.join(format!("{name}-{}", salto_testdata::FINGERPRINT));
+    let folder = store.dir().join("bundled");
+    let entry = folder.join(format!("{name}-{}", salto_testdata::FINGERPRINT));
     let root = entry.join(name);
     // Its path is in reports, so someone may have edited or deleted a file there.
     let is_whole = || {
@@ -23,8 +23,8 @@ pub fn unpack(name: &str, store: &Store) -> Result<Option<PathBuf>, Error> {
             .all(|(path, bytes)| fs::read(root.join(path)).is_ok_and(|stored| stored == *bytes))
     };
     let write = || {
-        fs::create_dir_all(&shelf)?;
-        let staging = tempfile::tempdir_in(&shelf)?;
+        fs::create_dir_all(&folder)?;
+        let staging = tempfile::tempdir_in(&folder)?;
         for (path, bytes) in &files {
             let path = staging.path().join("new").join(name).join(path);
             fs::create_dir_all(path.parent().unwrap_or(Path::new("")))?;
@@ -44,7 +44,7 @@ pub fn unpack(name: &str, store: &Store) -> Result<Option<PathBuf>, Error> {
     };
     if !is_whole() {
         write().map_err(|cause| salto_files::store::Error::Store {
-            path: shelf.clone(),
+            path: folder.clone(),
             cause,
         })?;
     }
@@ -54,11 +54,11 @@ pub fn unpack(name: &str, store: &Store) -> Result<Option<PathBuf>, Error> {
 
 /// What to tell someone who asked for `name`, which is neither a path nor a bundled problem.
 pub fn advice(name: &str) -> String {
-    let likeness =
+    let similarity =
         |known: &str| strsim::normalized_damerau_levenshtein(&name.to_lowercase(), known);
     match salto_testdata::names()
-        .max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
-        .filter(|known| likeness(known) >= 0.5)
+        .max_by(|a, b| similarity(a).total_cmp(&similarity(b)))
+        .filter(|known| similarity(known) >= 0.5)
     {
         Some(known) => format!("did you mean `{known}`?"),
         None => format!(

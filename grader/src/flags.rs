@@ -17,63 +17,71 @@ use crate::error::{Result, refuse};
 
 const MOST_JOBS: usize = 1024;
 
+/// The help for an argument that names one problem.
+pub const PROBLEM: &str = "A folder of tests, a problem package (a folder or a zip), \
+    or a bundled problem such as knight";
+/// The help for an argument that may also name several.
+pub const PROBLEM_OR_FOLDER: &str = "A folder of tests, a problem package (a folder or a zip), \
+    a bundled problem such as knight, or a folder of several problems";
+
 /// How this machine runs programs.
 #[derive(clap::Args, Clone, Default)]
-#[command(next_help_heading = "Running")]
+#[command(next_help_heading = "Running programs")]
 pub struct Running {
-    /// Programs to run at once [default: the number of cores]
+    /// How many programs to run at once [default: the number of cores]
     #[arg(short, long, value_name = "N", value_parser = jobs)]
     pub jobs: Option<NonZeroUsize>,
-    /// Judge afresh; compiled programs may still be reused
+    /// Run everything again, instead of using stored results; compiled programs may be reused
     #[arg(long)]
     pub no_cache: bool,
-    /// How programs are confined [default: the strongest that works here]
+    /// Which sandbox programs run in [default: the strongest that works here]
     #[arg(long, value_name = "TIER", value_parser = tier())]
     pub sandbox: Option<Tier>,
-    /// Let every program read this file or folder
+    /// Let programs in the sandbox read this file or folder; may be repeated
     #[arg(long, value_name = "PATH")]
     pub allow_read: Vec<PathBuf>,
-    /// Build submissions as they are, with no repairs to their packaging
+    /// Build submissions exactly as handed in, without repairs such as renaming a Java file
     #[arg(long)]
     pub strict: bool,
-    /// A table of languages to lay over the built-in one
+    /// A YAML file that adds languages or changes their commands
     #[arg(long, value_name = "FILE", env = "SALTO_LANGUAGES")]
     pub languages: Option<PathBuf>,
 }
 
-/// What the command line says in place of the package.
+/// The flags that override a problem's settings.
 #[derive(clap::Args, Clone, Default)]
-#[command(next_help_heading = "The problem")]
+#[command(next_help_heading = "Overriding the problem's settings")]
 pub struct Overrides {
-    /// CPU time per case; the problem's factors for slower languages still apply
+    /// CPU time per case; extra time that the problem gives to slower languages still applies
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     time_limit: Option<Duration>,
-    /// Resident memory per case
+    /// Memory per case
     #[arg(long, value_name = "MIB", value_parser = mebibytes)]
     memory_limit: Option<ByteSize>,
-    /// Output per case; twice the answer's size is always allowed
+    /// Output per case; twice the size of the expected output is always allowed
     #[arg(long, value_name = "MIB", value_parser = mebibytes)]
     output_limit: Option<ByteSize>,
-    /// How output is compared: tokens, lines, exact, any-order or prompts, and any of float=E,
-    /// absolute=E, relative=E, exact-integers, ignore-case, same-spacing
+    /// How output is compared: tokens, lines, exact, any-order or prompts. Options may follow,
+    /// as in "lines float=1e-6": float=E, absolute=E, relative=E, exact-integers, ignore-case,
+    /// same-spacing
     #[arg(long, value_name = "MODE")]
     compare: Option<Comparison>,
-    /// A program that judges output, instead of a comparison
+    /// A program that decides whether an output is right, instead of a comparison
     #[arg(long, value_name = "FILE", conflicts_with = "compare")]
     checker: Option<PathBuf>,
     /// How the checker is called: icpc, testlib, cms, jutge or exit-status
     #[arg(long, value_name = "NAME", requires = "checker")]
     convention: Option<Convention>,
-    /// The points with which a testlib checker gives a case full marks, such as 1 or 100
+    /// The points that a testlib checker reports for a perfect output, such as 1 or 100
     #[arg(long, value_name = "POINTS", value_parser = positive)]
     checker_scale: Option<f64>,
-    /// The solution whose output is the answer
+    /// A correct solution, which supplies the expected output for new inputs
     #[arg(long, value_name = "FILE")]
     reference: Option<PathBuf>,
-    /// A program that exits 0 or 42 on a legal input, or a .ctd script
+    /// A program that reads an input and exits with 0 or 42 if it is legal, or a .ctd script
     #[arg(long, value_name = "FILE")]
     validator: Vec<PathBuf>,
-    /// Keep the encoding and line ends of the test files
+    /// Use the test files byte for byte, instead of converting them to UTF-8 with Unix line ends
     #[arg(long)]
     pub raw: bool,
 }
@@ -105,7 +113,7 @@ impl Overrides {
         }])))
     }
 
-    /// Lays the other flags over `problem`.
+    /// Applies the other flags to `problem`.
     pub fn apply(&self, problem: &mut Problem) -> Result<()> {
         let limits = &mut problem.suite.limits;
         limits.time = self.time_limit.map_or(limits.time, TimeLimit::Fixed);
@@ -145,7 +153,13 @@ pub fn tier() -> impl TypedValueParser<Value = Tier> {
 
 /// The parser of `--reveal`.
 pub fn reveal() -> impl TypedValueParser<Value = Reveal> {
-    PossibleValuesParser::new(Reveal::NAMES).try_map(|name| name.parse::<Reveal>())
+    let names = PossibleValuesParser::new(["none", "samples", "first-failure", "all"]);
+    names.map(|name| match name.as_str() {
+        "samples" => Reveal::Samples,
+        "first-failure" => Reveal::FirstFailure,
+        "all" => Reveal::All,
+        _ => Reveal::None,
+    })
 }
 
 fn positive(text: &str) -> Result<f64, &'static str> {

@@ -6,6 +6,7 @@ mod commands;
 mod error;
 mod flags;
 mod interrupt;
+mod open;
 mod output;
 mod queue;
 mod session;
@@ -18,7 +19,7 @@ use clap::Parser;
 use crate::commands::Command;
 use crate::status::Status;
 
-/// Grade programs, generate test suites and keep reference solutions honest.
+/// Grade programs, generate test suites, and check reference solutions for regressions.
 #[derive(Parser)]
 #[command(name = "salto", version, max_term_width = 100, after_help = AFTER_HELP)]
 struct Cli {
@@ -30,8 +31,13 @@ const AFTER_HELP: &str = "\
 Examples:
   salto show knight
   salto judge knight attempt.cpp
+  salto grade tests/ --submissions download.zip --out marks
 
-Exit status: 0 nothing wrong, 1 a finding, 2 a mistake in the command or its files, 3 a fault of the grader or a checker.";
+Exit status:
+  0  nothing is wrong
+  1  a submission is not accepted, a check fails, or a failing input was found
+  2  there is a mistake in the command or its files
+  3  the grader or a checker failed";
 
 fn main() -> ExitCode {
     if let Some(status) = builtin::run_if_asked() {

@@ -1,4 +1,4 @@
-//! The flags that lead to a queue. None of them lets clap see, and so quote, a secret.
+//! The flags for a queue. clap parses no value that may hold a secret, since its errors quote values.
 
 use std::env;
 use std::path::PathBuf;
@@ -22,7 +22,8 @@ pub struct Server {
     /// A file with USER:PASSWORD or a token [default: the text of $SALTO_QUEUE_CREDENTIALS]
     #[arg(long, value_name = "FILE", requires = "queue")]
     queue_credentials: Option<PathBuf>,
-    /// The authority that signed the server's certificate, in PEM [default: the system's]
+    /// The certificate authority that signed the server's certificate, in PEM [default: the
+    /// system's]
     #[arg(long, value_name = "FILE", requires = "queue")]
     queue_ca: Option<PathBuf>,
     /// This machine's certificate, in PEM, for a server that asks for one
@@ -39,10 +40,10 @@ pub struct Server {
 pub struct Queue {
     #[command(flatten)]
     server: Server,
-    /// How long to wait for a worker, or for the server's return [default: 10; 30 if it was there]
+    /// How long to wait for a worker or the server [default: 10 for a first worker, otherwise 30]
     #[arg(long, value_name = "SECONDS", requires = "queue", value_parser = flags::seconds)]
     queue_wait: Option<Duration>,
-    /// How long a job stays with a worker that has gone silent [default: 10]
+    /// How long a worker may be silent before its job goes to another [default: 10]
     #[arg(long, value_name = "SECONDS", requires = "queue", value_parser = lease)]
     queue_lease: Option<Duration>,
 }

@@ -5,11 +5,11 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use salto_authoring::Search;
 use salto_classroom::Intake;
 use salto_files::Store;
-use salto_formats::LoadOptions;
 use salto_judge::{Executor, Judge, ReadySuite, STORE_CAP};
-use salto_model::{ByteSize, ListedTest, Problem, Program, Progress, Tier, count};
+use salto_model::{ByteSize, Judgement, Program, Progress, Suite, Tier};
 use salto_queue::Coordinator;
 use salto_report::Bar;
 use salto_report::json::Document;
@@ -18,28 +18,9 @@ use serde::Serialize;
 
 use crate::error::{Error, Result, refuse};
 use crate::flags::{Overrides, Running};
+use crate::open::{Loader, Opened, Purpose};
+use crate::output;
 use crate::queue::Queue;
-use crate::status::Status;
-use crate::{bundled, output};
-
-/// A problem, and where it came from.
-pub struct Opened {
-    /// The problem.
-    pub problem: Problem,
-    /// It is a bundled problem or a zip, so its folder is a copy in the store.
-    pub is_copy: bool,
-    /// What the argument resolved to, in words.
-    pub origin: String,
-}
-
-/// Whether a problem's data has to be there.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Purpose {
-    /// It is to be read.
-    Read,
-    /// It is about to be written.
-    Generate,
-}
 
 /// Opens the store that the environment names.
 pub fn store() -> Result<Store> {
@@ -57,103 +38,6 @@ pub fn store() -> Result<Store> {
     Ok(Store::open(base.as_deref(), cap)?)
 }
 
-/// How problems are loaded under these flags.
-pub fn load_options(
-    store: &Store,
-    overrides: &Overrides,
-    languages_file: Option<&Path>,
-    purpose: Purpose,
-) -> Result<LoadOptions> {
-    Ok(LoadOptions {
-        unpack_dir: store.dir().join("packages"),
-        checker: overrides.checker()?,
-        raw: overrides.raw,
-        allow_missing_data: purpose == Purpose::Generate,
-        languages: Arc::new(salto_languages::Registry::load(languages_file)?),
-        named_by_user: std::env::args_os().skip(1).map(Into::into).collect(),
-        unit_tests: None,
-    })
-}
-
-/// Loads the problem that `argument` names: a path, or where there is none, a bundled problem.
-pub fn open(
-    store: &Store,
-    argument: &Path,
-    overrides: &Overrides,
-    languages_file: Option<&Path>,
-    purpose: Purpose,
-) -> Result<Opened> {
-    open_listed(store, argument, overrides, languages_file, purpose, None)
-}
-
-/// Like [`open`], with the problem's unit tests if they have been listed.
-fn open_listed(
-    store: &Store,
-    argument: &Path,
-    overrides: &Overrides,
-    languages_file: Option<&Path>,
-    purpose: Purpose,
-    unit_tests: Option<Vec<ListedTest>>,
-) -> Result<Opened> {
-    let name = argument.to_string_lossy();
-    let bundled = if argument.symlink_metadata().is_ok() {
-        None
-    } else {
-        Some(bundled::unpack(&name, store)?)
-    };
-    let path = match &bundled {
-        None => argument,
-        Some(Some(root)) => root,
-        Some(None) => refuse!(
-            "{name}: no such file, folder or bundled problem; {}",
-            bundled::advice(&name)
-        ),
-    };
-    let options = LoadOptions {
-        unit_tests,
-        ..load_options(store, overrides, languages_file, purpose)?
-    };
-    let hides_one = bundled.is_none() && salto_testdata::names().any(|known| known == name);
-    let mut problem = salto_formats::load(path, &options).map_err(|error| match hides_one {
-        true => Error::mistake(format!("{error}\n./{name} hides the bundled problem of that name; to use that, rename it or work in another folder")),
-        false => error.into(),
-    })?;
-    overrides.apply(&mut problem)?;
-    let place = if bundled.is_some() {
-        format!("the bundled problem {name}")
-    } else {
-        path.canonicalize()?.display().to_string()
-    };
-    let origin = format!(
-        "{place} ({}, {})",
-        problem.format,
-        count(problem.suite.cases.len(), "case")
-    );
-    Ok(Opened {
-        is_copy: bundled.is_some() || !path.is_dir(),
-        problem,
-        origin,
-    })
-}
-
-/// Runs `command` on the problem at `argument`, or on each problem if that is a folder of them, and
-/// returns the worst status. In a folder, `command` also gets the problem's path within it, and an
-/// error does not stop the others.
-pub fn for_each_problem(
-    argument: &Path,
-    mut command: impl FnMut(&Path, Option<&Path>) -> Result<Status>,
-) -> Result<Status> {
-    let found = salto_formats::find_packages(argument);
-    if found.is_empty() || found == [argument] {
-        return command(argument, None);
-    }
-    let statuses = found.iter().map(|path| {
-        command(path, path.strip_prefix(argument).ok())
-            .unwrap_or_else(|error| output::error(&error))
-    });
-    Ok(statuses.fold(Status::Fine, Status::max))
-}
-
 /// The machine, set up for one command.
 pub struct Session {
     /// Runs programs here.
@@ -162,16 +46,15 @@ pub struct Session {
     pub bar: Bar,
     /// Whether stored results may stand in for runs.
     pub reuse: bool,
-    /// The table of languages that `--languages` names.
-    pub languages_file: Option<std::path::PathBuf>,
+    languages_file: Option<PathBuf>,
     sandbox: Config,
     queue: Option<Coordinator>,
 }
 
 impl Session {
-    /// With `lines`, progress is told in a pipe too.
-    pub fn new(running: &Running, lines: bool) -> Result<Self> {
-        let (bar, store) = (Bar::new(lines), store()?);
+    /// Opens the store and the sandbox.
+    pub fn new(running: &Running) -> Result<Self> {
+        let (bar, store) = (Bar::default(), store()?);
         let mut sandbox = Config::new(choose_tier(running.sandbox, &bar)?);
         for path in &running.allow_read {
             sandbox.allow_read.push(
@@ -201,7 +84,7 @@ impl Session {
         Ok(session)
     }
 
-    /// The same, but that its jobs go to workers if `queue` says so.
+    /// Sends its jobs to workers, if `queue` names a server.
     pub fn with_queue(mut self, queue: &Queue) -> Result<Self> {
         if let Some(options) = queue.options(&self)? {
             let coordinator = self
@@ -242,30 +125,26 @@ impl Session {
         }
     }
 
-    /// Loads a problem, and says what `argument` resolved to.
+    /// What loads problems under these flags.
+    pub fn loader<'a>(&'a self, overrides: &'a Overrides, purpose: Purpose) -> Loader<'a> {
+        Loader {
+            store: self.judge.store(),
+            overrides,
+            languages_file: self.languages_file.as_deref(),
+            purpose,
+        }
+    }
+
+    /// Loads a problem with its unit tests, and says what `argument` resolved to.
     pub fn open(&self, argument: &Path, overrides: &Overrides, purpose: Purpose) -> Result<Opened> {
-        let open = |tests| {
-            open_listed(
-                self.judge.store(),
-                argument,
-                overrides,
-                self.languages_file.as_deref(),
-                purpose,
-                tests,
-            )
-        };
-        let mut opened = open(None)?;
-        self.keep_private(
-            "the problem",
-            argument
-                .canonicalize()
-                .as_ref()
-                .unwrap_or(&opened.problem.root),
-        )?;
+        let loader = self.loader(overrides, purpose);
+        let mut opened = loader.open(argument, None)?;
+        let path = argument.canonicalize();
+        self.keep_private("the problem", path.as_ref().unwrap_or(&opened.problem.root))?;
         match salto_authoring::list_unit_tests(&self.judge, &opened.problem) {
             Ok(None) => {}
             Ok(Some(mut list)) => {
-                opened = open(Some(list.tests))?;
+                opened = loader.open(argument, Some(list.tests))?;
                 opened.problem.warnings.append(&mut list.warnings);
                 opened.problem.reference.take_if(|_| list.reference_is_stub);
             }
@@ -291,11 +170,7 @@ impl Session {
         let mut opened = self.open(argument, overrides, Purpose::Read)?;
         // An inferred limit should be the same from one command to the next.
         let suite = salto_authoring::prepare(&self.judge, &mut opened.problem, true, &self.bar);
-        opened
-            .problem
-            .warnings
-            .iter()
-            .for_each(|warning| self.bar.warn(&warning.to_string()));
+        self.bar.warn_all(&opened.problem.warnings);
         Ok((opened, suite?))
     }
 
@@ -308,9 +183,7 @@ impl Session {
         let mut opened = self.open(argument, overrides, Purpose::Read)?;
         let suite =
             salto_authoring::prepare_for_search(&self.judge, &mut opened.problem, &self.bar);
-        for warning in &opened.problem.warnings {
-            self.bar.warn(&warning.to_string());
-        }
+        self.bar.warn_all(&opened.problem.warnings);
         Ok((opened, suite?))
     }
 
@@ -328,10 +201,41 @@ impl Session {
         })
     }
 
-    /// Reads uploads for `problem` as `grade` does.
-    pub fn intake(&self, problem: &str) -> Intake<'_> {
+    /// Reads uploads for `suite` as `grade` does.
+    pub fn intake(&self, suite: &Suite) -> Intake<'_> {
         let (registry, scratch) = (self.judge.builder().registry(), self.judge.store().dir());
-        Intake::new(vec![problem.to_owned()], registry, scratch.to_owned())
+        Intake {
+            builds: vec![suite.build.clone()],
+            ..Intake::new(vec![suite.name.clone()], registry, scratch.to_owned())
+        }
+    }
+
+    /// The search behind `--explain`; `None` for a problem that has no input to vary.
+    pub fn search_to_explain<'a>(
+        &'a self,
+        opened: &'a Opened,
+        suite: &Arc<ReadySuite>,
+    ) -> Result<Option<Search<'a>>> {
+        Ok(Search::for_explaining(
+            &self.judge,
+            &opened.problem,
+            suite.clone(),
+            &self.bar,
+        )?)
+    }
+
+    /// Adds to each failing judgement a small input, and the line at which its program goes wrong.
+    pub fn explain(
+        &self,
+        search: Option<&Search>,
+        suite: &Arc<ReadySuite>,
+        judged: &mut [(Program, &mut Judgement)],
+    ) -> Result<()> {
+        if let Some(search) = search {
+            salto_authoring::explain(search, judged, self.reuse, &self.bar)?;
+        }
+        salto_authoring::diagnose(&self.judge, suite, judged, self.reuse, &self.bar);
+        Ok(())
     }
 
     /// Prints a report for people.

@@ -4,6 +4,7 @@ use std::fmt::Write;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use salto_files::Store;
 use salto_languages::{Builder, Options};
 use salto_model::{ByteSize, Tier};
 use salto_sandbox::{Config, Sandbox};
@@ -13,14 +14,14 @@ use crate::error::{Error, Result};
 use crate::status::Status;
 use crate::{flags, output, session};
 
-/// Show which protections and languages this machine has, and how to get the missing ones
+/// Show which sandboxes, languages and test frameworks work here, and how to get the others
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  salto doctor\n  salto doctor --json")]
 pub struct Args {
-    /// Describe this sandbox [default: the strongest that works here]
+    /// Check this sandbox [default: the strongest that works here]
     #[arg(long, value_name = "TIER", value_parser = flags::tier())]
     sandbox: Option<Tier>,
-    /// A table of languages to lay over the built-in one
+    /// A YAML file that adds languages or changes their commands
     #[arg(long, value_name = "FILE", env = "SALTO_LANGUAGES")]
     languages: Option<PathBuf>,
     /// Print the findings as JSON
@@ -35,8 +36,8 @@ struct Findings {
     sandbox: Option<Tier>,
     tiers: Vec<TierFinding>,
     protections: Vec<salto_sandbox::Protection>,
-    languages: Vec<Language>,
-    frameworks: Vec<Language>,
+    languages: Vec<Tool>,
+    frameworks: Vec<Tool>,
     store: PathBuf,
     warnings: Vec<String>,
 }
@@ -49,8 +50,9 @@ struct TierFinding {
     cure: Option<&'static str>,
 }
 
+/// A language or a test framework.
 #[derive(Serialize)]
-struct Language {
+struct Tool {
     id: String,
     name: String,
     available: bool,
@@ -79,7 +81,7 @@ pub fn run(args: Args) -> Result<Status> {
         .as_mut()
         .map(|sandbox| builder.frameworks(sandbox))
         .unwrap_or_default();
-    let frameworks = frameworks.into_iter().map(|framework| Language {
+    let frameworks = frameworks.into_iter().map(|framework| Tool {
         id: framework.id,
         name: framework.name,
         available: framework.version.is_ok(),
@@ -91,7 +93,7 @@ pub fn run(args: Args) -> Result<Status> {
             (sandbox.as_mut()).and_then(|sandbox| builder.check(sandbox, &toolchain.id).err());
         let missing = toolchain.version.as_ref().err().map(ToString::to_string);
         let cure = missing.or(fault.map(|fault| fault.to_string()));
-        Language {
+        Tool {
             id: toolchain.id,
             name: toolchain.name,
             available: cure.is_none(),
@@ -100,6 +102,32 @@ pub fn run(args: Args) -> Result<Status> {
         }
     });
 
+    let confining = tried.iter().filter(|(tier, _)| *tier != Tier::None);
+    let findings = Findings {
+        format: salto_report::json::FORMAT,
+        sandbox: chosen.map(Sandbox::tier),
+        tiers: confining
+            .map(|(tier, sandbox)| tier_finding(*tier, sandbox.as_ref().err()))
+            .collect(),
+        protections: chosen.map(Sandbox::protections).unwrap_or_default(),
+        languages: languages.collect(),
+        frameworks: frameworks.collect(),
+        store: store.dir().to_string_lossy().into_owned().into(),
+        warnings: warnings(&store, chosen),
+    };
+    if args.json {
+        output::json(&findings)?;
+    } else {
+        output::text(&describe(&findings).map_err(Error::fault)?)?;
+    }
+    Ok(if chosen.is_some() {
+        Status::Fine
+    } else {
+        Status::Finding
+    })
+}
+
+fn warnings(store: &Store, chosen: Option<&Sandbox>) -> Vec<String> {
     let mut warnings = Vec::from_iter(store.trouble());
     if let Some(ceiling) =
         salto_sandbox::stack_ceiling().filter(|ceiling| *ceiling < ByteSize::mib(1024))
@@ -117,30 +145,7 @@ pub fn run(args: Args) -> Result<Status> {
             tree.display()
         ));
     }
-
-    let confining = tried.iter().filter(|(tier, _)| *tier != Tier::None);
-    let findings = Findings {
-        format: salto_report::json::FORMAT,
-        sandbox: chosen.map(Sandbox::tier),
-        tiers: confining
-            .map(|(tier, sandbox)| tier_finding(*tier, sandbox.as_ref().err()))
-            .collect(),
-        protections: chosen.map(Sandbox::protections).unwrap_or_default(),
-        languages: languages.collect(),
-        frameworks: frameworks.collect(),
-        store: store.dir().to_string_lossy().into_owned().into(),
-        warnings,
-    };
-    if args.json {
-        output::json(&findings)?;
-    } else {
-        output::text(&describe(&findings).map_err(Error::fault)?)?;
-    }
-    Ok(if chosen.is_some() {
-        Status::Fine
-    } else {
-        Status::Finding
-    })
+    warnings
 }
 
 fn tier_finding(name: Tier, error: Option<&salto_sandbox::Error>) -> TierFinding {
@@ -197,13 +202,13 @@ fn describe(findings: &Findings) -> Result<String, std::fmt::Error> {
         ("Test frameworks", &findings.frameworks),
     ] {
         writeln!(text, "\n{heading}")?;
-        for language in all {
-            let state = language.cure.as_deref().or(language.version.as_deref());
+        for tool in all {
+            let state = tool.cure.as_deref().or(tool.version.as_deref());
             writeln!(
                 text,
                 "  {}  {:11} {}",
-                mark(language.available),
-                language.name,
+                mark(tool.available),
+                tool.name,
                 state.unwrap_or_default()
             )?;
         }

@@ -4,30 +4,33 @@ use std::path::{Path, PathBuf};
 
 use salto_formats::ExportFormat;
 use salto_judge::{Job, StopRule};
-use salto_model::{Progress, Silent, count};
+use salto_model::{Silent, count};
 use salto_report::visible;
 
 use crate::error::Result;
-use crate::flags::{Overrides, Running};
-use crate::session::{self, Purpose, Session};
+use crate::flags::{self, Overrides, Running};
+use crate::open::{Purpose, for_each_problem};
+use crate::session::Session;
 use crate::status::Status;
 
-/// Write a problem as a self-contained ICPC package, for another judge; or with --public, a copy for students
+/// Write a problem as an ICPC package for another judge, or as a copy for students
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   salto export knight --format legacy --out knight.zip
   salto export tests/ --reference good.cpp --validator legal.py --out sums
   salto export lab3 --public --out lab3-for-students.zip")]
 pub struct Args {
-    /// A package folder, a zip, a plain folder of tests, a bundled problem's name, or a folder of problems
+    #[arg(help = flags::PROBLEM_OR_FOLDER)]
     problem: PathBuf,
-    /// The folder or .zip to make; it must not hold anything yet. Several problems get a folder each in it
+    /// The folder or .zip to write, which must be new or empty. Several problems each get a folder
+    /// in it
     #[arg(long, value_name = "PATH")]
     out: PathBuf,
-    /// legacy (Kattis, DOMjudge, problemtools) or 2025-09 (BAPCtools)
+    /// The version of the ICPC format: legacy (Kattis, DOMjudge, problemtools) or 2025-09 (BAPCtools)
     #[arg(long, default_value_t = ExportFormat::Current)]
     format: ExportFormat,
-    /// Write only what students may see, for them to run `salto judge` on: the samples, and the files that a program needs
+    /// Write a copy on which students can run `salto judge`: the samples and the files that a
+    /// program needs, and nothing secret
     #[arg(long, conflicts_with = "format")]
     public: bool,
     /// Print the path and the notes as JSON
@@ -41,8 +44,8 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Status> {
     salto_formats::check_vacant(&args.out)?;
-    let session = Session::new(&args.running, false)?;
-    session::for_each_problem(&args.problem, |path, within| {
+    let session = Session::new(&args.running)?;
+    for_each_problem(&args.problem, |path, within| {
         let export = if args.public { export_public } else { export };
         export(
             &session,
@@ -55,10 +58,7 @@ pub fn run(args: Args) -> Result<Status> {
 
 fn export(session: &Session, args: &Args, path: &Path, out: &Path) -> Result<Status> {
     let mut problem = session.open(path, &args.overrides, Purpose::Read)?.problem;
-    problem
-        .warnings
-        .iter()
-        .for_each(|warning| session.bar.warn(&warning.to_string()));
+    session.bar.warn_all(&problem.warnings);
     salto_authoring::supply_data(&session.judge, &mut problem, &session.bar)?;
     if args.format == ExportFormat::Legacy {
         salto_authoring::measure_examples(&session.judge, &mut problem, &session.bar)?;
@@ -112,7 +112,11 @@ fn export_public(session: &Session, args: &Args, path: &Path, out: &Path) -> Res
         .collect();
     if args.json {
         session.print_json(serde_json::json!({
-            "package": out, "package_format": "public", "cases": cases, "files": files, "notes": copy.notes,
+            "package": out,
+            "package_format": "public",
+            "cases": cases,
+            "files": files,
+            "notes": copy.notes,
         }))?;
     } else {
         let mut lines: Vec<_> = copy

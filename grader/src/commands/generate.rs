@@ -1,33 +1,41 @@
 //! `salto gen`.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use salto_authoring::{GenerateOptions, RunPurpose, Selection};
-use salto_model::{Change, Problem, Progress, count};
+use salto_model::{Change, Generation, Problem, Progress, count};
 use salto_report::{json, terminal, visible};
-use signal_hook::consts::{SIGINT, SIGTERM};
 
 use crate::error::{Error, Result, refuse};
-use crate::flags::{Overrides, Running};
-use crate::session::{self, Opened, Purpose, Session};
+use crate::flags::{self, Overrides, Running};
+use crate::interrupt;
+use crate::open::{Opened, Purpose, for_each_problem};
+use crate::session::Session;
 use crate::status::Status;
 
 const MOST_CASES: i64 = 100_000;
 
-/// Write a problem's tests and answers from its input spec or its plan
-#[derive(Clone, clap::Args)]
-#[command(after_help = "Examples:
+const AFTER_HELP: &str = "\
+The inputs come from the problem's input spec or from its plan. A spec, in salto.yaml, describes \
+the input's layout and bounds; a plan lists generators and their arguments. The reference \
+solution supplies the answers. A family is a kind of input that a spec can make, such as a path \
+or a star.
+
+Examples:
   salto gen my-problem
   salto gen knight --seed 7 --out knight7
   salto gen my-problem --check
   salto gen my-problem --group TestB --count 500 --out more
   salto gen my-problem --list
-  salto gen my-problem --family path size=1000")]
+  salto gen my-problem --family path size=1000";
+
+/// Generate a problem's test inputs and answers
+#[derive(clap::Args)]
+#[command(after_help = AFTER_HELP)]
 pub struct Args {
-    /// A package folder, a zip, a plain folder of tests, a bundled problem's name, or a folder of problems
+    #[arg(help = flags::PROBLEM_OR_FOLDER)]
     problem: PathBuf,
-    /// Make another suite of the same shapes; the seed is recorded in salto.yaml
+    /// Make other cases of the same kinds; the seed is recorded in salto.yaml
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     /// Make cases for this group only
@@ -36,31 +44,35 @@ pub struct Args {
     /// How many cases to make for a group [default: 40, or 1 with --family]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=MOST_CASES))]
     count: Option<u32>,
-    /// Make inputs of one family, with settings such as size=1000 or n=5. Without --out, print one
-    #[arg(long, value_name = "NAME [KEY=VALUE]", num_args = 1.., conflicts_with_all = ["check", "replace", "prune", "hashes", "json"])]
+    /// Make inputs of one family, with settings such as size=1000 or n=5. Without --out, one input
+    /// is printed
+    #[arg(long, value_name = "NAME [KEY=VALUE]", num_args = 1..)]
+    #[arg(conflicts_with_all = ["check", "replace", "prune", "hashes", "json"])]
     family: Vec<String>,
-    /// List the families
+    /// List the families of inputs that this problem has
     #[arg(long, conflicts_with_all = ["family", "out", "check", "replace", "count", "json"])]
     list: bool,
-    /// Make the cases that came from the spec anew. Your own cases, and any that you edited, stay
+    /// Replace the cases that were generated from the spec. Cases that you wrote or edited stay
     #[arg(long)]
     replace: bool,
-    /// Write here, and leave the original alone: a whole package, or only cases with --group, --count or --family
+    /// Write a whole package here, and leave the problem unchanged. With --group, --count or
+    /// --family, only the cases are written
     #[arg(long, value_name = "DIR", conflicts_with = "check")]
     out: Option<PathBuf>,
-    /// Write nothing, and fail if the stored data differs from the plan
+    /// Write nothing; exit with 1 if the stored tests differ from those that would be generated
     #[arg(long)]
     check: bool,
-    /// Replace stored answers that the reference no longer agrees with
+    /// Replace stored answers that differ from what the reference solution now prints
     #[arg(long, conflicts_with = "check")]
     update_answers: bool,
-    /// Remove the cases that lie among planned ones but are not in the plan
+    /// Delete the cases that are in a folder of generated cases but not in the plan
     #[arg(long, conflicts_with = "check")]
     prune: bool,
-    /// Also write data.sha256, which lets `verify` guard the reference when the data is not committed
+    /// Also write data.sha256, so that `verify` notices a changed answer even if the tests are not
+    /// kept in version control
     #[arg(long, conflicts_with = "check")]
     hashes: bool,
-    /// Name every case that differs
+    /// List every case that is new or changed
     #[arg(short, long)]
     verbose: bool,
     /// Print what became of each case as JSON
@@ -73,130 +85,120 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Status> {
-    let session = Session::new(&args.running, false)?;
-    session::for_each_problem(&args.problem, |path, within| {
-        let out = args
-            .out
-            .as_ref()
-            .map(|out| within.map_or(out.clone(), |within| out.join(within)));
-        generate(
-            &session,
-            Args {
-                problem: path.to_owned(),
-                out,
-                ..args.clone()
-            },
-        )
+    let mut session = Session::new(&args.running)?;
+    session.bar.log_when_piped();
+    for_each_problem(&args.problem, |path, within| {
+        let out = args.out.clone();
+        let out = out.map(|out| within.map_or(out.clone(), |within| out.join(within)));
+        generate(&session, &args, path, out.as_deref())
     })
 }
 
-fn generate(session: &Session, args: Args) -> Result<Status> {
+/// Does what `args` ask for the problem at `path`.
+fn generate(session: &Session, args: &Args, path: &Path, out: Option<&Path>) -> Result<Status> {
     let Opened {
         problem, is_copy, ..
-    } = session.open(&args.problem, &args.overrides, Purpose::Generate)?;
+    } = session.open(path, &args.overrides, Purpose::Generate)?;
+    if args.list {
+        return list_families(session, &problem, args.group.as_deref());
+    }
     let selection = Selection {
-        group: args.group,
+        group: args.group.clone(),
         count: args.count.map(|count| count as usize),
-        family: args.family,
+        family: args.family.clone(),
         seed: args.seed,
     };
-    if args.list {
-        return list_families(session, &problem, selection.group.as_deref());
+    if !args.family.is_empty() || out.is_some() && (args.group.is_some() || args.count.is_some()) {
+        return write_cases_only(session, &problem, &selection, out, args.json);
     }
-    if !selection.family.is_empty()
-        || args.out.is_some() && (selection.group.is_some() || selection.count.is_some())
-    {
-        return write_apart(
-            session,
-            &problem,
-            &selection,
-            args.out.as_deref(),
-            args.json,
-        );
-    }
-    if is_copy && !args.check && args.out.is_none() {
+    if is_copy && !args.check && out.is_none() {
         refuse!(
             "{} cannot be changed where it is; add --out DIR to write a copy",
-            args.problem.display()
+            path.display()
         );
     }
-    problem
-        .warnings
-        .iter()
-        .for_each(|warning| session.bar.warn(&warning.to_string()));
-    let purpose = if args.check {
-        RunPurpose::Check
-    } else {
-        RunPurpose::Generate
-    };
+    session.bar.warn_all(&problem.warnings);
     let options = GenerateOptions {
         selection,
         replace: args.replace,
-        purpose,
+        purpose: match args.check {
+            true => RunPurpose::Check,
+            false => RunPurpose::Generate,
+        },
         reuse: session.reuse,
     };
     let mut generation =
         salto_authoring::generate_with_spec(&session.judge, &problem, &options, &session.bar)?;
     salto_authoring::update_baseline(&problem, &mut generation, args.hashes)?;
-    let any = |is: fn(&Change) -> bool| generation.cases.iter().any(|case| is(&case.change));
 
-    let (status, written, outcome) = if args.check {
-        match any(|change| *change != Change::Unchanged) || !generation.other_files.is_empty() {
-            true => (
-                Status::Finding,
-                false,
-                "the stored data differs from the plan".to_owned(),
-            ),
-            false => (
-                Status::Fine,
-                false,
-                "the stored data is what the plan makes".to_owned(),
-            ),
-        }
-    } else if any(|change| matches!(change, Change::Rejected(_))) {
-        (
-            Status::Finding,
-            false,
-            match problem.spec {
-                Some(_) => "nothing was written; mend the case, the spec or the reference. --replace makes the generated cases anew",
-                None => "nothing was written; mend the plan, the validator or the reference",
-            }.to_owned(),
-        )
-    } else if any(|change| *change == Change::AnswerChanged) && !args.update_answers {
-        let why = "nothing was written: the reference gives another answer for an unchanged input. If it is right, add --update-answers";
-        (Status::Finding, false, why.to_owned())
-    } else {
-        // Writing is brief and safe to interrupt, but finishing it leaves no staging folder behind.
-        for signal in [SIGINT, SIGTERM] {
-            signal_hook::flag::register(signal, Arc::default())?;
-        }
-        match &args.out {
-            Some(out) => {
-                salto_authoring::write_copy(&generation, session.judge.store(), out, args.prune)?
-            }
-            None => salto_authoring::write_in_place(&generation, args.prune)?,
-        }
-        let mut outcome = format!(
-            "{} is up to date",
-            args.out.as_ref().unwrap_or(&args.problem).display()
-        );
-        match any(|change| *change == Change::Unplanned) {
-            true if args.prune => outcome += ", and the cases that are not in the plan were removed",
-            true => session.bar.warn("the cases that are not in the plan were kept; add them to it, or remove them with --prune"),
-            false => {}
-        }
-        (Status::Fine, true, outcome)
+    let finding = finding(args, &problem, &generation);
+    let outcome = match finding {
+        Some(finding) => finding.to_owned(),
+        None if args.check => "the stored data is what the plan makes".to_owned(),
+        None => write(session, args, &generation, path, out)?,
     };
     if args.json {
-        session.print_json(json::generation(&problem, &generation, written))?;
+        let is_written = finding.is_none() && !args.check;
+        session.print_json(json::generation(&problem, &generation, is_written))?;
     } else {
-        session.print(&format!(
-            "{}{}\n",
-            terminal::generation(&generation, args.verbose),
-            visible(&outcome)
-        ))?;
+        let changes = terminal::generation(&generation, args.verbose);
+        session.print(&format!("{changes}{}\n", visible(&outcome)))?;
     }
-    Ok(status)
+    Ok(finding.map_or(Status::Fine, |_| Status::Finding))
+}
+
+/// Why `--check` fails, or why nothing may be written.
+fn finding(args: &Args, problem: &Problem, generation: &Generation) -> Option<&'static str> {
+    let any = |is: fn(&Change) -> bool| generation.cases.iter().any(|case| is(&case.change));
+    if args.check {
+        let differs = any(|own| *own != Change::Unchanged) || !generation.other_files.is_empty();
+        differs.then_some("the stored data differs from the plan")
+    } else if any(|change| matches!(change, Change::Rejected(_))) {
+        Some(match problem.spec {
+            Some(_) => {
+                "nothing was written; mend the case, the spec or the reference. \
+                --replace makes the generated cases anew"
+            }
+            None => "nothing was written; mend the plan, the validator or the reference",
+        })
+    } else {
+        (any(|change| *change == Change::AnswerChanged) && !args.update_answers).then_some(
+            "nothing was written: the reference gives another answer for an unchanged input. \
+            If it is right, add --update-answers",
+        )
+    }
+}
+
+/// Writes the data to `out`, or else to the problem at `path`, and returns the closing line.
+fn write(
+    session: &Session,
+    args: &Args,
+    generation: &Generation,
+    path: &Path,
+    out: Option<&Path>,
+) -> Result<String> {
+    // Writing is brief and safe to interrupt, but finishing it leaves no staging folder behind.
+    interrupt::ignore_during(|| match out {
+        Some(out) => {
+            salto_authoring::write_copy(generation, session.judge.store(), out, args.prune)
+        }
+        None => salto_authoring::write_in_place(generation, args.prune),
+    })??;
+    let mut outcome = format!("{} is up to date", out.unwrap_or(path).display());
+    if generation
+        .cases
+        .iter()
+        .any(|case| case.change == Change::Unplanned)
+    {
+        match args.prune {
+            true => outcome += ", and the cases that are not in the plan were removed",
+            false => session.bar.warn(
+                "the cases that are not in the plan were kept; \
+                add them to it, or remove them with --prune",
+            ),
+        }
+    }
+    Ok(outcome)
 }
 
 fn list_families(session: &Session, problem: &Problem, group: Option<&str>) -> Result<Status> {
@@ -222,7 +224,7 @@ fn list_families(session: &Session, problem: &Problem, group: Option<&str>) -> R
 }
 
 /// Writes cases into a folder of their own, or prints one input.
-fn write_apart(
+fn write_cases_only(
     session: &Session,
     problem: &Problem,
     selection: &Selection,

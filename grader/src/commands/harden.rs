@@ -5,43 +5,51 @@ use std::time::Duration;
 
 use salto_authoring::{Budget, RunPurpose, Search, harden};
 use salto_model::search::StopReason;
-use salto_model::{Case, Program, Progress};
+use salto_model::{Case, Program, Progress, Suite};
 use salto_report::{search_json, terminal};
 
 use crate::error::{Result, refuse};
 use crate::flags::{self, Overrides, Running};
 use crate::interrupt;
-use crate::session::{self, Purpose, Session};
+use crate::open::Purpose;
+use crate::session::Session;
 use crate::status::Status;
 
-/// Measure a suite with mutants and real submissions, and add the tests that it lacks
-#[derive(clap::Args)]
-#[command(after_help = "Examples:
+const AFTER_HELP: &str = "\
+A mutant is a correct solution with one small bug put in, and the tests kill it if it fails one \
+of them. For each mutant or submission that passes them all, salto searches for an input that it \
+fails on. The exit status is 1 if it finds one.
+
+Examples:
   salto harden my-problem --write
   salto harden knight --against handed-in/ --mutants 0
-  salto harden tests/ --reference solution.cpp --validator legal.py")]
+  salto harden tests/ --reference solution.cpp --validator legal.py";
+
+/// Find wrong programs that pass a problem's tests, and add tests that catch them
+#[derive(clap::Args)]
+#[command(after_help = AFTER_HELP)]
 pub struct Args {
-    /// A package folder, a zip, a plain folder of tests, or a bundled problem's name
+    #[arg(help = flags::PROBLEM)]
     problem: PathBuf,
-    /// Real submissions, as `grade` takes them; those that pass are searched for a failing input
+    /// Also try students' submissions, from a download or a folder as for `grade`
     #[arg(long, value_name = "DIR")]
     against: Option<PathBuf>,
-    /// Stop after about this long, with what is known so far; so does Ctrl-C
+    /// Stop after about this many seconds and report what was found, as Ctrl-C does
     #[arg(long, value_name = "N", default_value = "240", value_parser = flags::seconds)]
     seconds: Duration,
-    /// Add the inputs that were found to the data and the plan
+    /// Add the inputs that were found to the problem, as new cases
     #[arg(long)]
     write: bool,
-    /// With --write: write a whole package here, and leave the original alone
+    /// With --write: write a whole package here, and leave the problem unchanged
     #[arg(long, value_name = "DIR", requires = "write")]
     out: Option<PathBuf>,
     /// How many mutants to try
     #[arg(long, value_name = "N", default_value_t = 200)]
     mutants: usize,
-    /// Only count the mutants killed, and search for nothing
+    /// Only count the mutants that the tests kill, and search for no new input
     #[arg(long, conflicts_with_all = ["write", "against"])]
     measure_only: bool,
-    /// Try other mutants and other random inputs
+    /// The random seed; another one gives other mutants and inputs
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
     /// List the killed mutants too
@@ -57,7 +65,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Status> {
-    let session = Session::new(&args.running, true)?;
+    let mut session = Session::new(&args.running)?;
+    session.bar.log_when_piped();
     if args.mutants == 0 && args.against.is_none() {
         refuse!("with --mutants 0 there is nothing to measure the suite with; add --against DIR");
     }
@@ -75,24 +84,16 @@ pub fn run(args: Args) -> Result<Status> {
             args.problem.display()
         );
     }
-    let against = args.against.as_deref().map_or(Ok(Vec::new()), |path| {
-        submissions(&session, path, &suite.name)
-    })?;
+    let against = args
+        .against
+        .as_deref()
+        .map_or(Ok(Vec::new()), |path| submissions(&session, path, &suite))?;
     let search = Search::new(&session.judge, &opened.problem, suite, args.seed)?;
     if let Some(out) = &args.out {
-        salto_authoring::write_copy(
-            &salto_authoring::generate(
-                &session.judge,
-                &opened.problem,
-                None,
-                RunPurpose::Generate,
-                session.reuse,
-                &session.bar,
-            )?,
-            session.judge.store(),
-            out,
-            false,
-        )?;
+        let (judge, bar, purpose) = (&session.judge, &session.bar, RunPurpose::Generate);
+        let data =
+            salto_authoring::generate(judge, &opened.problem, None, purpose, session.reuse, bar)?;
+        salto_authoring::write_copy(&data, judge.store(), out, false)?;
     }
     let interrupted = interrupt::flag()?;
     let options = harden::Options {
@@ -101,20 +102,13 @@ pub fn run(args: Args) -> Result<Status> {
         search: !args.measure_only && has_inputs,
         reuse: session.reuse,
     };
-    let mut hardening = harden::harden(
-        &search,
-        &options,
-        Budget::new(args.seconds, &interrupted),
-        &session.bar,
-    )?;
+    let budget = Budget::new(args.seconds, &interrupted);
+    let mut hardening = harden::harden(&search, &options, budget, &session.bar)?;
 
     let target = args.out.as_ref().unwrap_or(&args.problem);
-    let load = session::load_options(
-        session.judge.store(),
-        &args.overrides,
-        session.languages_file.as_deref(),
-        Purpose::Generate,
-    )?;
+    let load = session
+        .loader(&args.overrides, Purpose::Generate)
+        .options()?;
     // What was found is reported even if it cannot be written.
     let written = if args.write {
         harden::write(&search, &mut hardening, target, &load)
@@ -145,13 +139,10 @@ pub fn run(args: Args) -> Result<Status> {
 }
 
 /// The programs in a folder or a class's download, each named by its student.
-fn submissions(session: &Session, path: &Path, problem: &str) -> Result<Vec<Program>> {
+fn submissions(session: &Session, path: &Path, suite: &Suite) -> Result<Vec<Program>> {
     session.keep_private("the class's work", path)?;
-    let download = session.intake(problem).read(path, &mut |_| Ok(()))?;
-    download
-        .warnings
-        .iter()
-        .for_each(|warning| session.bar.warn(&warning.to_string()));
+    let download = session.intake(suite).read(path, &mut |_| Ok(()))?;
+    session.bar.warn_all(&download.warnings);
     let mut programs = Vec::new();
     for upload in download.uploads {
         match upload.programs.into_iter().next() {

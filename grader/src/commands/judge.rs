@@ -3,10 +3,9 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use salto_authoring::Search;
 use salto_judge::{Job, StopRule};
 use salto_languages::{Request, Role};
-use salto_model::{Judgement, Verdict};
+use salto_model::{Judgement, Program, Suite, Verdict};
 use salto_report::json::{self, Results};
 use salto_report::{Reveal, gradescope, terminal};
 
@@ -16,33 +15,34 @@ use crate::queue::Queue;
 use crate::session::Session;
 use crate::status::Status;
 
-/// Judge submissions: the verdict, the score per group, and the first failure
+/// Run programs on a problem's tests, and show each one's verdict, score and first failure
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   salto judge knight attempt.cpp
   salto judge tests/ first.py second.java --time-limit 1 --compare float=1e-6")]
 pub struct Args {
-    /// A package folder, a zip, a plain folder of tests, or a bundled problem's name
+    #[arg(help = flags::PROBLEM)]
     problem: PathBuf,
     /// A source file, a folder of sources, or an executable
     #[arg(required = true, value_name = "SUBMISSION")]
     submissions: Vec<PathBuf>,
-    /// Run every case, also after a group has failed
+    /// Run every case, even after its group has already failed
     #[arg(long)]
     all: bool,
-    /// Which cases' data is shown [default: first-failure; samples with --gradescope]
+    /// The cases whose input and output are shown [default: first-failure; samples with --gradescope]
     #[arg(long, value_name = "WHICH", value_parser = flags::reveal())]
     reveal: Option<Reveal>,
-    /// Show a small input on which each failing submission fails, and the line at which it goes wrong; it is never a secret case
+    /// For each program that fails, find a small input that shows it (never a secret case), and
+    /// the line at which it goes wrong
     #[arg(long)]
     explain: bool,
-    /// List every case
+    /// List every case, with its verdict, time and memory
     #[arg(short, long)]
     verbose: bool,
     /// Print the results as JSON
     #[arg(long)]
     json: bool,
-    /// Write Gradescope's results.json too, for one submission
+    /// Also write the result of one submission to this file, in Gradescope's format
     #[arg(long, value_name = "FILE")]
     gradescope: Option<PathBuf>,
     #[command(flatten)]
@@ -55,108 +55,88 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Status> {
     let gradescope = args.gradescope.as_deref();
-    if !(gradescope.is_none() || args.submissions.len() == 1) {
+    if gradescope.is_some() && args.submissions.len() > 1 {
         refuse!("--gradescope takes one submission; give the folder that holds its files");
     }
     // However this run ends, no earlier score is left standing.
     tell_gradescope(gradescope, gradescope::not_graded)?;
-    let session =
-        Session::new(&args.running, args.submissions.len() > 1)?.with_queue(&args.queue)?;
-    let mut programs = Vec::new();
-    let upload = gradescope.and(args.submissions.first().filter(|path| path.is_dir()));
-    if upload.is_none() {
-        for path in &args.submissions {
-            programs.push(session.submission(path)?);
-        }
+    let mut session = Session::new(&args.running)?.with_queue(&args.queue)?;
+    if args.submissions.len() > 1 {
+        session.bar.log_when_piped();
     }
+    let upload = gradescope.and(args.submissions.first().filter(|path| path.is_dir()));
+    let paths = args.submissions.iter().filter(|_| upload.is_none());
+    let programs = paths.map(|path| session.submission(path));
+    let mut programs: Vec<Program> = programs.collect::<Result<_>>()?;
     let (opened, suite) = session.ready(&args.problem, &args.overrides)?;
     if let Some(upload) = upload {
         session.keep_private("the submission", upload)?;
-        match session.intake(&suite.name).read_one(upload)?.programs.remove(0) {
-            Ok(program) => programs.push(program),
-            Err(ungraded) => {
-                tell_gradescope(gradescope, || gradescope::no_program(&ungraded.to_string()))?;
-                refuse!("{}: {}", upload.display(), ungraded);
+        for found in session.intake(&suite).read_one(upload)?.programs {
+            match found {
+                Ok(program) => programs.push(program),
+                Err(ungraded) => {
+                    tell_gradescope(gradescope, || gradescope::no_program(&ungraded.to_string()))?;
+                    refuse!("{}: {ungraded}", upload.display());
+                }
             }
         }
     }
-    let search = args
-        .explain
-        .then(|| {
-            Search::for_explaining(&session.judge, &opened.problem, suite.clone(), &session.bar)
-        })
-        .transpose()?
-        .flatten();
-    let stop_rule = flags::stop_rule(args.all, StopRule::WhenGroupFails);
-    let mut jobs = Vec::new();
-    for program in programs {
-        // A mistake in the last argument should not wait for all the others to be judged.
-        session
-            .judge
-            .builder()
-            .language(&Request {
-                program: &program,
-                role: Role::Submission,
-                suite: &suite,
-                repair: false,
-            })
-            .or_else(|error| {
-                if let salto_languages::Error::UnknownLanguage { .. } = error {
-                    tell_gradescope(gradescope, || gradescope::no_program(&error.to_string()))?;
-                }
-                Err(Error::from(error))
-            })?;
-        jobs.push(Job {
-            suite: suite.clone(),
-            program,
-            stop_rule,
-            reuse: session.reuse,
-        });
+    let search = match args.explain {
+        true => session.search_to_explain(&opened, &suite)?,
+        false => None,
+    };
+    // A mistake in the last argument should not wait for all the others to be judged.
+    for program in &programs {
+        check_language(&session, &suite, program, gradescope)?;
     }
-    let mut judgements = session
-        .executor()
-        .execute(&jobs, &session.bar)?
-        .into_iter()
-        .collect::<Result<Vec<_>, _>>()?;
+    let job = |program: &Program| Job {
+        suite: suite.clone(),
+        program: program.clone(),
+        stop_rule: flags::stop_rule(args.all, StopRule::WhenGroupFails),
+        reuse: session.reuse,
+    };
+    let jobs: Vec<Job> = programs.iter().map(job).collect();
+    let results = session.executor().execute(&jobs, &session.bar)?;
+    let mut judgements: Vec<Judgement> = results.into_iter().collect::<Result<_, _>>()?;
     if args.explain {
-        let mut judged: Vec<_> = jobs
-            .iter()
-            .map(|job| job.program.clone())
-            .zip(&mut judgements)
-            .collect();
-        if let Some(search) = search {
-            salto_authoring::explain(&search, &mut judged, session.reuse, &session.bar)?;
-        }
-        salto_authoring::diagnose(
-            &session.judge,
-            &suite,
-            &mut judged,
-            session.reuse,
-            &session.bar,
-        );
+        let mut judged: Vec<_> = programs.into_iter().zip(&mut judgements).collect();
+        session.explain(search.as_ref(), &suite, &mut judged)?;
     }
-
-    let reveal = args
-        .reveal
-        .unwrap_or(gradescope.map_or(Reveal::FirstFailure, |_| Reveal::Samples));
-    tell_gradescope(gradescope, || {
-        gradescope::results(&suite, &judgements[0], reveal)
-    })?;
-    if args.json {
-        let results: Vec<_> = judgements
-            .iter()
-            .map(|judgement| json::entry(&suite, judgement, reveal))
-            .collect();
-        session.print_json(Results { results })?;
-    } else {
-        let mut reports: Vec<_> = judgements
-            .iter()
-            .map(|judgement| terminal::judgement(&suite, judgement, reveal, args.verbose))
-            .collect();
-        reports.extend((judgements.len() > 1).then(|| terminal::summary(&judgements)));
-        session.print(&reports.join("\n"))?;
-    }
+    report(&session, &args, &suite, &judgements)?;
     Ok(judgements.iter().map(status).max().unwrap_or(Status::Fine))
+}
+
+fn check_language(
+    session: &Session,
+    suite: &Suite,
+    program: &Program,
+    gradescope: Option<&Path>,
+) -> Result<()> {
+    let language = session.judge.builder().language(&Request {
+        program,
+        role: Role::Submission,
+        suite,
+        repair: false,
+    });
+    if let Err(error @ salto_languages::Error::UnknownLanguage { .. }) = &language {
+        tell_gradescope(gradescope, || gradescope::no_program(&error.to_string()))?;
+    }
+    Ok(language.map(drop)?)
+}
+
+fn report(session: &Session, args: &Args, suite: &Suite, judgements: &[Judgement]) -> Result<()> {
+    let file = args.gradescope.as_deref();
+    let reveal = (args.reveal).unwrap_or(file.map_or(Reveal::FirstFailure, |_| Reveal::Samples));
+    tell_gradescope(file, || gradescope::results(suite, &judgements[0], reveal))?;
+    if args.json {
+        let entries = judgements.iter().map(|own| json::entry(suite, own, reveal));
+        let results: Vec<_> = entries.collect();
+        return session.print_json(Results { results });
+    }
+    let report = |own| terminal::judgement(suite, own, reveal, args.verbose);
+    let mut reports: Vec<_> = judgements.iter().map(report).collect();
+    reports.extend((judgements.len() > 1).then(|| terminal::summary(judgements)));
+    session.print(&reports.join("\n"))
 }
 
 fn tell_gradescope(file: Option<&Path>, results: impl FnOnce() -> String) -> Result<()> {

@@ -7,7 +7,7 @@ use crate::error::{Error, Result};
 use crate::status::Status;
 use crate::{Cli, output};
 
-/// Print the completions for a shell
+/// Print a tab-completion script for a shell
 #[derive(clap::Args)]
 #[command(
     after_help = "Example:\n  salto completions bash > ~/.local/share/bash-completion/completions/salto"

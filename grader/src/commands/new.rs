@@ -12,7 +12,7 @@ use crate::flags::Running;
 use crate::session::Session;
 use crate::status::Status;
 
-/// Start a problem: a small package with a plan, a validator and solutions, which passes verify
+/// Create a small example problem, with tests and solutions, to turn into your own
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   salto new sums && salto verify sums
@@ -20,7 +20,8 @@ use crate::status::Status;
 pub struct Args {
     /// The folder to make
     name: PathBuf,
-    /// Make the cases from a spec in salto.yaml, with no generator or validator to write
+    /// Generate the cases from a description of the input in salto.yaml, so that there is no
+    /// generator or validator to write
     #[arg(long)]
     spec: bool,
     /// Divide the cases into scored groups
@@ -29,7 +30,7 @@ pub struct Args {
     /// Add a checker, for a problem with several right outputs
     #[arg(long, conflicts_with = "interactor")]
     checker: bool,
-    /// Add an interactor, to which submissions talk
+    /// Add an interactor: a program that exchanges messages with a submission while it runs
     #[arg(long)]
     interactor: bool,
     /// Print the folder and the number of cases as JSON
@@ -40,7 +41,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Status> {
-    let session = Session::new(&args.running, false)?;
+    let session = Session::new(&args.running)?;
     let judging = match (args.checker, args.interactor) {
         (true, _) => Judging::Checker,
         (_, true) => Judging::Interactor,

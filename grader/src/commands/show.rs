@@ -4,28 +4,30 @@ use std::path::{Path, PathBuf};
 
 use salto_files::ReadText;
 use salto_languages::{Language, Registry, starter};
-use salto_model::{Case, Content, Problem, Progress, Suite};
-use salto_report::terminal::Overview;
+use salto_model::{Case, Content, Problem, Suite};
+use salto_report::terminal::{Overview, Starter};
 use salto_report::{Bar, drawing, json, visible};
 
 use crate::error::{Error, Result, refuse};
-use crate::flags::{Overrides, Running};
-use crate::session::{self, Purpose, Session};
+use crate::flags::{self, Overrides, Running};
+use crate::open::{Loader, Purpose};
+use crate::session::{self, Session};
 use crate::status::Status;
 use crate::{bundled, output};
 
-/// Read a problem's statement, limits and samples, or look at one case
+/// Show a problem's statement, limits, samples and starter files, or one of its cases
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   salto show knight
   salto show knight TestB/20-detour --svg detour.svg
   salto show robot found/smallest.in")]
 pub struct Args {
-    /// A package folder, a zip, a plain folder of tests, or a bundled problem's name
+    #[arg(help = flags::PROBLEM)]
     problem: PathBuf,
-    /// A case's name or the end of it, or an input file. A bundled problem's is drawn, with a best route
+    /// A case's name, a part of that, or an input file. For a bundled problem, the board is drawn
+    /// with a shortest route
     case: Option<String>,
-    /// Also write the drawing to this file
+    /// Also write the drawing to this SVG file
     #[arg(long, value_name = "FILE", requires = "case")]
     svg: Option<PathBuf>,
     /// Print it as JSON
@@ -34,34 +36,26 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Status> {
-    let mut opened = session::open(
-        &session::store()?,
-        &args.problem,
-        &Overrides::default(),
-        None,
-        Purpose::Read,
-    )?;
-    let bar = Bar::new(false);
+    let (overrides, bar) = (&Overrides::default(), Bar::default());
+    let loader = Loader {
+        store: &session::store()?,
+        overrides,
+        languages_file: None,
+        purpose: Purpose::Read,
+    };
+    let mut opened = loader.open(&args.problem, None)?;
     if opened.problem.suite.build.unit_tests.is_some() {
-        // Only a run of the reference tells the tests.
-        opened = Session::new(&Running::default(), false)?.open(
-            &args.problem,
-            &Overrides::default(),
-            Purpose::Read,
-        )?;
+        // The tests are listed by running them on the reference, which needs a sandbox.
+        let session = Session::new(&Running::default())?;
+        opened = session.open(&args.problem, overrides, Purpose::Read)?;
     } else {
         bar.say(&format!("problem: {}", opened.origin));
     }
-    opened
-        .problem
-        .warnings
-        .iter()
-        .for_each(|warning| bar.warn(&warning.to_string()));
+    bar.warn_all(&opened.problem.warnings);
     if let Some(case) = &args.case {
         return show_case(&opened.problem, case, &args);
     }
-    let mut overview = Overview::read(&opened.problem)?;
-    overview.starters = starters(&opened.problem.suite);
+    let overview = Overview::read(&opened.problem, starters(&opened.problem.suite))?;
     if args.json {
         output::json(&json::overview(&overview))?
     } else {
@@ -70,8 +64,8 @@ pub fn run(args: Args) -> Result<Status> {
     Ok(Status::Fine)
 }
 
-/// The name and the text of a starter file in each language that the problem takes.
-fn starters(suite: &Suite) -> Vec<(String, String)> {
+/// A starter file in each language that the problem takes.
+fn starters(suite: &Suite) -> Vec<Starter> {
     let registry = Registry::built_in();
     let is_allowed = |language: &&Language| {
         !suite.functions.is_empty()
@@ -85,7 +79,10 @@ fn starters(suite: &Suite) -> Vec<(String, String)> {
         .filter(is_allowed)
         .filter_map(|language| starter(language, &suite.functions));
     starters
-        .map(|starter| (starter.file_name, starter.text))
+        .map(|starter| Starter {
+            file: starter.file_name,
+            text: starter.text,
+        })
         .collect()
 }
 

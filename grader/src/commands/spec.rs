@@ -1,21 +1,29 @@
 //! `salto spec`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use salto_model::Progress;
 
 use crate::error::{Error, Result, refuse};
-use crate::flags::{Overrides, Running};
-use crate::session::{Purpose, Session};
+use crate::flags::{self, Overrides, Running};
+use crate::open::Purpose;
+use crate::session::Session;
 use crate::status::Status;
 
-/// Draft a problem's input spec from its cases, with the bounds that its validator allows
-#[derive(clap::Args)]
-#[command(after_help = "Examples:
+const AFTER_HELP: &str = "\
+An input spec describes the layout and the bounds of a problem's input, and `salto gen` makes \
+tests from it. With a validator, the bounds are those that it accepts; without one, those that \
+the existing tests reach. Check the draft against the statement.
+
+Examples:
   salto spec tests/
-  salto spec tests/ --validator legal.py --write")]
+  salto spec tests/ --validator legal.py --write";
+
+/// Draft a description of a problem's input from its existing tests
+#[derive(clap::Args)]
+#[command(after_help = AFTER_HELP)]
 pub struct Args {
-    /// A package folder, a zip, a plain folder of tests, or a bundled problem's name
+    #[arg(help = flags::PROBLEM)]
     problem: PathBuf,
     /// Add the draft to the problem's salto.yaml
     #[arg(long)]
@@ -30,7 +38,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Status> {
-    let session = Session::new(&args.running, false)?;
+    let session = Session::new(&args.running)?;
     let opened = session.open(&args.problem, &args.overrides, Purpose::Generate)?;
     let (mut problem, path) = (opened.problem, args.problem.join("salto.yaml"));
     if args.write && opened.is_copy {
@@ -45,9 +53,7 @@ pub fn run(args: Args) -> Result<Status> {
             path.display()
         );
     }
-    for warning in &problem.warnings {
-        session.bar.warn(&warning.to_string());
-    }
+    session.bar.warn_all(&problem.warnings);
     if problem.suite.cases.iter().any(|case| !case.input.exists()) {
         salto_authoring::supply_data(&session.judge, &mut problem, &session.bar)?;
     }
@@ -80,7 +86,13 @@ pub fn run(args: Args) -> Result<Status> {
             .say(&format!("added the draft to {}", path.display()));
     }
     if args.json {
-        session.print_json(serde_json::json!({"problem": problem.suite.name, "input": draft.input, "constraints": draft.constraints, "validated": validated, "written": args.write}))?;
+        session.print_json(serde_json::json!({
+            "problem": problem.suite.name,
+            "input": draft.input,
+            "constraints": draft.constraints,
+            "validated": validated,
+            "written": args.write,
+        }))?;
     } else {
         session.print(&yaml)?;
     }
@@ -88,7 +100,7 @@ pub fn run(args: Args) -> Result<Status> {
 }
 
 /// Adds `yaml` to the end of the settings at `path`, in their own encoding.
-fn append(path: &std::path::Path, yaml: &str) -> Result<()> {
+fn append(path: &Path, yaml: &str) -> Result<()> {
     let old = if path.exists() {
         std::fs::read(path).map_err(Error::user_path("cannot read it"))?
     } else {

@@ -7,29 +7,35 @@ use std::time::Duration;
 use salto_authoring::{Budget, Search};
 use salto_report::{search_json, terminal};
 
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, refuse};
 use crate::flags::{self, Overrides, Running};
 use crate::interrupt;
 use crate::session::Session;
 use crate::status::Status;
 
-/// Find an input on which a submission fails, and shrink it
-#[derive(clap::Args)]
-#[command(after_help = "Examples:
+const AFTER_HELP: &str = "\
+The submission is compared with the problem's reference solution, or with --reference, on the \
+stored tests and on new random inputs. The exit status is 1 if it fails on one.
+
+Examples:
   salto stress knight attempt.cpp --out found
-  salto stress tests/ attempt.py --reference slow.py --validator legal.py --seconds 60")]
+  salto stress tests/ attempt.py --reference slow.py --validator legal.py --seconds 60";
+
+/// Find a small input on which a submission fails
+#[derive(clap::Args)]
+#[command(after_help = AFTER_HELP)]
 pub struct Args {
-    /// A package folder, a zip, a plain folder of tests, or a bundled problem's name
+    #[arg(help = flags::PROBLEM)]
     problem: PathBuf,
     /// A source file, a folder of sources, or an executable
     submission: PathBuf,
-    /// Stop after this long, with the best so far; so does Ctrl-C
+    /// Stop after this many seconds and show the smallest input so far, as Ctrl-C does
     #[arg(long, value_name = "N", default_value = "30", value_parser = flags::seconds)]
     seconds: Duration,
     /// Write the input and its answer to DIR/smallest.in and DIR/smallest.ans
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// Try other random inputs
+    /// The random seed; another one gives other inputs
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
     /// Print the result as JSON
@@ -42,14 +48,14 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Status> {
-    let session = Session::new(&args.running, false)?;
+    let session = Session::new(&args.running)?;
     let program = session.submission(&args.submission)?;
     let (opened, suite) = session.ready_for_search(&args.problem, &args.overrides)?;
     if suite.build.unit_tests.is_some() && !suite.cases.iter().any(salto_model::Case::has_input) {
-        return Err(crate::error::Error::mistake(format!(
+        refuse!(
             "{} has only unit tests, and no input to vary; `salto harden` measures them",
             suite.name
-        )));
+        );
     }
     let search = Search::new(&session.judge, &opened.problem, suite, args.seed)?;
     let interrupted = interrupt::flag()?;

@@ -9,27 +9,36 @@ use salto_report::{json, junit, terminal};
 
 use crate::error::{Error, Result, refuse};
 use crate::flags::{self, Overrides, Running};
+use crate::open::Purpose;
 use crate::output;
 use crate::queue::Queue;
-use crate::session::{Purpose, Session};
+use crate::session::Session;
 use crate::status::Status;
 
-/// Check packages: the inputs, the answers, and each example's declared verdict and score
-#[derive(clap::Args)]
-#[command(after_help = "Examples:
+const AFTER_HELP: &str = "\
+It checks that every input is legal, that the reference solution gives the stored answers, and \
+that each example submission gets the verdict and the score that the problem expects of it. The \
+exit status is 1 if a check fails.
+
+Examples:
   salto verify
-  salto verify knight my-problem --junit report.xml")]
+  salto verify knight my-problem --junit report.xml";
+
+/// Check that a problem's tests, answers and example solutions agree with each other
+#[derive(clap::Args)]
+#[command(after_help = AFTER_HELP)]
 pub struct Args {
-    /// Packages or bundled problems [default: every package in or below the current folder]
+    /// Problem packages, folders of them, or bundled problems [default: every package in or below
+    /// the current folder]
     #[arg(value_name = "PROBLEM")]
     problems: Vec<PathBuf>,
-    /// Run every case, also after a lost group's first timeouts
+    /// Run every case, even in a group that has already failed and timed out
     #[arg(long)]
     all: bool,
     /// Also write the checks as JUnit XML
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
-    /// List every finding
+    /// List every warning and failed check
     #[arg(short, long)]
     verbose: bool,
     /// Print the checks and results as JSON
@@ -45,7 +54,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Status> {
     let packages = packages(&args.problems)?;
-    let session = Session::new(&args.running, false)?.with_queue(&args.queue)?;
+    let session = Session::new(&args.running)?.with_queue(&args.queue)?;
     let verifier = Verifier {
         judge: &session.judge,
         executor: session.executor(),
@@ -74,7 +83,10 @@ pub fn run(args: Args) -> Result<Status> {
             Err(error) => {
                 session.bar.clear();
                 statuses.push(output::error(&error));
-                unusable.push((path.display().to_string(), error.message));
+                unusable.push(json::Unusable {
+                    package: path.display().to_string(),
+                    error: error.message,
+                });
             }
         }
     }

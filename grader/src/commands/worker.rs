@@ -11,20 +11,20 @@ use crate::session::Session;
 use crate::status::Status;
 use crate::{interrupt, queue};
 
-/// Take jobs from grade, judge or verify run with the same --queue, until stopped
+/// Judge submissions for other machines, which run grade, judge or verify with the same --queue
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   salto worker --queue nats://127.0.0.1:4222
   salto worker --queue tls://queue.example.org --queue-credentials secret.txt --jobs 8")]
 #[command(mut_arg("queue", |arg| arg.required(true)), mut_arg("strict", |arg| arg.hide(true)))]
 pub struct Args {
-    /// What results call this worker [default: the host's name and the process id]
+    /// This worker's name in the results [default: the host's name and the process id]
     #[arg(long)]
     name: Option<String>,
-    /// Decline a job that asks for more CPU time per run [default: 600]
+    /// Decline jobs whose time limit is above this [default: 600]
     #[arg(long, value_name = "SECONDS", value_parser = flags::seconds)]
     max_time: Option<Duration>,
-    /// Decline a job that asks for more memory or output per run [default: 8192]
+    /// Decline jobs whose memory or output limit is above this [default: 8192]
     #[arg(long, value_name = "MIB", value_parser = flags::mebibytes)]
     max_memory: Option<ByteSize>,
     #[command(flatten)]
@@ -37,7 +37,7 @@ pub fn run(args: Args) -> Result<Status> {
     if args.running.strict {
         refuse!("--strict belongs to grade, judge or verify, whose jobs carry it to the workers");
     }
-    let session = Session::new(&args.running, false)?;
+    let session = Session::new(&args.running)?;
     let options = WorkerOptions {
         access: (args.server.access(&session)?)
             .ok_or_else(|| Error::mistake("a worker needs --queue"))?,

@@ -58,7 +58,10 @@ fn the_plan_becomes_inputs_and_answers() {
         workspace.read("p/data/secret/large.ans"),
         format!("{sum}\n")
     );
-    workspace.salto(&["gen", "p", "--check"]).exits(0);
+    workspace
+        .salto(&["gen", "p", "--check"])
+        .exits(0)
+        .says("generating p");
 }
 
 #[test]

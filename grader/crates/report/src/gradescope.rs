@@ -2,12 +2,12 @@
 
 use std::fmt::Write;
 
-use salto_model::{Excerpt, Judgement, Suite, Verdict};
+use salto_model::class::out_of;
+use salto_model::{Judgement, Suite, Verdict};
 use serde::Serialize;
 
 use crate::disclosure::{Disclosure, Failure, Group};
-use crate::mark;
-use crate::reveal::Reader;
+use crate::reveal::{Reader, View};
 use crate::{Reveal, visible};
 
 #[derive(Serialize)]
@@ -38,21 +38,14 @@ pub fn results(suite: &Suite, judgement: &Judgement, reveal: Reveal) -> String {
     let Some(score) = judgement.score else {
         return not_graded();
     };
-    let disclosure = Disclosure::new(suite, judgement, Reader::Student(reveal));
-    let out_of = judgement
-        .max_score
-        .map(|max| format!(" of {}", mark(max)))
-        .unwrap_or_default();
-    let mut parts = vec![format!(
-        "Your program gets {}{out_of} points: {}.",
-        mark(score),
-        judgement.verdict.words()
-    )];
-    parts.extend(
-        Reader::Student(reveal)
-            .notes(judgement)
-            .map(|note| format!("Note: {note}")),
+    let view = View::new(Reader::Student(reveal), suite, judgement);
+    let disclosure = Disclosure::new(&view);
+    let (points, verdict) = (
+        out_of(score, judgement.max_score),
+        judgement.verdict.words(),
     );
+    let mut parts = vec![format!("Your program gets {points} points: {verdict}.")];
+    parts.extend(view.notes().iter().map(|note| format!("Note: {note}")));
     parts.extend((judgement.verdict == Verdict::Ce).then(|| judgement.compiler_log.clone()));
     parts.extend(disclosure.failures.iter().map(failure));
     file(
@@ -72,7 +65,7 @@ pub fn not_graded() -> String {
     )
 }
 
-/// The file for an upload in no known language, which the student can mend and hand in again.
+/// The file for an upload with no clear program, which the student can mend and hand in again.
 pub fn no_program(why: &str) -> String {
     file(Some(0.0), why, Vec::new())
 }
@@ -91,11 +84,7 @@ fn file(score: Option<f64>, output: &str, tests: Vec<Test>) -> String {
 }
 
 fn test(group: &Group) -> Test {
-    let passed = group
-        .cases
-        .iter()
-        .filter(|case| case.verdict == Some(Verdict::Ac))
-        .count();
+    let passed = group.cases.iter().filter(|case| case.has_passed()).count();
     let mut output = match group.skipped {
         true => "Skipped, because a group that it needs failed.".to_owned(),
         false => format!("{passed} of {} cases passed.", group.cases.len()),
@@ -104,19 +93,19 @@ fn test(group: &Group) -> Test {
         let _ = write!(output, " {}", group.explanation);
     }
     for case in &group.cases {
-        if let Some(verdict) = case.verdict.filter(|verdict| *verdict != Verdict::Ac) {
-            let _ = write!(output, "\n{}: {}", case.name, verdict.words());
+        if case.has_failed() || case.is_partial {
+            let _ = write!(output, "\n{}: {}", case.name, case.outcome());
         }
     }
+    let has_partial = group.cases.iter().any(|case| case.is_partial);
     Test {
         name: group.name.clone(),
-        status: if group.verdict == Verdict::Ac {
-            "passed"
-        } else {
-            "failed"
+        status: match group.verdict {
+            Verdict::Ac if !has_partial => "passed",
+            _ => "failed",
         },
-        score: group.points.map(|(score, _)| score),
-        max_score: group.points.map(|(_, max)| max),
+        score: group.points.map(|points| points.earned),
+        max_score: group.points.map(|points| points.maximum),
         output,
     }
 }
@@ -125,29 +114,33 @@ fn failure(failure: &Failure) -> String {
     let mut lines = vec![format!("{}: {}", failure.name, failure.verdict.words())];
     lines.extend(failure.remarks.iter().cloned());
     if let Some(data) = &failure.data {
-        let excerpt = |title, excerpt: &Excerpt| {
-            format!(
-                "{title}, from line {}:\n{}",
-                excerpt.first_line.max(1),
-                excerpt.lines.concat().trim_end()
-            )
+        let mut add = |heading: &str, text: &str| {
+            lines.push(format!("{heading}:\n{}", text.trim_end()));
         };
-        lines.extend(
-            data.command
-                .iter()
-                .map(|command| format!("Command:\n{command}")),
-        );
-        lines.push(format!("Input:\n{}", data.input.trim_end()));
-        if let Some(difference) = data.difference {
-            lines.extend([
-                excerpt("Expected", &difference.expected),
-                excerpt("Your output", &difference.actual),
-            ]);
+        if let Some(command) = &data.command {
+            add("Command", command);
         }
-        lines.extend(
-            (!data.stderr.is_empty())
-                .then(|| format!("Standard error:\n{}", data.stderr.trim_end())),
-        );
+        if !data.input.is_empty() {
+            add(if data.is_call { "Call" } else { "Input" }, &data.input);
+        }
+        for (heading, text) in &data.given {
+            add(heading, text);
+        }
+        if let Some(difference) = data.difference {
+            for (title, excerpt) in [
+                ("Expected", &difference.expected),
+                ("Your output", &difference.actual),
+            ] {
+                let heading = format!("{title}, from line {}", excerpt.first_line.max(1));
+                add(&heading, &excerpt.lines.concat());
+            }
+        }
+        for (subject, text) in &data.expected {
+            add(&format!("Expected of {subject}"), text);
+        }
+        if !data.stderr.is_empty() {
+            add("Standard error", &data.stderr);
+        }
     }
     lines.join("\n")
 }

@@ -9,15 +9,16 @@ use salto_model::{
 };
 use serde::{Serialize, Serializer};
 
-use crate::reveal::Reader;
-use crate::{Reveal, input_preview};
+use crate::preview::Preview;
+use crate::reveal::{Reader, View};
+use crate::{Reveal, invocation};
 
 /// The version of this layout.
 pub const FORMAT: u32 = 1;
 
 /// A number that is written without a fraction when it has none.
 #[derive(Clone, Copy, Debug)]
-pub struct Number(pub f64);
+pub(crate) struct Number(pub f64);
 
 impl Serialize for Number {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
@@ -131,48 +132,43 @@ struct Revealed<'a> {
     diagnosis: Option<&'a salto_model::Diagnosis>,
 }
 
-/// `judgement`, with the data of the failed cases that `reveal` allows.
-pub fn entry<'a>(suite: &Suite, judgement: &'a Judgement, reveal: Reveal) -> Entry<'a> {
-    let reader = Reader::Operator(reveal);
-    let case = |case: &'a CaseResult| {
-        let detail = case.detail.as_deref();
-        let shown = case.verdict != Verdict::Ac && reader.sees_data(suite, judgement, case.index);
-        let row = suite.cases.get(case.index).filter(|own| !own.has_input());
-        Case {
-            name: &case.name,
-            verdict: case.verdict,
-            score: row.map(|_| Number(case.score)),
-            max_score: row.and_then(|own| own.score.maximum()).map(Number),
-            cpu_ms: milliseconds(case.cpu),
-            wall_ms: milliseconds(case.wall),
-            memory_kib: case.memory.as_kib(),
-            rerun: case.rerun,
-            warm: case.warm,
-            cause: reader.cause(suite, judgement, case),
-            hint: detail
-                .and_then(|detail| detail.hint)
-                .map(|hint| hint.to_string()),
-            revealed: detail.filter(|_| shown).map(|detail| Revealed {
-                command: suite
-                    .cases
-                    .get(case.index)
-                    .and_then(crate::invocation::command_line),
-                input: input_preview(suite, case.index).unwrap_or_default(),
-                expected: detail
-                    .difference
-                    .as_ref()
-                    .map(|difference| &difference.expected),
-                actual: detail
-                    .difference
-                    .as_ref()
-                    .map(|difference| &difference.actual),
-                stderr: &detail.stderr,
-                judge_message: &detail.judge_message,
-                team_message: &detail.team_message,
-                diagnosis: detail.diagnosis.as_ref(),
-            }),
+impl<'a> Case<'a> {
+    fn new(view: &View, result: &'a CaseResult) -> Self {
+        let (case, detail) = (view.case(result.index), result.detail.as_deref());
+        let is_revealed = result.verdict != Verdict::Ac && view.sees_data(result.index);
+        let revealed = detail.filter(|_| is_revealed).map(|detail| Revealed {
+            command: case.and_then(invocation::command_line),
+            input: case
+                .and_then(|case| Preview::of_test_file(view.suite, &case.input).ok()?.whole()),
+            expected: detail.difference.as_ref().map(|own| &own.expected),
+            actual: detail.difference.as_ref().map(|own| &own.actual),
+            stderr: &detail.stderr,
+            judge_message: &detail.judge_message,
+            team_message: &detail.team_message,
+            diagnosis: detail.diagnosis.as_ref(),
+        });
+        let scored = case.filter(|case| !case.has_input());
+        Self {
+            name: &result.name,
+            verdict: result.verdict,
+            score: scored.map(|_| Number(result.score)),
+            max_score: scored.and_then(|case| case.score.maximum()).map(Number),
+            cpu_ms: milliseconds(result.cpu),
+            wall_ms: milliseconds(result.wall),
+            memory_kib: result.memory.as_kib(),
+            rerun: result.rerun,
+            warm: result.warm,
+            cause: view.cause(result),
+            hint: detail.and_then(|detail| Some(detail.hint?.to_string())),
+            revealed,
         }
-    };
+    }
+}
+
+/// `judgement`, with the data of the failed cases that `reveal` allows.
+pub fn entry<'a>(suite: &'a Suite, judgement: &'a Judgement, reveal: Reveal) -> Entry<'a> {
+    let view = View::new(Reader::Operator(reveal), suite, judgement);
+    let case = |result| Case::new(&view, result);
     let groups = judgement.listed_groups().map(|group| Group {
         name: &group.name,
         verdict: group.verdict,
@@ -191,7 +187,7 @@ pub fn entry<'a>(suite: &Suite, judgement: &'a Judgement, reveal: Reveal) -> Ent
         time_limit_ms: Number(milliseconds(judgement.time_limit)),
         memory_limit_kib: judgement.memory_limit.as_kib(),
         compiler_log: &judgement.compiler_log,
-        fault: reader.fault(judgement),
+        fault: view.fault(),
         worker: judgement.worker.as_deref(),
         counterexample: judgement
             .counterexample
@@ -202,10 +198,19 @@ pub fn entry<'a>(suite: &Suite, judgement: &'a Judgement, reveal: Reveal) -> Ent
     }
 }
 
-/// The body of `verify --json`. `unusable` holds each package that could not be loaded, and why.
+/// A package that `verify` could not load.
+#[derive(Serialize)]
+pub struct Unusable {
+    /// Its path.
+    pub package: String,
+    /// The message of the error.
+    pub error: String,
+}
+
+/// The body of `verify --json`.
 pub fn verifications<'a>(
     verifications: &'a [Verification],
-    unusable: &'a [(String, String)],
+    unusable: &'a [Unusable],
 ) -> impl Serialize + 'a {
     #[derive(Serialize)]
     struct Package<'a> {
@@ -215,14 +220,9 @@ pub fn verifications<'a>(
         checks: &'a [Check],
     }
     #[derive(Serialize)]
-    struct Unusable<'a> {
-        package: &'a str,
-        error: &'a str,
-    }
-    #[derive(Serialize)]
     struct Body<'a> {
         packages: Vec<Package<'a>>,
-        unusable: Vec<Unusable<'a>>,
+        unusable: &'a [Unusable],
         results: Vec<Entry<'a>>,
     }
     let package = |found: &'a Verification| Package {
@@ -238,10 +238,7 @@ pub fn verifications<'a>(
     };
     Body {
         packages: verifications.iter().map(package).collect(),
-        unusable: unusable
-            .iter()
-            .map(|(package, error)| Unusable { package, error })
-            .collect(),
+        unusable,
         results: verifications.iter().flat_map(entries).collect(),
     }
 }
@@ -284,8 +281,10 @@ pub fn generation<'a>(
 /// All of `show --json`.
 pub fn overview(overview: &crate::terminal::Overview) -> serde_json::Value {
     let (problem, suite) = (overview.problem, &overview.problem.suite);
-    let group = |group: &salto_model::Group| serde_json::json!({"name": group.name, "cases": group.cases().len(), "max_score": group.max_score.map(Number)});
-    let samples: Vec<_> = overview.samples.iter().collect();
+    let group = |group: &salto_model::Group| {
+        let (cases, max_score) = (group.cases().len(), group.max_score.map(Number));
+        serde_json::json!({"name": group.name, "cases": cases, "max_score": max_score})
+    };
     serde_json::json!({
         "format": FORMAT,
         "problem": suite.name,
@@ -300,17 +299,17 @@ pub fn overview(overview: &crate::terminal::Overview) -> serde_json::Value {
         "max_score": suite.root.max_score.map(Number),
         "cases": suite.cases.len(),
         "groups": overview.groups().into_iter().map(group).collect::<Vec<_>>(),
-        "samples": samples,
+        "samples": overview.samples,
         "functions": suite.functions.iter().map(ToString::to_string).collect::<Vec<_>>(),
-        "starters": overview.starters.iter().map(|(name, text)| serde_json::json!({"file": name, "text": text})).collect::<Vec<_>>(),
+        "starters": overview.starters,
     })
 }
 
 /// Writes `value` as one line. JSON itself would let the control characters above 0x1F through to a
 /// terminal, so they are escaped too.
 pub fn write(mut out: impl io::Write, value: &impl Serialize) -> io::Result<()> {
-    struct Harmless;
-    impl serde_json::ser::Formatter for Harmless {
+    struct EscapeControls;
+    impl serde_json::ser::Formatter for EscapeControls {
         fn write_string_fragment<W: io::Write + ?Sized>(
             &mut self,
             out: &mut W,
@@ -325,7 +324,8 @@ pub fn write(mut out: impl io::Write, value: &impl Serialize) -> io::Result<()> 
         }
     }
     value.serialize(&mut serde_json::Serializer::with_formatter(
-        &mut out, Harmless,
+        &mut out,
+        EscapeControls,
     ))?;
     out.write_all(b"\n")
 }

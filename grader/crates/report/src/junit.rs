@@ -3,14 +3,14 @@
 use quick_junit::{NonSuccessKind, Report, SerializeError, TestCase, TestCaseStatus, TestSuite};
 use salto_model::{Check, CheckStatus, Verification};
 
+use crate::json::Unusable;
 use crate::terminal::part_name;
 use crate::visible;
 
-/// A test suite per package, and a test case per check. `unusable` holds each package that could
-/// not be loaded, and why.
+/// A test suite per package, and a test case per check.
 pub fn report(
     verifications: &[Verification],
-    unusable: &[(String, String)],
+    unusable: &[Unusable],
 ) -> Result<String, SerializeError> {
     let mut report = Report::new("salto verify");
     for found in verifications {
@@ -23,7 +23,7 @@ pub fn report(
         );
         report.add_test_suite(suite);
     }
-    for (package, error) in unusable {
+    for Unusable { package, error } in unusable {
         let mut status = TestCaseStatus::non_success(NonSuccessKind::Error);
         status.set_message(visible(error));
         let mut suite = TestSuite::new(visible(package));

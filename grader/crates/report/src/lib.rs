@@ -3,7 +3,7 @@
 //! Internal to salto, with no stable API.
 
 mod counterexample;
-pub mod diff;
+mod diff;
 mod disclosure;
 pub mod drawing;
 pub mod folder;
@@ -12,6 +12,7 @@ pub mod html;
 mod invocation;
 pub mod json;
 pub mod junit;
+mod preview;
 mod progress;
 mod reveal;
 mod scoring;
@@ -20,8 +21,8 @@ mod sum;
 pub mod terminal;
 mod words;
 
-pub use counterexample::tell;
+use counterexample::describe_counterexample;
 pub use progress::Bar;
 pub use reveal::Reveal;
-use reveal::input_preview;
-pub use words::{describe, duration, mark, points, visible};
+pub use words::visible;
+use words::{describe, duration, mark, points};

@@ -12,13 +12,13 @@ use crate::{points, visible};
 /// Shows [`Progress`] to the user.
 pub struct Bar {
     bar: Option<ProgressBar>,
-    /// In a pipe, whether each finished job gets a line.
-    lines: bool,
+    /// Whether each stage and each finished job gets a line, where there is no bar.
+    logs: bool,
 }
 
-impl Bar {
-    /// A bar if standard error is a terminal. Otherwise, with `lines`, a line per stage and per job.
-    pub fn new(lines: bool) -> Self {
+impl Default for Bar {
+    /// A bar if standard error is a terminal, and otherwise only messages.
+    fn default() -> Self {
         let bar = std::io::stderr().is_terminal().then(|| {
             let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len} {elapsed}")
                 .unwrap_or_else(|_| ProgressStyle::default_bar());
@@ -26,7 +26,21 @@ impl Bar {
                 .with_style(style)
                 .with_finish(ProgressFinish::AndClear)
         });
-        Self { bar, lines }
+        Self { bar, logs: false }
+    }
+}
+
+impl Bar {
+    /// From now on, prints a line per stage and per job if standard error is not a terminal.
+    pub fn log_when_piped(&mut self) {
+        self.logs = true;
+    }
+
+    /// Shows each of `warnings`.
+    pub fn warn_all(&self, warnings: &[impl ToString]) {
+        for warning in warnings {
+            self.warn(&warning.to_string());
+        }
     }
 
     /// Takes the bar away until the next stage. Call it before printing.
@@ -64,7 +78,7 @@ impl Progress for Bar {
                 bar.reset();
                 bar.enable_steady_tick(Duration::from_millis(250));
             }
-            None if self.lines => self.say(what),
+            None if self.logs => self.say(what),
             None => {}
         }
     }
@@ -76,7 +90,7 @@ impl Progress for Bar {
     }
 
     fn judged(&self, judgement: &Judgement) {
-        if self.bar.is_none() && self.lines {
+        if self.bar.is_none() && self.logs {
             let Judgement {
                 submission,
                 problem,

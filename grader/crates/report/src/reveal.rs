@@ -1,15 +1,8 @@
-//! The one rule for who may see what of a judgement. Every report asks a [`Reader`].
+//! The one rule for who may see what of a judgement. Every report asks a [`View`].
 
-use std::io::{self, Read};
-use std::str::FromStr;
-
-use salto_model::{CaseResult, Cause, Content, GroupResult, Judgement, Note, Suite};
+use salto_model::{Case, CaseResult, Cause, GroupResult, Judgement, Note, Suite};
 
 use crate::words::{describe, describe_secret};
-
-/// An input is shown if it is no larger than this.
-const SMALL_BYTES: usize = 2000;
-const SMALL_LINES: usize = 40;
 
 /// Whose input, answer, output and standard error are shown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,31 +29,7 @@ pub(crate) enum Reader {
     Operator(Reveal),
 }
 
-impl Reveal {
-    /// The values of `--reveal`.
-    pub const NAMES: [&str; 4] = ["none", "samples", "first-failure", "all"];
-}
-
 impl Reader {
-    /// Whether they see the input, answer, output and standard error of the case at `index`.
-    pub fn sees_data(self, suite: &Suite, judgement: &Judgement, index: usize) -> bool {
-        let (Self::Student(reveal) | Self::Operator(reveal)) = self else {
-            return true;
-        };
-        match reveal {
-            Reveal::None => false,
-            Reveal::Samples => is_sample(suite, index),
-            Reveal::FirstFailure => {
-                is_sample(suite, index)
-                    || judgement
-                        .failures()
-                        .next()
-                        .is_some_and(|first| first.index == index)
-            }
-            Reveal::All => true,
-        }
-    }
-
     /// Whether they see the text of a fault and a checker's messages for the judge, which may
     /// quote a secret case.
     pub fn sees_faults(self) -> bool {
@@ -74,75 +43,131 @@ impl Reader {
     pub fn sees_advice(self) -> bool {
         !matches!(self, Self::Student(_))
     }
+}
 
-    /// The notes of `judgement` that are meant for them.
-    pub fn notes(self, judgement: &Judgement) -> impl Iterator<Item = &Note> {
-        let notes = judgement.notes.iter();
-        notes.filter(move |note| self.sees_advice() || !note.is_for_teacher())
+/// One judgement, as one reader may see it. A case is given by its index in the suite.
+pub(crate) struct View<'a> {
+    pub reader: Reader,
+    pub suite: &'a Suite,
+    pub judgement: &'a Judgement,
+    /// Each case's number. Samples and secret cases are each counted from 1.
+    numbers: Vec<usize>,
+    first_failure: Option<usize>,
+}
+
+impl<'a> View<'a> {
+    pub fn new(reader: Reader, suite: &'a Suite, judgement: &'a Judgement) -> Self {
+        let mut counts = [0; 2];
+        let number = |case: &Case| {
+            let count = &mut counts[usize::from(case.sample)];
+            *count += 1;
+            *count
+        };
+        Self {
+            reader,
+            suite,
+            judgement,
+            numbers: suite.cases.iter().map(number).collect(),
+            first_failure: judgement.failures().next().map(|case| case.index),
+        }
+    }
+
+    pub fn case(&self, index: usize) -> Option<&'a Case> {
+        self.suite.cases.get(index)
+    }
+
+    fn is_sample(&self, index: usize) -> bool {
+        self.case(index).is_some_and(|case| case.sample)
+    }
+
+    pub fn has_public_name(&self, index: usize) -> bool {
+        self.case(index).is_some_and(|case| case.has_public_name)
+    }
+
+    /// Whether they see the case's input, answer, output and standard error.
+    pub fn sees_data(&self, index: usize) -> bool {
+        let (Reader::Student(reveal) | Reader::Operator(reveal)) = self.reader else {
+            return true;
+        };
+        match reveal {
+            Reveal::None => false,
+            Reveal::Samples => self.is_sample(index),
+            Reveal::FirstFailure => self.is_sample(index) || self.first_failure == Some(index),
+            Reveal::All => true,
+        }
+    }
+
+    /// The notes that are meant for them.
+    pub fn notes(&self) -> Vec<&'a Note> {
+        let is_for_them = |note: &&Note| self.reader.sees_advice() || !note.is_for_teacher();
+        self.judgement.notes.iter().filter(is_for_them).collect()
     }
 
     /// What went wrong under JE, or how to see that.
-    pub fn fault(self, judgement: &Judgement) -> Option<&str> {
-        let pointer = "the grader or a checker failed; --reveal first-failure shows how";
-        judgement
-            .fault
-            .as_deref()
-            .map(|fault| if self.sees_faults() { fault } else { pointer })
+    pub fn fault(&self) -> Option<&'a str> {
+        let fault = self.judgement.fault.as_deref()?;
+        Some(match self.reader.sees_faults() {
+            true => fault,
+            false => "the grader or a checker failed; --reveal first-failure shows how",
+        })
     }
 
     /// What ended a case's run. A program chooses its exit status and its signal, and could spell
     /// out a secret input with them.
-    pub fn cause(self, suite: &Suite, judgement: &Judgement, case: &CaseResult) -> Option<String> {
-        match (case.detail.as_ref()?.cause.clone()?, self) {
-            (cause, _) if self.sees_data(suite, judgement, case.index) => Some(describe(cause)),
-            (Cause::Crash(_), Self::Student(_)) => None,
+    pub fn cause(&self, case: &CaseResult) -> Option<String> {
+        match (case.detail.as_ref()?.cause.clone()?, self.reader) {
+            (cause, _) if self.sees_data(case.index) => Some(describe(cause)),
+            (Cause::Crash(_), Reader::Student(_)) => None,
             (cause, _) => Some(describe_secret(cause)),
         }
     }
 
-    /// What to call the case at `index`. A secret case's name may give its shape away, so it gets
-    /// a number.
-    pub fn case_name(self, suite: &Suite, judgement: &Judgement, index: usize) -> String {
-        match suite.cases.get(index) {
+    /// The setter's hint for a case. It describes the case, as its name does.
+    pub fn setters_hint(&self, index: usize) -> Option<&'a str> {
+        let hint = self.case(index)?.hint.as_deref();
+        hint.filter(|_| self.sees_data(index) || self.has_public_name(index))
+    }
+
+    fn number(&self, index: usize) -> usize {
+        self.numbers.get(index).copied().unwrap_or(index + 1)
+    }
+
+    /// `7`, or `S2` for a sample.
+    pub fn case_label(&self, index: usize) -> String {
+        let prefix = if self.is_sample(index) { "S" } else { "" };
+        format!("{prefix}{}", self.number(index))
+    }
+
+    /// What to call a case. A secret case's name may give its data away, so it gets a number.
+    pub fn case_name(&self, index: usize) -> String {
+        let is_public = self.is_sample(index) || self.has_public_name(index);
+        match self.case(index) {
             // A student who appeals quotes the number.
-            Some(case) if self == Self::Teacher && !case.sample && !case.has_public_name => {
-                format!("{} (secret case {})", case.name, case_number(suite, index))
+            Some(case) if self.reader == Reader::Teacher && !is_public => {
+                format!("{} (secret case {})", case.name, self.number(index))
             }
-            Some(case)
-                if case.sample
-                    || case.has_public_name
-                    || self.sees_faults()
-                    || self.sees_data(suite, judgement, index) =>
-            {
+            Some(case) if is_public || self.reader.sees_faults() || self.sees_data(index) => {
                 case.name.clone()
             }
-            _ => format!("secret case {}", case_number(suite, index)),
+            _ => format!("secret case {}", self.number(index)),
         }
     }
 
     /// What to call `group`, which may bear the name of a secret case.
-    pub fn group_name(self, suite: &Suite, judgement: &Judgement, group: &GroupResult) -> String {
-        let hidden =
-            namesake(suite, group).map(|index| (index, self.case_name(suite, judgement, index)));
-        let hidden = hidden
-            .filter(|(index, name)| self != Self::Teacher && *name != suite.cases[*index].name);
-        hidden.map_or_else(|| group.name.clone(), |(_, name)| name)
+    pub fn group_name(&self, group: &GroupResult) -> String {
+        let hidden = namesake(self.suite, group).and_then(|index| {
+            let name = self.case_name(index);
+            (self.reader != Reader::Teacher && name != self.suite.cases[index].name).then_some(name)
+        });
+        hidden.unwrap_or_else(|| group.name.clone())
     }
-}
 
-pub(crate) fn is_sample(suite: &Suite, index: usize) -> bool {
-    suite.cases.get(index).is_some_and(|case| case.sample)
-}
-
-/// Samples and secret cases are each counted from 1.
-pub(crate) fn case_number(suite: &Suite, index: usize) -> usize {
-    let sample = is_sample(suite, index);
-    suite
-        .cases
-        .iter()
-        .take(index + 1)
-        .filter(|case| case.sample == sample)
-        .count()
+    /// What to call the group for whose failure `group` was skipped.
+    pub fn needed_group_name(&self, group: &GroupResult) -> Option<String> {
+        let name = group.skipped_for.as_ref()?;
+        let needed = self.judgement.groups.iter().find(|own| own.name == *name);
+        Some(self.group_name(needed?))
+    }
 }
 
 /// The case that `group` is named for. Some formats make a group of each case, and some teachers a
@@ -159,54 +184,4 @@ fn namesake(suite: &Suite, group: &GroupResult) -> Option<usize> {
             last(&case.name) == last(&group.name) || (group.cases.len() == 1 && is_nameless)
         })
     })
-}
-
-/// A word that is no value of `--reveal`.
-#[derive(Debug, thiserror::Error)]
-#[error("expected one of {}", Reveal::NAMES.join(", "))]
-pub struct UnknownReveal;
-
-impl FromStr for Reveal {
-    type Err = UnknownReveal;
-
-    fn from_str(name: &str) -> Result<Self, UnknownReveal> {
-        let all = [Self::None, Self::Samples, Self::FirstFailure, Self::All];
-        Self::NAMES
-            .into_iter()
-            .zip(all)
-            .find(|&(known, _)| known == name)
-            .map(|(_, reveal)| reveal)
-            .ok_or(UnknownReveal)
-    }
-}
-
-/// The start of `input`, and whether that is all of it.
-pub(crate) fn preview(suite: &Suite, input: &Content) -> io::Result<(String, bool)> {
-    let mut bytes = Vec::new();
-    salto_files::open_test_file(suite, input)?
-        .take(SMALL_BYTES as u64 + 1)
-        .read_to_end(&mut bytes)?;
-    let is_cut = bytes.len() > SMALL_BYTES;
-    // A character that is cut in two would make the rest look like another encoding.
-    while is_cut
-        && bytes.len() > SMALL_BYTES - 4
-        && bytes
-            .pop_if(|byte| !byte.is_ascii())
-            .is_some_and(|byte| byte < 0xC0)
-    {}
-    let text = salto_files::decode(&bytes, None).text;
-    let start: String = text.split_inclusive('\n').take(SMALL_LINES).collect();
-    let is_whole = start.len() == text.len() && !is_cut;
-    Ok((start, is_whole))
-}
-
-/// The input of the case at `index`, if it is small enough to show.
-pub(crate) fn input_preview(suite: &Suite, index: usize) -> io::Result<Option<String>> {
-    let start = suite
-        .cases
-        .get(index)
-        .map(|case| preview(suite, &case.input));
-    Ok(start
-        .transpose()?
-        .and_then(|(text, is_whole)| is_whole.then_some(text)))
 }

@@ -1,6 +1,44 @@
 //! Why a group has the score that it has, where the verdicts of its cases do not show that.
 
-use salto_model::{Aggregation, Group, Suite, count};
+use salto_model::{Aggregation, CaseResult, CaseScore, Group, Judgement, Suite, Verdict, count};
+
+/// What a case or a group earned, and could earn.
+#[derive(Clone, Copy)]
+pub(crate) struct Points {
+    pub earned: f64,
+    pub maximum: f64,
+}
+
+impl Points {
+    /// `None` without a score, or if there is nothing to earn.
+    pub fn new(earned: Option<f64>, maximum: Option<f64>) -> Option<Self> {
+        let (earned, maximum) = (earned?, maximum?);
+        (maximum > 0.0).then_some(Self { earned, maximum })
+    }
+
+    /// Those of the cases outside every group, where their points are simply added.
+    pub fn of_ungrouped(suite: &Suite, judgement: &Judgement) -> Option<Self> {
+        let is_sum = matches!(suite.root.aggregation, Aggregation::Sum);
+        let own: Vec<_> = suite.root.own_cases().collect();
+        let maxima = own.iter().map(|&index| suite.cases[index].score.maximum());
+        let results = judgement.cases_among(&own);
+        let earned = results.fold(0.0, |sum, case| sum + case.score);
+        Self::new(Some(earned), maxima.sum()).filter(|_| is_sum && judgement.score.is_some())
+    }
+}
+
+/// Whether a case is accepted with only a part of its points, as a unit test or a checker may give.
+pub(crate) fn is_partial(suite: &Suite, result: &CaseResult) -> bool {
+    let full = suite
+        .cases
+        .get(result.index)
+        .and_then(|case| match case.score {
+            CaseScore::Fixed { accepted, .. } => Some(accepted),
+            other => other.maximum(),
+        });
+    result.verdict == Verdict::Ac
+        && full.is_some_and(|full| 0.0 < result.score && result.score < full - 1e-9)
+}
 
 /// How many of a group's cases there are, and what became of them.
 #[derive(Clone, Copy)]

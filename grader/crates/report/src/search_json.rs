@@ -1,15 +1,13 @@
 //! The JSON of `stress`, `harden` and `--explain`.
 
-use salto_model::search::Stress;
-use salto_model::search::{Addition, Hardening, Tally};
-use salto_model::search::{Slowest, Submission};
+use salto_model::search::{Addition, Hardening, Slowest, Stress, Submission, Tally};
 use salto_model::{Counterexample, Excerpt};
 use serde_json::{Value, json};
 
-use crate::{describe, tell};
+use crate::{describe, describe_counterexample};
 
 /// A failing input. `output` is `null` where the program did not end well or printed too much to keep.
-pub fn counterexample(counterexample: &Counterexample) -> Value {
+pub(crate) fn counterexample(counterexample: &Counterexample) -> Value {
     let detail = counterexample.result.detail.as_deref();
     let actual = detail.and_then(|detail| Some(&detail.difference.as_ref()?.actual));
     json!({
@@ -21,7 +19,7 @@ pub fn counterexample(counterexample: &Counterexample) -> Value {
         "cause": detail.and_then(|detail| detail.cause.clone()).map(describe),
         "stderr": detail.map_or("", |detail| &detail.stderr),
         "diagnosis": detail.and_then(|detail| detail.diagnosis.as_ref()),
-        "message": tell(counterexample, "your program"),
+        "message": describe_counterexample(counterexample, "your program"),
     })
 }
 
@@ -59,7 +57,10 @@ pub fn stress(stress: &Stress) -> Value {
 
 /// The body of `harden --json`.
 pub fn hardening(found: &Hardening) -> Value {
-    let addition = |Addition { shown, written, .. }: &Addition| json!({"input": shown.input, "answer": shown.answer, "written": written});
+    let addition = |addition: &Addition| {
+        let Addition { shown, written, .. } = addition;
+        json!({"input": shown.input, "answer": shown.answer, "written": written})
+    };
     let submission = |submission: &Submission| {
         let mut json = json!(submission);
         json["slowest"] = submission.slowest.as_ref().map(slowest).into();

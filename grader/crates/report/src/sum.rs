@@ -1,6 +1,7 @@
 //! How a student's mark adds up, line by line.
 
-use salto_model::class::{Class, Lateness, RosterMark, Student};
+use salto_model::UploadNote;
+use salto_model::class::{Class, Entry, Lateness, RosterMark, Student, out_of};
 
 use crate::mark;
 
@@ -15,19 +16,12 @@ pub(crate) struct Term {
 }
 
 /// `+5` or `−2.5`.
-pub(crate) fn signed(points: f64) -> String {
+fn signed(points: f64) -> String {
     format!(
         "{}{}",
         if points < 0.0 { "−" } else { "+" },
         mark(points.abs())
     )
-}
-
-pub(crate) fn out_of(points: f64, maximum: Option<f64>) -> String {
-    match maximum {
-        Some(maximum) => format!("{} of {}", mark(points), mark(maximum)),
-        None => mark(points),
-    }
 }
 
 /// The tests with their weights, the penalty, the adjustment, the total, and the platform's mark.
@@ -105,6 +99,13 @@ pub(crate) fn terms(class: &Class, student: &Student) -> Vec<Term> {
         );
     }
     terms
+}
+
+/// The notes on one program, without the one on lateness, which tables show once per student.
+pub(crate) fn notes(entry: &Entry) -> impl Iterator<Item = String> {
+    let notes = entry.result.iter().flat_map(|judgement| &judgement.notes);
+    let notes = notes.filter(|note| **note != UploadNote::Late.into());
+    notes.map(ToString::to_string)
 }
 
 /// What the policy did to a mark, in a few words each.

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::time::Duration;
 
-pub use salto_model::class::mark;
+pub(crate) use salto_model::class::mark;
 use salto_model::{Cause, End};
 
 /// What a class's report says first if it has set-up warnings.
@@ -32,11 +32,31 @@ pub(crate) fn code_point(text: &mut String, c: char) {
 /// Characters of no width, those that change the direction of text, and the two that XML forbids
 /// besides the control characters.
 fn is_unseen(c: char) -> bool {
-    matches!(c, '\u{ad}' | '\u{61c}' | '\u{180e}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{206f}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
+    matches!(
+        c,
+        '\u{ad}' | '\u{61c}' | '\u{180e}' | '\u{200b}'..='\u{200f}'
+    ) || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{206f}')
+        || matches!(c, '\u{feff}' | '\u{fffe}' | '\u{ffff}')
+}
+
+/// The first `most` characters of `text`, with `…` if it has more.
+pub(crate) fn first_chars(text: &str, most: usize) -> String {
+    match text.char_indices().nth(most) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
+    }
+}
+
+/// The last `most` characters of `text`, after `…` if it has more.
+pub(crate) fn last_chars(text: &str, most: usize) -> String {
+    match text.char_indices().nth_back(most) {
+        Some((at, cut)) => format!("…{}", &text[at + cut.len_utf8()..]),
+        None => text.to_owned(),
+    }
 }
 
 /// `20/100`, `20` if there is no maximum, or `no score`.
-pub fn points(score: Option<f64>, max: Option<f64>) -> String {
+pub(crate) fn points(score: Option<f64>, max: Option<f64>) -> String {
     match (score, max) {
         (None, _) => "no score".to_owned(),
         (Some(score), None) => mark(score),
@@ -45,7 +65,7 @@ pub fn points(score: Option<f64>, max: Option<f64>) -> String {
 }
 
 /// `0.9 ms`, `45 ms`, `1.5 s`.
-pub fn duration(time: Duration) -> String {
+pub(crate) fn duration(time: Duration) -> String {
     match time.as_secs_f64() * 1e3 {
         ms if ms < 10.0 => format!("{ms:.1} ms"),
         ms if ms < 999.5 => format!("{ms:.0} ms"),
@@ -54,7 +74,7 @@ pub fn duration(time: Duration) -> String {
 }
 
 /// What ended a run, as a sentence without its capital and full stop.
-pub fn describe(cause: Cause) -> String {
+pub(crate) fn describe(cause: Cause) -> String {
     match cause {
         Cause::Cpu(limit) => format!(
             "the program needed more than {} of CPU time",

@@ -65,3 +65,16 @@ fn gradescope_finds_the_program_as_grade_does() {
         .salto(&["judge", "sum", "upload", "--gradescope", "results.json"])
         .exits(0);
 }
+
+#[test]
+fn gradescope_keeps_the_whole_upload_for_a_problem_with_a_build_command() {
+    let workspace = class();
+    let build = "build: {command: cat first.sh second.sh > sum.run && chmod +x sum.run, program: ./sum.run}";
+    workspace
+        .write("sum/salto.yaml", build)
+        .write("upload/first.sh", "#!/bin/sh\nread a b\n")
+        .write("upload/second.sh", "#!/bin/sh\necho $((a + b))\n");
+    workspace
+        .salto(&["judge", "sum", "upload", "--gradescope", "results.json"])
+        .exits(0);
+}

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use salto_model::class::{Class, Entry};
+use salto_model::class::{Class, Entry, escape_formula};
 use salto_model::{UploadNote, Verdict};
 
 use crate::{mark, visible};
@@ -43,31 +43,17 @@ pub(super) fn write(file: &mut impl Write, class: &Class) -> io::Result<()> {
 }
 
 fn notes(entry: &Entry) -> Vec<String> {
-    let judgement = entry.result.as_ref().ok();
-    let failed_to_compile = judgement
-        .filter(|judgement| judgement.verdict == Verdict::Ce)
-        .map(|_| Verdict::Ce.words().to_owned());
-    let notes = judgement.iter().flat_map(|judgement| &judgement.notes);
-    let notes = notes
-        .filter(|note| **note != UploadNote::Late.into())
-        .map(ToString::to_string);
-    entry
-        .why_no_mark()
-        .into_iter()
-        .chain(failed_to_compile)
-        .chain(notes)
-        .collect()
+    let mut notes = Vec::from_iter(entry.why_no_mark());
+    if entry.result.iter().any(|own| own.verdict == Verdict::Ce) {
+        notes.push(Verdict::Ce.words().to_owned());
+    }
+    notes.extend(crate::sum::notes(entry));
+    notes
 }
 
 /// A cell on one line that no spreadsheet takes for a formula, even one that splits it at `;`.
 pub(super) fn text(cell: &str) -> String {
     let cell = visible(&cell[..cell.floor_char_boundary(2000)]).replace(['\n', '\t'], " ");
-    let defuse = |part: &str| match part
-        .trim_start_matches([' ', '"'])
-        .starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠'])
-    {
-        true => format!("'{part}"),
-        false => part.to_owned(),
-    };
-    cell.split(';').map(defuse).collect::<Vec<_>>().join(";")
+    let parts: Vec<String> = cell.split(';').map(escape_formula).collect();
+    parts.join(";")
 }

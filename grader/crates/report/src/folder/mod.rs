@@ -2,6 +2,7 @@
 //! replaces a file that salto did not write: `.salto/written.json` has the hash of each that it did.
 
 mod grades;
+mod moved;
 mod pages;
 mod results;
 mod sources;
@@ -11,12 +12,14 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
+use rayon::prelude::*;
 use salto_files::{FolderUpdate, WriteError};
 use salto_model::class::Class;
 use salto_model::{Blame, Progress};
 
 use crate::{Reveal, html};
-pub use results::{MovedMark, results};
+pub use moved::MovedMark;
+pub use results::results;
 
 const GRADES: &str = "grades.csv";
 const ROSTER: &str = "roster.csv";
@@ -119,19 +122,23 @@ impl ReportFolder {
     /// Replaces the report, with feedback that shows what `reveal` allows. Returns the marks that
     /// differ from the earlier report's, if there was one.
     pub fn write(mut self, class: &Class, reveal: Reveal) -> Result<Option<Vec<MovedMark>>, Error> {
-        let moved = results::moved_marks(&self.path.join(RESULTS), class);
+        let (moved, overview) = rayon::join(
+            || moved::moved_marks(&self.path.join(RESULTS), class),
+            || html::overview(class),
+        );
         self.stream(RESULTS, |file| crate::json::write(file, &results(class)))?;
         self.stream(GRADES, |file| grades::write(file, class))?;
-        self.add(INDEX, html::overview(class).as_bytes())?;
+        self.add(INDEX, overview.as_bytes())?;
         if let Some(roster) = &class.roster {
             self.add(ROSTER, &roster.bytes)?;
         }
         pages::write(&mut self, class, reveal)?;
         sources::write(&mut self, class)?;
 
-        self.written
-            .keys()
-            .try_for_each(|file| self.check_replaceable(file))?;
+        let refusal = |(file, _): (&PathBuf, _)| self.check_replaceable(file).err();
+        if let Some(error) = self.written.par_iter().find_map_first(refusal) {
+            return Err(error);
+        }
         for stale in self
             .earlier
             .keys()

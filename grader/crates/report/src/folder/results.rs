@@ -1,35 +1,16 @@
-//! `results.json`, and what has moved since the last one.
+//! `results.json`.
 
-use std::collections::{BTreeMap, HashMap};
-use std::fs::File;
-use std::io::BufReader;
-use std::path::Path;
+use std::collections::HashMap;
+
+use salto_model::Verdict;
+use salto_model::class::{Assignment, Class, Entry, Lateness, Student};
+use serde::{Serialize, Serializer};
 
 use crate::Reveal;
 use crate::json::{self, Document, Number, Results};
-use crate::mark;
-use salto_model::Verdict;
-use salto_model::class::{Assignment, Class, Entry, Lateness, Student};
-use serde::de::IgnoredAny;
-use serde::{Deserialize, Serialize, Serializer};
 
 /// How many students with the same program one row names.
 const MOST_IDENTICAL: usize = 20;
-
-/// A score or a total that is not what the earlier report had.
-#[derive(Clone, Debug, PartialEq)]
-pub struct MovedMark {
-    /// The student's id.
-    pub student: String,
-    /// The student's name.
-    pub name: String,
-    /// The problem's name, or `total`.
-    pub problem: String,
-    /// The earlier score, if there was one.
-    pub from: Option<f64>,
-    /// The new score, if there is one.
-    pub to: Option<f64>,
-}
 
 #[derive(Serialize)]
 struct Row<'a> {
@@ -105,6 +86,30 @@ enum Outcome<'a> {
     },
 }
 
+impl<'a> Outcome<'a> {
+    fn new(problem: &'a Assignment, entry: &'a Entry) -> Self {
+        let suite = &problem.suite;
+        match &entry.result {
+            // Under JE the teacher needs to hear what the checker said.
+            Ok(own) if entry.is_fault() => {
+                Self::Judged(json::entry(suite, own, Reveal::FirstFailure))
+            }
+            Ok(own) => Self::Judged(json::entry(suite, own, Reveal::None)),
+            Err(ungraded) => Self::Ungraded {
+                problem: &suite.name,
+                submission: entry.program.as_ref().map(|program| program.name.as_str()),
+                language: None,
+                verdict: None,
+                score: None,
+                max_score: suite.root.max_score.map(Number),
+                notes: [ungraded.to_string()],
+                groups: [],
+                cases: [],
+            },
+        }
+    }
+}
+
 /// Made one at a time, as they are written.
 struct Rows<'a>(&'a Class);
 
@@ -132,7 +137,7 @@ impl Serialize for Rows<'_> {
                 .map(|other| other.id.as_str())
                 .collect()
         };
-        serializer.collect_seq(entries(self.0).map(|(student, problem, entry)| Row {
+        serializer.collect_seq(entries(class).map(|(student, problem, entry)| Row {
             total: student.total().map(Number),
             marking: class.policy.is_some().then(|| Marking::new(student, entry)),
             identical_to: identical_to(student, problem),
@@ -140,36 +145,14 @@ impl Serialize for Rows<'_> {
             name: &student.name,
             status: entry.status(),
             late: student.late,
-            to_look_at: self.0.to_look_at(student),
+            to_look_at: class.to_look_at(student),
             loose_match: student.loose_match.as_ref().map(ToString::to_string),
-            outcome: match &entry.result {
-                // Under JE the teacher needs to hear what the checker said.
-                Ok(judgement) => Outcome::Judged(json::entry(
-                    &problem.suite,
-                    judgement,
-                    if entry.is_fault() {
-                        Reveal::FirstFailure
-                    } else {
-                        Reveal::None
-                    },
-                )),
-                Err(ungraded) => Outcome::Ungraded {
-                    problem: &problem.suite.name,
-                    submission: entry.program.as_ref().map(|program| program.name.as_str()),
-                    language: None,
-                    verdict: None,
-                    score: None,
-                    max_score: problem.suite.root.max_score.map(Number),
-                    notes: [ungraded.to_string()],
-                    groups: [],
-                    cases: [],
-                },
-            },
+            outcome: Outcome::new(problem, entry),
         }))
     }
 }
 
-fn entries(class: &Class) -> impl Iterator<Item = (&Student, &Assignment, &Entry)> {
+pub(super) fn entries(class: &Class) -> impl Iterator<Item = (&Student, &Assignment, &Entry)> {
     class.students.iter().flat_map(|student| {
         class
             .problems
@@ -187,71 +170,4 @@ pub fn results(class: &Class) -> impl Serialize {
             results: Rows(class),
         },
     )
-}
-
-/// All that is read of an earlier `results.json`.
-#[derive(Deserialize)]
-struct Earlier {
-    results: Vec<EarlierRow>,
-}
-
-#[derive(Deserialize)]
-struct EarlierRow {
-    student: String,
-    name: String,
-    problem: String,
-    score: Option<f64>,
-    total: Option<f64>,
-    marking: Option<IgnoredAny>,
-}
-
-/// A name, an earlier mark and a new one, by the student's id and the problem, or `None` for the total.
-type Moves<'a> = BTreeMap<(&'a str, Option<&'a str>), (&'a str, [Option<f64>; 2])>;
-
-/// The marks that differ from those in the file at `path`, if there is one.
-pub(super) fn moved_marks(path: &Path, class: &Class) -> Option<Vec<MovedMark>> {
-    let earlier: Earlier = serde_json::from_reader(BufReader::new(File::open(path).ok()?)).ok()?;
-    let mut moves = Moves::new();
-    let has_policy =
-        class.policy.is_some() || earlier.results.iter().any(|row| row.marking.is_some());
-    for row in &earlier.results {
-        if row.score.is_some() {
-            moves.insert(
-                (&row.student, Some(&row.problem)),
-                (&row.name, [row.score, None]),
-            );
-        }
-        // Without a policy the total is the sum, which older reports do not state.
-        if has_policy && (row.total.is_some() || row.score.is_some() && row.marking.is_none()) {
-            let (_, [from, _]) = moves
-                .entry((&row.student, None))
-                .or_insert((&row.name, [None; 2]));
-            *from = row
-                .total
-                .or(row.score.map(|score| score + from.unwrap_or_default()));
-        }
-    }
-    for (student, problem, entry) in entries(class) {
-        let total = student.total().filter(|_| has_policy);
-        for (problem, score) in [
-            (Some(problem.suite.name.as_str()), entry.score()),
-            (None, total),
-        ] {
-            if score.is_some() {
-                let (name, [_, to]) = moves.entry((&student.id, problem)).or_default();
-                (*name, *to) = (&student.name, score);
-            }
-        }
-    }
-    moves.retain(|_, (_, [from, to])| from.map(mark) != to.map(mark));
-    let moved = moves
-        .into_iter()
-        .map(|((student, problem), (name, [from, to]))| MovedMark {
-            student: student.to_owned(),
-            name: name.to_owned(),
-            problem: problem.unwrap_or("total").to_owned(),
-            from,
-            to,
-        });
-    Some(moved.collect())
 }

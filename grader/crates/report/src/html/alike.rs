@@ -8,7 +8,7 @@ use salto_model::{CaseResult, Judgement, Suite, Verdict};
 
 use super::Badge;
 use super::patterns::Judged;
-use crate::disclosure::start_of;
+use crate::preview::start_of;
 
 /// Two or more students with one failure.
 pub(super) struct Alike<'a> {
@@ -23,11 +23,11 @@ pub(super) struct Alike<'a> {
 /// All such sets among `judged`, largest first.
 pub(super) fn find<'a>(suite: &Suite, judged: &[Judged<'a>]) -> Vec<Alike<'a>> {
     let mut sets: BTreeMap<_, Vec<&Judged>> = BTreeMap::new();
-    for one @ (_, judgement, verdicts) in judged {
-        if judgement.verdict != Verdict::Ac
-            && let Some(symptoms) = symptoms(judgement)
+    for one in judged {
+        if one.judgement.verdict != Verdict::Ac
+            && let Some(symptoms) = symptoms(one.judgement)
         {
-            sets.entry((verdicts, symptoms)).or_default().push(one);
+            sets.entry((&one.verdicts, symptoms)).or_default().push(one);
         }
     }
     let sets = sets.into_values().filter(|set| set.len() > 1);
@@ -40,7 +40,7 @@ pub(super) fn find<'a>(suite: &Suite, judged: &[Judged<'a>]) -> Vec<Alike<'a>> {
 /// it is what they print. `None` if there is nothing to go by.
 fn symptoms(judgement: &Judgement) -> Option<Vec<Option<String>>> {
     if judgement.verdict == Verdict::Ce {
-        return Some(vec![Some(first_error(&judgement.compiler_log)?.to_owned())]);
+        return Some(vec![Some(judgement.compiler_errors().next()?.to_owned())]);
     }
     if judgement.failures().count() * 4 <= judgement.cases.len() * 3 {
         return Some(Vec::new());
@@ -49,49 +49,34 @@ fn symptoms(judgement: &Judgement) -> Option<Vec<Option<String>>> {
     printed.iter().any(Option::is_some).then_some(printed)
 }
 
-/// A compiler's first error, without the place where it was found.
-fn first_error(log: &str) -> Option<&str> {
-    log.lines().find_map(|line| {
-        let signs = ["undefined reference", "error: ", "Error: ", "error["];
-        let at = signs.iter().find_map(|sign| line.find(sign))?;
-        Some(&line[line[..at].trim_end_matches(char::is_alphabetic).len()..])
-    })
-}
-
-/// The output where it differs, the expectation that is not met, or the last words of a crash.
+/// The output where it differs, the expectation that is not met, or the message of a crash.
 fn printed(case: &CaseResult) -> Option<String> {
     let detail = case.detail.as_ref()?;
     match (&detail.difference, &detail.cause) {
         (Some(difference), _) => Some(difference.actual.lines.concat()),
         (_, Some(salto_model::Cause::Unmet(unmet))) => Some(unmet.to_string()),
-        _ => {
-            let mut lines = detail.stderr.lines().rev();
-            let is_exception = |line: &&str| {
-                !line.starts_with(char::is_whitespace)
-                    && (line.contains("Error") || line.contains("Exception"))
-            };
-            let last = lines.clone().find(is_exception).or_else(|| lines.next());
-            last.map(str::to_owned)
-        }
+        _ => detail.crash_message().map(str::to_owned),
     }
 }
 
 /// What `of` gives for every one of `set`, if it is the same for all.
 fn common<T: PartialEq>(set: &[&Judged], of: impl Fn(&Judgement) -> Option<T>) -> Option<T> {
-    let first = of(set[0].1)?;
-    let mut others = set[1..].iter().map(|(_, judgement, _)| of(judgement));
+    let first = of(set[0].judgement)?;
+    let mut others = set[1..].iter().map(|one| of(one.judgement));
     others
         .all(|other| other.as_ref() == Some(&first))
         .then_some(first)
 }
 
 fn describe<'a>(suite: &Suite, set: &[&Judged<'a>]) -> Alike<'a> {
-    let (_, judgement, verdicts) = set[0];
+    let (judgement, verdicts) = (set[0].judgement, &set[0].verdicts);
     let hint = common(set, |own| own.failures().next()?.detail.as_ref()?.hint);
     Alike {
         badge: Badge::of_verdict(judgement.verdict),
         what: match (judgement.failures().next(), judgement.failures().count()) {
-            (None, _) => first_error(&judgement.compiler_log)
+            (None, _) => judgement
+                .compiler_errors()
+                .next()
                 .unwrap_or("No case was run.")
                 .to_owned(),
             (Some(first), 1) => format!("Only {} fails.", first.name),
@@ -104,13 +89,13 @@ fn describe<'a>(suite: &Suite, set: &[&Judged<'a>]) -> Alike<'a> {
         },
         hint: hint.map(|hint| hint.to_string()),
         panes: shared_input(suite, set).unwrap_or_default(),
-        students: set.iter().map(|(student, ..)| *student).collect(),
+        students: set.iter().map(|one| one.student).collect(),
     }
 }
 
 /// The small input that all of them got, or else the smallest case that they fail.
 fn shared_input(suite: &Suite, set: &[&Judged]) -> Option<Vec<(String, String)>> {
-    let (_, judgement, _) = set[0];
+    let judgement = set[0].judgement;
     let small = common(set, |own| Some(own.counterexample.as_ref()?.input.clone()));
     let (mut panes, answer, output) = if let Some(input) = small {
         (

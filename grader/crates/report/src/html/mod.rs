@@ -15,9 +15,9 @@ use crate::{Reveal, visible};
 use salto_model::class::{Class, Entry, Student};
 
 /// The folder, beside the overview, in which it looks for [`teachers_page`]s.
-pub const STUDENTS: &str = "students";
+pub(crate) const STUDENTS: &str = "students";
 /// The folder, beside the overview, in which those look for [`feedback`].
-pub const FEEDBACK: &str = "feedback";
+pub(crate) const FEEDBACK: &str = "feedback";
 
 /// If more students than this handed in nothing, as when the roster is a whole school's, they get a
 /// row in `grades.csv`, but none on a page.
@@ -83,6 +83,9 @@ fn tone(verdict: Option<Verdict>) -> &'static str {
     }
 }
 
+/// The style class for a case with partial credit.
+const PARTIAL_TONE: &str = "look";
+
 /// A coloured label.
 struct Badge {
     tone: &'static str,
@@ -110,12 +113,6 @@ impl Badge {
 
 /// `part` as a percentage of `whole`, for a length on the page.
 fn percent(part: f64, whole: f64) -> String {
-    format!(
-        "{:.1}",
-        if whole > 0.0 {
-            (part / whole * 100.0).clamp(0.0, 100.0)
-        } else {
-            0.0
-        }
-    )
+    let share = if whole > 0.0 { part / whole } else { 0.0 };
+    format!("{:.1}", (share * 100.0).clamp(0.0, 100.0))
 }

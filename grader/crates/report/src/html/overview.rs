@@ -1,12 +1,11 @@
 //! The teacher's first page: the figures, the distribution and the table of students.
 
 use askama::Template;
-use salto_model::UploadNote;
+use salto_model::class::{Class, Entry, LooseMatch, Student, by_name};
 
 use super::patterns::Patterns;
 use super::{Badge, STUDENTS, percent};
 use crate::{mark, sum};
-use salto_model::class::{Class, Entry, LooseMatch, Student, by_name};
 
 #[derive(Template)]
 #[template(path = "overview.html")]
@@ -66,54 +65,6 @@ impl<'a> Page<'a> {
         };
         let middle = |at: usize| totals.get(at).copied().unwrap_or_default();
         let students = by_name(class.students.iter().filter(super::has_pages(class)));
-        let row = |student: &&'a Student| {
-            let notes = |entry: &Entry| match &entry.result {
-                Ok(judgement) => entry
-                    .why_no_mark()
-                    .into_iter()
-                    .chain(
-                        judgement
-                            .notes
-                            .iter()
-                            .filter(|note| **note != UploadNote::Late.into())
-                            .map(ToString::to_string),
-                    )
-                    .collect(),
-                Err(ungraded) => vec![ungraded.to_string()],
-            };
-            let [tests, penalty, adjust, total] = sum::columns(student);
-            let judgements = student
-                .entries
-                .iter()
-                .filter_map(|entry| entry.result.as_ref().ok());
-            let codes: Vec<&str> = judgements.map(|own| own.verdict.code()).collect();
-            let in_roster = student
-                .marking
-                .roster_marks
-                .iter()
-                .map(|own| mark(own.value));
-            Row {
-                codes: codes.join(" "),
-                steps: [tests, penalty, adjust],
-                in_roster: in_roster.collect::<Vec<_>>().join(", "),
-                student,
-                cells: student
-                    .entries
-                    .iter()
-                    .map(|entry| {
-                        (
-                            entry.score().map(mark).unwrap_or_default(),
-                            Badge::of(entry),
-                        )
-                    })
-                    .collect(),
-                total,
-                width: percent(student.total().unwrap_or_default(), top),
-                notes: [class.remarks(student, notes), sum::remarks(student)]
-                    .concat()
-                    .join("; "),
-            }
-        };
         let reasons = students
             .iter()
             .map(|student| (*student, class.to_look_at(student).join("; ")));
@@ -145,7 +96,10 @@ impl<'a> Page<'a> {
             patterns: (0..class.problems.len())
                 .map(|index| Patterns::new(class, index))
                 .collect(),
-            rows: students.iter().map(row).collect(),
+            rows: students
+                .iter()
+                .map(|student| Row::new(class, student, top))
+                .collect(),
         }
     }
 
@@ -156,6 +110,38 @@ impl<'a> Page<'a> {
 
     fn link(&self, student: &Student) -> String {
         format!("{STUDENTS}/{}.html", student.slug)
+    }
+}
+
+impl<'a> Row<'a> {
+    /// `top` is the total that fills the row's bar.
+    fn new(class: &Class, student: &'a Student, top: f64) -> Self {
+        let notes = |entry: &Entry| match &entry.result {
+            Ok(_) => Vec::from_iter(entry.why_no_mark().into_iter().chain(sum::notes(entry))),
+            Err(ungraded) => vec![ungraded.to_string()],
+        };
+        let cell = |entry: &Entry| {
+            (
+                entry.score().map(mark).unwrap_or_default(),
+                Badge::of(entry),
+            )
+        };
+        let [tests, penalty, adjust, total] = sum::columns(student);
+        let judgements = student.entries.iter().flat_map(|entry| &entry.result);
+        let codes: Vec<&str> = judgements.map(|own| own.verdict.code()).collect();
+        let in_roster = student.marking.roster_marks.iter();
+        let in_roster: Vec<String> = in_roster.map(|own| mark(own.value)).collect();
+        let notes = [class.remarks(student, notes), sum::remarks(student)].concat();
+        Self {
+            student,
+            cells: student.entries.iter().map(cell).collect(),
+            codes: codes.join(" "),
+            steps: [tests, penalty, adjust],
+            total,
+            in_roster: in_roster.join(", "),
+            width: percent(student.total().unwrap_or_default(), top),
+            notes: notes.join("; "),
+        }
     }
 }
 

@@ -3,12 +3,12 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use salto_model::{Judgement, Verdict};
+use salto_model::class::{Class, Student, by_name};
+use salto_model::{Judgement, Suite, Verdict};
 
 use super::alike::{self, Alike};
-use super::{percent, tone};
-use crate::mark;
-use salto_model::class::{Class, Student, by_name};
+use super::{PARTIAL_TONE, percent, tone};
+use crate::{mark, scoring};
 
 /// How many of the hardest cases are shown.
 const HARDEST: usize = 6;
@@ -47,62 +47,72 @@ pub(super) struct Hard<'a> {
     pub parts: Vec<(&'static str, String)>,
 }
 
-/// A student, their judgement, and its verdict on each case of the suite.
-pub(super) type Judged<'a> = (&'a Student, &'a Judgement, Vec<Option<Verdict>>);
+/// A student who has a score on the problem.
+pub(super) struct Judged<'a> {
+    pub student: &'a Student,
+    pub judgement: &'a Judgement,
+    /// On each case of the suite; `None` if it did not run.
+    pub verdicts: Vec<Option<Verdict>>,
+}
+
+impl<'a> Judged<'a> {
+    fn new(student: &'a Student, problem: usize, cases: usize) -> Option<Self> {
+        let judgement = student.entries[problem].result.as_ref().ok()?;
+        let mut verdicts = vec![(judgement.verdict == Verdict::Ce).then_some(Verdict::Ce); cases];
+        for case in judgement.cases.iter().filter(|case| case.index < cases) {
+            verdicts[case.index] = Some(case.verdict);
+        }
+        judgement.score.map(|_| Self {
+            student,
+            judgement,
+            verdicts,
+        })
+    }
+
+    fn score(&self) -> f64 {
+        self.judgement.score.unwrap_or_default()
+    }
+
+    fn passed(&self) -> usize {
+        self.judgement.cases.len() - self.judgement.failures().count()
+    }
+
+    fn row(&self, suite: &Suite) -> Row<'a> {
+        let cell = |own: &Option<Verdict>| (tone(*own), own.map_or("not run", Verdict::code));
+        let mut cells: Vec<_> = self.verdicts.iter().map(cell).collect();
+        for case in &self.judgement.cases {
+            if scoring::is_partial(suite, case) {
+                cells[case.index] = (PARTIAL_TONE, "partial credit");
+            }
+        }
+        let run = |run: &[(&'static str, &'static str)]| Run {
+            tone: run[0].0,
+            code: run[0].1,
+            len: run.len(),
+        };
+        Row {
+            student: self.student,
+            score: mark(self.score()),
+            runs: cells.chunk_by(PartialEq::eq).map(run).collect(),
+        }
+    }
+}
 
 impl<'a> Patterns<'a> {
     pub fn new(class: &'a Class, index: usize) -> Self {
         let problem = &class.problems[index];
-        let cases: Vec<&str> = problem
-            .suite
-            .cases
-            .iter()
-            .map(|case| case.name.as_str())
-            .collect();
-        let graded = class
-            .students
-            .iter()
-            .filter(|student| student.entries[index].score().is_some());
-        let judged = by_name(graded).into_iter().filter_map(|student| {
-            let judgement = student.entries[index].result.as_ref().ok()?;
-            let mut verdicts =
-                vec![(judgement.verdict == Verdict::Ce).then_some(Verdict::Ce); cases.len()];
-            for case in judgement
-                .cases
-                .iter()
-                .filter(|case| case.index < cases.len())
-            {
-                verdicts[case.index] = Some(case.verdict);
-            }
-            Some((student, judgement, verdicts))
-        });
-        let mut judged: Vec<Judged> = judged.collect();
-        judged.sort_by(|(_, a, left), (_, b, right)| {
-            let passed = |verdicts: &[Option<Verdict>]| {
-                verdicts
-                    .iter()
-                    .filter(|verdict| **verdict == Some(Verdict::Ac))
-                    .count()
-            };
-            let by_score = b
-                .score
-                .unwrap_or_default()
-                .total_cmp(&a.score.unwrap_or_default());
-            by_score.then_with(|| (passed(right), left).cmp(&(passed(left), right)))
+        let cases = problem.suite.cases.iter();
+        let cases: Vec<&str> = cases.map(|case| case.name.as_str()).collect();
+        let graded = class.students.iter();
+        let graded = by_name(graded.filter(|student| student.entries[index].score().is_some()));
+        let judged = |student| Judged::new(student, index, cases.len());
+        let mut judged: Vec<Judged> = graded.into_iter().filter_map(judged).collect();
+        judged.sort_by(|a, b| {
+            let by_cases = || (b.passed(), &a.verdicts).cmp(&(a.passed(), &b.verdicts));
+            b.score().total_cmp(&a.score()).then_with(by_cases)
         });
         let folder = |name: &'a str| name.rsplit_once('/').map_or("", |(folder, _)| folder);
         let bands = cases.chunk_by(|a, b| folder(a) == folder(b));
-        let row = |(student, judgement, verdicts): &Judged<'a>| Row {
-            student,
-            score: judgement.score.map(mark).unwrap_or_default(),
-            runs: (verdicts.chunk_by(PartialEq::eq))
-                .map(|run| Run {
-                    tone: tone(run[0]),
-                    code: run[0].map_or("not run", Verdict::code),
-                    len: run.len(),
-                })
-                .collect(),
-        };
         let identical = class.identical.iter().filter(|set| set.problem == index);
         let identical = identical.map(|set| {
             let students = by_name(set.students.iter().map(|&at| &class.students[at]));
@@ -114,7 +124,7 @@ impl<'a> Patterns<'a> {
             bands: bands
                 .map(|band| (folder(band[0]).trim_start_matches("secret/"), band.len()))
                 .collect(),
-            rows: judged.iter().map(row).collect(),
+            rows: judged.iter().map(|one| one.row(&problem.suite)).collect(),
             hardest: hardest(&cases, &judged),
             shared: alike::find(&problem.suite, &judged),
             identical: identical.collect(),
@@ -127,7 +137,7 @@ fn hardest<'a>(cases: &[&'a str], judged: &[Judged]) -> Vec<Hard<'a>> {
     let hard = |(index, name): (usize, &&'a str)| {
         let ran: Vec<Verdict> = judged
             .iter()
-            .filter_map(|(.., verdicts)| verdicts[index])
+            .filter_map(|one| one.verdicts[index])
             .filter(|verdict| *verdict != Verdict::Ce)
             .collect();
         let mut failures: BTreeMap<Verdict, usize> = BTreeMap::new();

@@ -1,16 +1,17 @@
 //! One student's page, as the teacher or the student may see it.
 
 use askama::Template;
-use salto_model::{Case, Difference, Excerpt, Note, SourceFile, Verdict};
+use salto_model::class::{Assignment, Class, Entry, ShortList, Student, UngradedKind};
+use salto_model::{Case, CaseResult, Difference, Excerpt, Judgement, Note, SourceFile, Verdict};
 
-use super::{Badge, FEEDBACK};
+use super::{Badge, FEEDBACK, PARTIAL_TONE};
 use crate::diff::{self, Side};
 use crate::disclosure::{CaseSummary, Disclosure};
-use crate::duration;
-use crate::mark;
-use crate::reveal::Reader;
+use crate::reveal::{Reader, View};
+use crate::scoring::Points;
 use crate::sum::{self, Term};
-use salto_model::class::{Assignment, Class, Entry, Student, UngradedKind};
+use crate::words::{first_chars, last_chars};
+use crate::{duration, mark};
 
 /// The most source that one problem's part of a page shows.
 const SOURCE_BYTES: usize = 256 << 10;
@@ -99,31 +100,32 @@ impl<'a> Page<'a> {
         FEEDBACK
     }
 
-    fn tone(&self, verdict: &Option<Verdict>) -> &'static str {
-        super::tone(*verdict)
+    fn tone(&self, case: &CaseSummary) -> &'static str {
+        match case.is_partial {
+            true => PARTIAL_TONE,
+            false => super::tone(case.verdict),
+        }
     }
 
     fn badge(&self, verdict: &Verdict) -> Badge {
         Badge::of_verdict(*verdict)
     }
 
-    fn points(&self, points: &Option<(f64, f64)>) -> String {
-        points
-            .map(|(score, max)| format!("{} / {}", mark(score), mark(max)))
-            .unwrap_or_default()
-    }
-
-    fn has_failed(&self, case: &CaseSummary) -> bool {
-        case.verdict.is_some_and(|verdict| verdict != Verdict::Ac)
+    fn points(&self, points: &Option<Points>) -> String {
+        let words = |own: Points| format!("{} / {}", mark(own.earned), mark(own.maximum));
+        points.map(words).unwrap_or_default()
     }
 
     fn passed(&self, cases: &[CaseSummary]) -> usize {
-        let verdicts = cases.iter().map(|case| case.verdict);
-        verdicts.filter(|own| *own == Some(Verdict::Ac)).count()
+        cases.iter().filter(|case| case.has_passed()).count()
     }
 
     fn failed(&self, cases: &[CaseSummary]) -> usize {
-        cases.iter().filter(|case| self.has_failed(case)).count()
+        cases.iter().filter(|case| case.has_failed()).count()
+    }
+
+    fn partial(&self, cases: &[CaseSummary]) -> usize {
+        cases.iter().filter(|case| case.is_partial).count()
     }
 
     /// Whether the case at `index` is shown in full.
@@ -182,19 +184,11 @@ fn is_ambiguous(entry: &Entry) -> bool {
 
 /// A line's parts, without what is far from the token.
 fn centred([before, token, after]: [&str; 3]) -> [String; 3] {
-    let start = before
-        .char_indices()
-        .nth_back(CONTEXT)
-        .filter(|_| !token.is_empty());
-    let end = after.char_indices().nth(CONTEXT + 1);
-    [
-        match start {
-            Some((at @ 1.., _)) => format!("…{}", &before[at..]),
-            _ => before.to_owned(),
-        },
-        token.to_owned(),
-        end.map_or_else(|| after.to_owned(), |(at, _)| format!("{}…", &after[..at])),
-    ]
+    let before = match token {
+        "" => before.to_owned(),
+        _ => last_chars(before, CONTEXT + 1),
+    };
+    [before, token.to_owned(), first_chars(after, CONTEXT + 1)]
 }
 
 fn to_check(class: &Class, student: &Student) -> Vec<String> {
@@ -204,7 +198,7 @@ fn to_check(class: &Class, student: &Student) -> Vec<String> {
         let all = set.students.iter().map(|&at| &class.students[at]);
         if all.clone().any(|other| other.slug == student.slug) {
             let others = all.filter(|other| other.slug != student.slug);
-            let names: salto_model::class::ShortList<_> = others.map(|other| &other.name).collect();
+            let names: ShortList<_> = others.map(|other| &other.name).collect();
             let title = &class.problems[set.problem].title;
             remarks.push(format!(
                 "{title}: the same program as {names}, comments and spacing aside"
@@ -217,19 +211,7 @@ fn to_check(class: &Class, student: &Student) -> Vec<String> {
 impl<'a> Part<'a> {
     fn new(problem: &'a Assignment, entry: &'a Entry, reader: Reader) -> Self {
         let judgement = entry.result.as_ref().ok();
-        let facts = judgement.map(|judgement| {
-            let limits = format!(
-                "{} and {} per case",
-                duration(judgement.time_limit),
-                judgement.memory_limit
-            );
-            let facts = [
-                Some(judgement.submission.clone()),
-                judgement.language.clone(),
-                (!judgement.cases.is_empty()).then_some(limits),
-            ];
-            facts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
-        });
+        let view = judgement.map(|judgement| View::new(reader, &problem.suite, judgement));
         let is_withheld = entry.is_fault() && !reader.sees_faults();
         let trouble = match &entry.result {
             _ if is_withheld => Some(
@@ -244,60 +226,61 @@ impl<'a> Part<'a> {
                 ungraded.for_student()
             )),
         };
+        let points = |score| match problem.suite.root.max_score {
+            Some(max) => format!("{} / {}", mark(score), mark(max)),
+            None => mark(score),
+        };
         let mut room = SOURCE_BYTES;
         let files = entry.program.iter().filter(|_| !is_ambiguous(entry));
         let files = files.flat_map(|program| program.files());
-        let unexplained =
-            judgement.filter(|own| own.counterexample.is_none() && own.failures().next().is_some());
-        let no_small_input = unexplained.and_then(|own| match own.no_counterexample {
-            Some(reason) => Some(format!(
-                "There is no small input that shows the failure: {reason}."
-            )),
-            None if own
-                .failures()
-                .any(|case| case.sample && reader.sees_data(&problem.suite, own, case.index)) =>
-            {
-                None
-            }
-            None if !own.failures().any(|case| {
-                problem
-                    .suite
-                    .cases
-                    .get(case.index)
-                    .is_some_and(Case::has_input)
-            }) =>
-            {
-                None
-            }
-            None if reader.sees_advice() => {
-                Some("No small failing input was looked for; --explain does that.".to_owned())
-            }
-            None => Some(
-                "There is no small input that shows the failure: none was looked for.".to_owned(),
-            ),
-        });
+        let shown = view.as_ref().filter(|_| !is_withheld);
+        let with_cases = shown.filter(|view| !view.judgement.cases.is_empty());
         Self {
             title: &problem.title,
             badge: Badge::of(entry),
-            points: entry
-                .score()
-                .map(|score| match problem.suite.root.max_score {
-                    Some(max) => format!("{} / {}", mark(score), mark(max)),
-                    None => mark(score),
-                }),
-            facts: facts.unwrap_or_default(),
+            points: entry.score().map(points),
+            facts: judgement.map(facts).unwrap_or_default(),
             trouble,
-            notes: judgement.iter().flat_map(|own| reader.notes(own)).collect(),
-            no_small_input,
-            compiler_log: judgement
-                .filter(|_| !is_withheld)
-                .map_or("", |judgement| judgement.compiler_log.trim_end()),
+            notes: view.iter().flat_map(View::notes).collect(),
+            no_small_input: shown.and_then(why_no_small_input),
+            compiler_log: shown.map_or("", |view| view.judgement.compiler_log.trim_end()),
             failed_to_compile: judgement.is_some_and(|judgement| judgement.verdict == Verdict::Ce),
-            disclosure: (judgement.filter(|judgement| !is_withheld && !judgement.cases.is_empty()))
-                .map(|judgement| Disclosure::new(&problem.suite, judgement, reader)),
+            disclosure: with_cases.map(Disclosure::new),
             sources: files.map(|file| Listing::new(file, &mut room)).collect(),
         }
     }
+}
+
+fn facts(judgement: &Judgement) -> String {
+    let mut facts = vec![judgement.submission.clone()];
+    facts.extend(judgement.language.clone());
+    if !judgement.cases.is_empty() {
+        let (time, memory) = (duration(judgement.time_limit), judgement.memory_limit);
+        facts.push(format!("{time} and {memory} per case"));
+    }
+    facts.join(" · ")
+}
+
+/// `None` if there is a small input, or no need for one.
+fn why_no_small_input(view: &View) -> Option<String> {
+    let judgement = view.judgement;
+    if judgement.counterexample.is_some() || judgement.failures().next().is_none() {
+        return None;
+    }
+    let is_shown_sample = |case: &CaseResult| case.sample && view.sees_data(case.index);
+    let has_input = |case: &CaseResult| view.case(case.index).is_some_and(Case::has_input);
+    let reason = match judgement.no_counterexample {
+        Some(reason) => reason.to_string(),
+        None if judgement.failures().any(is_shown_sample) => return None,
+        None if !judgement.failures().any(has_input) => return None,
+        None if view.reader.sees_advice() => {
+            return Some("No small failing input was looked for; --explain does that.".to_owned());
+        }
+        None => "none was looked for".to_owned(),
+    };
+    Some(format!(
+        "There is no small input that shows the failure: {reason}."
+    ))
 }
 
 impl Listing {

@@ -3,15 +3,15 @@
 use std::fmt::Write;
 use std::path::Path;
 
-use salto_model::class::{Class, Entry, Student, by_name};
+use salto_model::class::{Class, Entry, Student, by_name, out_of};
 
-use super::{BAD, BOLD, DIM, FAULT, WARNING, one_line, paint, table, verdict};
+use super::{BAD, FAULT, WARNING, bold, dim, one_line, paint, table, verdict};
 use crate::folder::MovedMark;
 use crate::mark;
 use crate::words::SETUP_HEADLINE;
 
 /// A larger class gets no table here; its report has one.
-const LISTED: usize = 40;
+const MOST_LISTED: usize = 40;
 
 /// The signs that the set-up is at fault, to be printed before all else. Empty if there are none.
 pub fn setup_warnings(class: &Class) -> String {
@@ -31,7 +31,7 @@ pub fn setup_warnings(class: &Class) -> String {
 
 /// The marks, whom to look at, which marks moved, where the report is, and what to do with it.
 pub fn class(class: &Class, moved: Option<&[MovedMark]>, out: &Path) -> String {
-    let mut text = if class.students.len() <= LISTED {
+    let mut text = if class.students.len() <= MOST_LISTED {
         marks(class) + "\n"
     } else {
         String::new()
@@ -61,17 +61,11 @@ pub fn class(class: &Class, moved: Option<&[MovedMark]>, out: &Path) -> String {
             one_line(&out.join(name).to_string_lossy()),
             " ".repeat(12 - name.len()),
         );
-        let _ = writeln!(text, "{path}{padding}{}", paint(DIM, one_line(what)));
+        let _ = writeln!(text, "{path}{padding}{}", dim(one_line(what)));
     }
     if !class.setup_warnings.is_empty() {
-        let _ = writeln!(
-            text,
-            "\n{}",
-            paint(
-                BAD.bold(),
-                "See the warning about the set-up, above, before you upload anything."
-            )
-        );
+        let advice = "See the warning about the set-up, above, before you upload anything.";
+        let _ = writeln!(text, "\n{}", paint(BAD.bold(), advice));
     }
     if class.roster.is_some() && !class.upload_steps.is_empty() {
         let _ = writeln!(text, "\n{}", class.upload_steps.join("\n"));
@@ -82,21 +76,15 @@ pub fn class(class: &Class, moved: Option<&[MovedMark]>, out: &Path) -> String {
 /// The counts, everyone to look at, and every loose match.
 pub fn class_summary(class: &Class) -> String {
     let totals = class.totals();
-    let graded = paint(
-        BOLD,
-        format!("{} of {} graded", totals.len(), class.students.len()),
-    );
+    let graded = bold(format!(
+        "{} of {} graded",
+        totals.len(),
+        class.students.len()
+    ));
     let mut text = format!("{graded} from {}", class.platform);
     if !totals.is_empty() {
-        let out_of = class
-            .max_total()
-            .map(|max| format!(" of {}", mark(max)))
-            .unwrap_or_default();
-        let _ = write!(
-            text,
-            ", mean {}{out_of}",
-            mark(totals.iter().sum::<f64>() / totals.len() as f64)
-        );
+        let mean = totals.iter().sum::<f64>() / totals.len() as f64;
+        text += &format!(", mean {}", out_of(mean, class.max_total()));
     }
     let reasons = class
         .students
@@ -141,7 +129,7 @@ pub fn class_summary(class: &Class) -> String {
         let _ = writeln!(text, "  {problem}: {}", names.join(", "));
     }
     for rule in class.policy.iter().flatten() {
-        let _ = writeln!(text, "{}", paint(DIM, one_line(rule)));
+        let _ = writeln!(text, "{}", dim(one_line(rule)));
     }
     text
 }
@@ -196,7 +184,7 @@ fn marks(class: &Class) -> String {
             verdict(judgement.verdict),
             judgement.score.map(mark).unwrap_or_default()
         ),
-        Err(_) => paint(DIM, entry.status()),
+        Err(_) => dim(entry.status()),
     };
     let row = |student: &Student| {
         let name = who(&student.name, &student.id) + if student.late { ", late" } else { "" };

@@ -1,131 +1,98 @@
 //! What `harden` found: the mutants killed, each survivor, and the inputs that the suite lacks.
 
 use salto_model::count;
-use salto_model::search::LineDiff;
-use salto_model::search::StopReason;
-use salto_model::search::{Addition, Hardening, Mutant, MutantStatus, Tally};
+use salto_model::search::{
+    Addition, Hardening, LineDiff, Mutant, MutantStatus, StopReason, Submission, Tally,
+};
 
-use super::stress::{bytes, clipped, slowest, unvalidated};
-use super::{BAD, BOLD, DIM, GOOD, WARNING, one_line, paint, quote, table, verdict};
+use super::failure::clipped;
+use super::stress::{bytes, slowest, unvalidated};
+use super::{BAD, GOOD, WARNING, bold, dim, one_line, paint, quote, table, verdict};
 use crate::duration;
+use crate::words::{first_chars, last_chars};
 
 /// How much of a line is kept on either side of a change.
 const CONTEXT: usize = 48;
 
 /// The report; with `every_mutant`, it lists the killed ones too.
 pub fn hardening(found: &Hardening, every_mutant: bool) -> String {
-    let mut text = format!(
-        "{}: {}\n",
-        paint(BOLD, one_line(&found.problem)),
-        count(found.cases, "case")
-    );
+    let (problem, cases) = (bold(one_line(&found.problem)), count(found.cases, "case"));
+    let mut text = format!("{problem}: {cases}\n");
     if !found.mutants.is_empty() {
         text += &tallies(found);
     }
-    let mut mutants: Vec<_> = found.mutants.iter().collect();
-    mutants.sort_by_key(|mutant| (&mutant.source, mutant.diff.line));
-    let section = |heading: &str, belongs: &dyn Fn(&MutantStatus) -> bool| {
-        let lines: String = mutants
-            .iter()
-            .filter(|mutant| belongs(&mutant.status))
-            .map(|own| mutant(own))
-            .collect();
-        if lines.is_empty() {
-            lines
-        } else {
-            format!("\n{}\n{lines}", paint(BOLD, heading))
-        }
-    };
-    if every_mutant {
-        text += &section("Killed", &|status| {
-            matches!(status, MutantStatus::Killed { .. })
-        });
-    }
-    let heading = if found.searched {
-        "Survived, and no killer was found (each is correct, or hard to catch)"
-    } else {
-        "Survived"
-    };
-    let is_unsearched =
-        |status: &MutantStatus| found.searched && *status == MutantStatus::UNSEARCHED;
-    text += &section(heading, &|status| {
-        matches!(status, MutantStatus::Survived { .. }) && !is_unsearched(status)
-    });
-    text += &section(
-        "Survived, and no new input was tried on them",
-        &is_unsearched,
-    );
-    text += &section("Survived, but a new input kills them", &|status| {
-        matches!(status, MutantStatus::Killable { .. })
-    });
+    text += &mutants(found, every_mutant);
     if found.submitted > 0 {
-        let heading = format!(
-            "{} of {} got full marks",
-            found.submissions.len(),
-            count(found.submitted, "submission")
-        );
-        text += &format!("\n{}\n", paint(BOLD, heading));
-        text.extend(found.submissions.iter().map(|own| {
-            let slowest = own
-                .slowest
-                .as_ref()
-                .map(|own| format!("    {}\n", paint(DIM, slowest(own))));
-            format!(
-                "  {}  {}\n{}",
-                one_line(&own.name),
-                status(&own.status),
-                slowest.unwrap_or_default()
-            )
-        }));
+        text += &submissions(found);
     }
-    text.extend(
-        (1..)
-            .zip(&found.additions)
-            .map(|(number, own)| addition(number, own)),
-    );
+    for (number, own) in (1..).zip(&found.additions) {
+        text += &addition(number, own);
+    }
     if !found.validated && found.found_a_gap() {
         text += &unvalidated("the new inputs");
     }
-    if let Some(needless) = found
-        .needless
-        .as_ref()
-        .filter(|needless| !needless.is_empty())
-    {
+    if let Some(needless) = found.needless.as_ref().filter(|own| !own.is_empty()) {
         let heading = format!(
             "{} that catch nothing the others miss, of these mutants and the wrong examples",
             count(needless.len(), "case")
         );
-        text += &format!("\n{}\n", paint(BOLD, heading));
-        text.extend(
-            needless
-                .iter()
-                .map(|name| format!("  {}\n", one_line(name))),
-        );
+        text += &format!("\n{}\n", bold(heading));
+        for name in needless {
+            text += &format!("  {}\n", one_line(name));
+        }
     }
-    text.extend(
-        found
-            .warnings
-            .iter()
-            .map(|warning| format!("\n{} {}\n", paint(WARNING, "warning:"), one_line(warning))),
-    );
+    for warning in &found.warnings {
+        text += &format!("\n{} {}\n", paint(WARNING, "warning:"), one_line(warning));
+    }
     text + &outcome(found)
+}
+
+/// The mutants, under a heading for each status.
+fn mutants(found: &Hardening, with_killed: bool) -> String {
+    let section = |mutant: &Mutant| match mutant.status {
+        MutantStatus::Killed { .. } => (0, "Killed"),
+        MutantStatus::Survived { .. } if !found.searched => (1, "Survived"),
+        MutantStatus::UNSEARCHED => (2, "Survived, and no new input was tried on them"),
+        MutantStatus::Survived { .. } => (
+            1,
+            "Survived, and no killer was found (each is correct, or hard to catch)",
+        ),
+        MutantStatus::Killable { .. } => (3, "Survived, but a new input kills them"),
+    };
+    let mut mutants: Vec<_> = found.mutants.iter().collect();
+    mutants.retain(|own| with_killed || !matches!(own.status, MutantStatus::Killed { .. }));
+    mutants.sort_by_key(|&own| (section(own), &own.source, own.diff.line));
+    let mut text = String::new();
+    for alike in mutants.chunk_by(|a, b| section(a) == section(b)) {
+        text += &format!("\n{}\n", bold(section(alike[0]).1));
+        text.extend(alike.iter().copied().map(mutant));
+    }
+    text
+}
+
+fn submissions(found: &Hardening) -> String {
+    let (passed, all) = (
+        found.submissions.len(),
+        count(found.submitted, "submission"),
+    );
+    let mut text = format!("\n{}\n", bold(format!("{passed} of {all} got full marks")));
+    for own in &found.submissions {
+        text += &format!("  {}  {}\n", one_line(&own.name), status(&own.status));
+        if let Some(own) = &own.slowest {
+            text += &format!("    {}\n", dim(slowest(own)));
+        }
+    }
+    text
 }
 
 fn tallies(found: &Hardening) -> String {
     let mut sources: Vec<_> = found.mutants.iter().map(|mutant| &mutant.source).collect();
     sources.sort();
     sources.dedup();
-    let row = |name: &str,
-               Tally {
-                   tried,
-                   killed,
-                   killable,
-                   survived,
-               }| {
-        [one_line(name)]
-            .into_iter()
-            .chain([tried, killed, killable, survived].map(|n| n.to_string()))
-            .collect()
+    let row = |name: &str, tally: Tally| {
+        let counts = [tally.tried, tally.killed, tally.killable, tally.survived];
+        let counts = counts.map(|count| count.to_string());
+        [one_line(name)].into_iter().chain(counts).collect()
     };
     let rows = sources.iter().map(|&source| {
         row(
@@ -148,7 +115,7 @@ fn tallies(found: &Hardening) -> String {
         ],
         rows.chain(all),
         1,
-    ) + &format!("  {}\n", paint(DIM, left_out))
+    ) + &format!("  {}\n", dim(left_out))
 }
 
 fn mutant(mutant: &Mutant) -> String {
@@ -160,16 +127,7 @@ fn mutant(mutant: &Mutant) -> String {
         after,
         elsewhere,
     } = &mutant.diff;
-    let before = before
-        .char_indices()
-        .nth_back(CONTEXT)
-        .map_or(before.clone(), |(start, _)| {
-            format!("…{}", &before[start..])
-        });
-    let after = after
-        .char_indices()
-        .nth(CONTEXT)
-        .map_or(after.clone(), |(end, _)| format!("{}…", &after[..end]));
+    let (before, after) = (last_chars(before, CONTEXT + 1), first_chars(after, CONTEXT));
     let (old, new) = (
         paint(BAD, format!("[-{}-]", one_line(old))),
         paint(GOOD, format!("{{+{}+}}", one_line(new))),
@@ -179,7 +137,7 @@ fn mutant(mutant: &Mutant) -> String {
     } else {
         String::new()
     };
-    let place = paint(DIM, format!("{}:{line}", one_line(&mutant.source)));
+    let place = dim(format!("{}:{line}", one_line(&mutant.source)));
     format!(
         "  {place}  {}{old}{new}{}{elsewhere}  {}\n",
         one_line(&before),
@@ -197,18 +155,15 @@ fn status(status: &MutantStatus) -> String {
             addition,
             verdict: own,
         } => format!("→ {} on new input {}", verdict(*own), addition + 1),
-        MutantStatus::Survived { tried: 0, .. } => paint(DIM, "(not searched)"),
+        MutantStatus::Survived { tried: 0, .. } => dim("(not searched)"),
         MutantStatus::Survived {
             tried,
             largest_bytes,
-        } => paint(
-            DIM,
-            format!(
-                "(passed {} of up to {})",
-                count(*tried, "new input"),
-                bytes(*largest_bytes)
-            ),
-        ),
+        } => dim(format!(
+            "(passed {} of up to {})",
+            count(*tried, "new input"),
+            bytes(*largest_bytes)
+        )),
     }
 }
 
@@ -216,13 +171,10 @@ fn addition(number: usize, addition: &Addition) -> String {
     let written = addition.written.as_ref().map_or_else(String::new, |name| {
         format!(", written as {}", one_line(name))
     });
-    let heading = paint(
-        BOLD,
-        format!(
-            "New input {number} ({}){written}",
-            count(addition.shown.input.len(), "byte")
-        ),
-    );
+    let heading = bold(format!(
+        "New input {number} ({}){written}",
+        count(addition.shown.input.len(), "byte")
+    ));
     format!(
         "\n{heading}\n{}{}",
         quote("input:", &clipped(&addition.shown.input)),
@@ -230,23 +182,46 @@ fn addition(number: usize, addition: &Addition) -> String {
     )
 }
 
+/// The time taken, and the last line.
 fn outcome(found: &Hardening) -> String {
+    let written = found
+        .additions
+        .iter()
+        .filter(|own| own.written.is_some())
+        .count();
+    let mut parts = findings(found);
+    match written {
+        0 if !found.found_a_gap() => {}
+        0 if found.wrote => parts.push("no case could be added".to_owned()),
+        0 => parts.push(format!(
+            "--write adds {}",
+            count(found.additions.len(), "case")
+        )),
+        _ => parts.push(format!("{} added", count(written, "case"))),
+    }
+    let ending = match found.ending {
+        StopReason::Finished => "",
+        StopReason::OutOfTime => ", when time ran out; a second run goes on from there",
+        StopReason::Interrupted => ", when it was interrupted; a second run goes on from there",
+    };
+    let style = match written < found.additions.len() {
+        true => BAD,
+        false => GOOD,
+    };
+    let time = dim(format!("{}{ending}", duration(found.elapsed)));
+    format!("\n  {time}\n{}\n", paint(style.bold(), parts.join("; ")))
+}
+
+/// What is known of the mutants and the submissions, a clause each.
+fn findings(found: &Hardening) -> Vec<String> {
     let Tally {
         tried,
         killed,
         killable,
         survived,
     } = Tally::of(&found.mutants);
-    let wrong = found
-        .submissions
-        .iter()
-        .filter(|own| matches!(own.status, MutantStatus::Killable { .. }))
-        .count();
-    let written = found
-        .additions
-        .iter()
-        .filter(|addition| addition.written.is_some())
-        .count();
+    let is_wrong = |own: &&Submission| matches!(own.status, MutantStatus::Killable { .. });
+    let wrong = found.submissions.iter().filter(is_wrong).count();
     let mut parts = Vec::new();
     if tried > 0 {
         parts.push(format!(
@@ -285,28 +260,5 @@ fn outcome(found: &Hardening) -> String {
     if found.searched && unsearched > 0 {
         parts.push(format!("{} not searched", count(unsearched, "program")));
     }
-    match written {
-        0 if found.found_a_gap() && found.wrote => parts.push("no case could be added".to_owned()),
-        0 if found.found_a_gap() => parts.push(format!(
-            "--write adds {}",
-            count(found.additions.len(), "case")
-        )),
-        0 => {}
-        _ => parts.push(format!("{} added", count(written, "case"))),
-    }
-    let ending = match found.ending {
-        StopReason::Finished => "",
-        StopReason::OutOfTime => ", when time ran out; a second run goes on from there",
-        StopReason::Interrupted => ", when it was interrupted; a second run goes on from there",
-    };
-    let style = if written < found.additions.len() {
-        BAD
-    } else {
-        GOOD
-    };
-    format!(
-        "\n  {}\n{}\n",
-        paint(DIM, format!("{}{ending}", duration(found.elapsed))),
-        paint(style.bold(), parts.join("; "))
-    )
+    parts
 }

@@ -2,11 +2,12 @@
 //! they are not wanted. All other text goes through [`visible`] first.
 
 mod class;
+mod failure;
 mod generation;
 mod hardening;
 mod judgement;
 mod overview;
-mod scored_rows;
+mod scores;
 mod stress;
 mod verification;
 
@@ -19,10 +20,9 @@ use salto_model::Verdict;
 pub use self::class::{class, class_summary, moved_marks, setup_warnings};
 pub use self::generation::generation;
 pub use self::hardening::hardening;
-use self::judgement::case_detail;
 pub use self::judgement::{judgement, summary};
-pub use self::overview::Overview;
-pub use self::stress::{counterexample, stress};
+pub use self::overview::{Overview, Starter};
+pub use self::stress::stress;
 pub(crate) use self::verification::part_name;
 pub use self::verification::verification;
 use crate::visible;
@@ -43,7 +43,7 @@ pub(crate) fn paint(style: Style, text: impl Display) -> String {
     format!("{style}{text}{style:#}")
 }
 
-pub(crate) fn style_of(verdict: Verdict) -> Style {
+fn style_of(verdict: Verdict) -> Style {
     match verdict {
         Verdict::Ac => GOOD,
         Verdict::Je => FAULT,
@@ -51,8 +51,16 @@ pub(crate) fn style_of(verdict: Verdict) -> Style {
     }
 }
 
-pub(crate) fn verdict(verdict: Verdict) -> String {
+fn verdict(verdict: Verdict) -> String {
     paint(style_of(verdict), verdict)
+}
+
+fn bold(text: impl Display) -> String {
+    paint(BOLD, text)
+}
+
+fn dim(text: impl Display) -> String {
+    paint(DIM, text)
 }
 
 /// A name, which must not start a line of its own.
@@ -61,7 +69,7 @@ pub(crate) fn one_line(text: &str) -> String {
 }
 
 /// Untrusted `text` under a heading, behind a margin that keeps it from passing for salto's own.
-pub(crate) fn quote(heading: &str, text: &str) -> String {
+fn quote(heading: &str, text: &str) -> String {
     let lines = visible(text)
         .lines()
         .map(|line| format!("    {} {line}\n", paint(DIM, "│")))
@@ -70,7 +78,7 @@ pub(crate) fn quote(heading: &str, text: &str) -> String {
 }
 
 /// A table with no rules, whose columns from `numeric_from` on are set to the right.
-pub(crate) fn table(
+fn table(
     header: &[&str],
     rows: impl IntoIterator<Item = Vec<String>>,
     numeric_from: usize,

@@ -1,17 +1,18 @@
 //! A problem as its solver sees it: statement, limits and samples.
 
 use std::fmt;
-use std::io::{self, Read};
+use std::io;
 use std::time::Duration;
 
 use salto_files::ReadText;
-use salto_model::{Checker, Content, Group, Member, Problem, TimeLimit, count};
+use salto_model::{Case, Checker, Content, Group, Problem, TimeLimit, count};
 
-use super::{BOLD, DIM, one_line, paint, quote, table};
+use super::{bold, dim, one_line, quote, table};
+use crate::preview::Preview;
 use crate::{duration, mark, visible};
 
 /// The most that is read of a statement or a sample.
-const MOST: u64 = 64 << 10;
+const MOST_BYTES: usize = 64 << 10;
 
 /// What `show` prints.
 pub struct Overview<'a> {
@@ -19,8 +20,16 @@ pub struct Overview<'a> {
     /// Unless there is none, or it is a PDF.
     pub(crate) statement: Option<String>,
     pub(crate) samples: Vec<Sample<'a>>,
-    /// The name and the text of a starter file in each language, for a problem that has functions.
-    pub starters: Vec<(String, String)>,
+    pub(crate) starters: Vec<Starter>,
+}
+
+/// The file that a student starts from in one language, for a problem that has functions.
+#[derive(serde::Serialize)]
+pub struct Starter {
+    /// Its name.
+    pub file: String,
+    /// Its text.
+    pub text: String,
 }
 
 /// A sample, as `show --json` prints it.
@@ -38,41 +47,32 @@ pub(crate) struct Sample<'a> {
 
 impl<'a> Overview<'a> {
     /// Reads the statement and the samples of `problem`.
-    pub fn read(problem: &'a Problem) -> io::Result<Self> {
+    pub fn read(problem: &'a Problem, starters: Vec<Starter>) -> io::Result<Self> {
         let text = |content: &Content| {
-            let mut bytes = Vec::new();
-            let count = content.open_text()?.take(MOST).read_to_end(&mut bytes)?;
-            io::Result::Ok(
-                String::from_utf8_lossy(&bytes).into_owned()
-                    + if count as u64 == MOST { "…" } else { "" },
-            )
+            Preview::read(content.open_text()?, MOST_BYTES).map(Preview::with_ellipsis)
         };
-        let readable = problem
-            .statement
-            .clone()
-            .filter(|path| path.extension().is_none_or(|end| end != "pdf"));
+        let text_or_error = |content: &Content| text(content).unwrap_or_else(|why| why.to_string());
+        let sample = |case: &'a Case| {
+            Ok(Sample {
+                name: &case.name,
+                command: crate::invocation::command_line(case),
+                input: text(&case.input)?,
+                answer: text(&case.answer)?,
+                expectations: crate::invocation::expectations(case, &text_or_error),
+            })
+        };
         let samples = problem.suite.cases.iter().filter(|case| {
             case.sample && case.has_input() && case.input.exists() && case.answer.exists()
         });
+        let statement = problem.statement.clone();
+        let statement = statement.filter(|path| path.extension().is_none_or(|end| end != "pdf"));
         Ok(Self {
             problem,
-            starters: Vec::new(),
-            statement: readable
+            starters,
+            statement: statement
                 .map(|path| text(&Content::File(path)))
                 .transpose()?,
-            samples: samples
-                .map(|case| {
-                    Ok(Sample {
-                        name: &case.name,
-                        command: crate::invocation::command_line(case),
-                        input: text(&case.input)?,
-                        answer: text(&case.answer)?,
-                        expectations: crate::invocation::expectations(case, &|content| {
-                            text(content).unwrap_or_else(|error| error.to_string())
-                        }),
-                    })
-                })
-                .collect::<io::Result<_>>()?,
+            samples: samples.map(sample).collect::<io::Result<_>>()?,
         })
     }
 
@@ -86,75 +86,25 @@ impl<'a> Overview<'a> {
     /// The groups that hold cases.
     pub(crate) fn groups(&self) -> Vec<&Group> {
         fn below(group: &Group) -> Vec<&Group> {
-            let holds_cases = |group: &&Group| {
-                group
-                    .members
-                    .iter()
-                    .any(|member| matches!(member, Member::Case(_)))
-            };
-            group
-                .children()
-                .flat_map(|child| {
-                    Some(child)
-                        .filter(holds_cases)
-                        .into_iter()
-                        .chain(below(child))
-                })
-                .collect()
+            let mut found = Vec::new();
+            for child in group.children() {
+                found.extend(child.own_cases().next().map(|_| child));
+                found.extend(below(child));
+            }
+            found
         }
         below(&self.problem.suite.root)
     }
-}
 
-impl fmt::Display for Overview<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (problem, suite) = (self.problem, &self.problem.suite);
-        writeln!(
-            f,
-            "{}  {}\n",
-            paint(BOLD, one_line(&problem.title)),
-            paint(
-                DIM,
-                format!("({}, {})", problem.format, count(suite.cases.len(), "case"))
-            )
-        )?;
-        match (&self.statement, &problem.statement) {
-            (Some(text), _) => writeln!(f, "{}\n", visible(text.trim()))?,
-            (None, Some(path)) => writeln!(
-                f,
-                "The statement is {}.\n",
-                one_line(&path.to_string_lossy())
-            )?,
-            (None, None) => {}
+    fn write_limits(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let suite = &self.problem.suite;
+        let inferred = "inferred from the accepted submissions".to_owned();
+        let time = self.time_limit().map_or(inferred, duration);
+        write!(f, "{}\n  CPU time: {time}", bold("Limits"))?;
+        for (language, factor) in &suite.limits.time_factors {
+            write!(f, ", ×{} for {}", mark(*factor), one_line(language))?;
         }
-        if !suite.functions.is_empty() {
-            let signatures: String = suite
-                .functions
-                .iter()
-                .map(|function| format!("  {function}\n"))
-                .collect();
-            writeln!(f, "{}\n{signatures}", paint(BOLD, "Functions"))?;
-        }
-        // Without a margin, so that they can be copied.
-        for (name, text) in &self.starters {
-            writeln!(f, "{}\n{text}", paint(BOLD, one_line(name)))?;
-        }
-        let time = self.time_limit().map_or(
-            "inferred from the accepted submissions".to_owned(),
-            duration,
-        );
-        let factors: String = suite
-            .limits
-            .time_factors
-            .iter()
-            .map(|(language, factor)| format!(", ×{} for {}", mark(*factor), one_line(language)))
-            .collect();
-        writeln!(
-            f,
-            "{}\n  CPU time: {time}{factors}\n  memory:   {}",
-            paint(BOLD, "Limits"),
-            suite.limits.memory
-        )?;
+        writeln!(f, "\n  memory:   {}", suite.limits.memory)?;
         if let Some(stack) = suite.limits.stack {
             writeln!(f, "  stack:    {stack}")?;
         }
@@ -162,9 +112,7 @@ impl fmt::Display for Overview<'_> {
             writeln!(f, "  Python's recursion limit: {depth}")?;
         }
         let judged = match &suite.checker {
-            _ if suite.build.unit_tests.is_some()
-                && !suite.cases.iter().any(|case| case.has_input()) =>
-            {
+            _ if suite.build.unit_tests.is_some() && !suite.cases.iter().any(Case::has_input) => {
                 "judged by unit tests".to_owned()
             }
             _ if suite.interactor.is_some() => "interactive".to_owned(),
@@ -174,59 +122,73 @@ impl fmt::Display for Overview<'_> {
             }
             _ => "judged by a checker program".to_owned(),
         };
-        writeln!(f, "  output:   {judged}")?;
-        let scored = suite
-            .cases
-            .iter()
-            .filter(|case| !case.has_input() && case.has_public_name);
-        let rows: Vec<_> = scored
-            .map(|case| {
-                vec![
-                    one_line(&case.name),
-                    case.score.maximum().map(mark).unwrap_or_default(),
-                ]
-            })
-            .collect();
+        writeln!(f, "  output:   {judged}")
+    }
+
+    /// The tables of the unit tests and checks, and of the groups.
+    fn write_points(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let points = |maximum: Option<f64>| maximum.map(mark).unwrap_or_default();
+        let tests = self.problem.suite.cases.iter();
+        let tests = tests.filter(|case| !case.has_input() && case.has_public_name);
+        let row = |case: &Case| vec![one_line(&case.name), points(case.score.maximum())];
+        let rows: Vec<_> = tests.map(row).collect();
         if !rows.is_empty() {
             write!(f, "\n{}", table(&["test", "points"], rows, 1))?;
         }
         let row = |group: &Group| {
-            vec![
-                one_line(&group.name),
-                group.cases().len().to_string(),
-                group.max_score.map(mark).unwrap_or_default(),
-            ]
+            let cases = group.cases().len().to_string();
+            vec![one_line(&group.name), cases, points(group.max_score)]
         };
-        if !self.groups().is_empty() {
-            write!(
-                f,
-                "\n{}",
-                table(
-                    &["group", "cases", "points"],
-                    self.groups().into_iter().map(row),
-                    1
-                )
-            )?;
+        let rows: Vec<_> = self.groups().into_iter().map(row).collect();
+        if !rows.is_empty() {
+            write!(f, "\n{}", table(&["group", "cases", "points"], rows, 1))?;
         }
-        for sample in &self.samples {
-            writeln!(
-                f,
-                "
-{}",
-                paint(BOLD, one_line(sample.name))
-            )?;
-            if let Some(command) = &sample.command {
-                f.write_str(&quote("command:", command))?;
+        Ok(())
+    }
+}
+
+impl fmt::Display for Overview<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (problem, suite) = (self.problem, &self.problem.suite);
+        let facts = format!("({}, {})", problem.format, count(suite.cases.len(), "case"));
+        writeln!(f, "{}  {}\n", bold(one_line(&problem.title)), dim(facts))?;
+        if let Some(text) = &self.statement {
+            writeln!(f, "{}\n", visible(text.trim()))?;
+        } else if let Some(path) = &problem.statement {
+            let path = one_line(&path.to_string_lossy());
+            writeln!(f, "The statement is {path}.\n")?;
+        }
+        if !suite.functions.is_empty() {
+            writeln!(f, "{}", bold("Functions"))?;
+            for function in &suite.functions {
+                writeln!(f, "  {function}")?;
             }
-            if !sample.input.is_empty() || sample.command.is_none() {
-                f.write_str(&quote("input:", &sample.input))?;
-            }
-            if !sample.answer.is_empty() || sample.expectations.is_empty() {
-                f.write_str(&quote("answer:", &sample.answer))?;
-            }
-            for (subject, text) in &sample.expectations {
-                f.write_str(&quote(&format!("{}:", one_line(subject)), text))?;
-            }
+            writeln!(f)?;
+        }
+        // Without a margin, so that they can be copied.
+        for Starter { file, text } in &self.starters {
+            writeln!(f, "{}\n{text}", bold(one_line(file)))?;
+        }
+        self.write_limits(f)?;
+        self.write_points(f)?;
+        self.samples.iter().try_for_each(|own| write!(f, "\n{own}"))
+    }
+}
+
+impl fmt::Display for Sample<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "{}", bold(one_line(self.name)))?;
+        if let Some(command) = &self.command {
+            f.write_str(&quote("command:", command))?;
+        }
+        if !self.input.is_empty() || self.command.is_none() {
+            f.write_str(&quote("input:", &self.input))?;
+        }
+        if !self.answer.is_empty() || self.expectations.is_empty() {
+            f.write_str(&quote("answer:", &self.answer))?;
+        }
+        for (subject, text) in &self.expectations {
+            f.write_str(&quote(&format!("{}:", one_line(subject)), text))?;
         }
         Ok(())
     }

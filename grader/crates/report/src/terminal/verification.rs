@@ -2,7 +2,7 @@
 
 use salto_model::{Check, CheckStatus, Judgement, Part, Verdict, Verification, count};
 
-use super::{BAD, BOLD, DIM, FAULT, GOOD, WARNING, one_line, paint, table, verdict};
+use super::{BAD, DIM, FAULT, GOOD, WARNING, bold, dim, one_line, paint, table, verdict};
 use crate::{duration, mark, visible};
 
 /// Checks of one part and status that are listed before the rest are counted.
@@ -40,11 +40,7 @@ pub fn verification(found: &Verification, verbose: bool) -> String {
         duration(suite.base_time_limit()),
         suite.limits.memory
     );
-    let mut text = format!(
-        "{}  {}\n",
-        paint(BOLD, one_line(&suite.name)),
-        paint(DIM, limits)
-    );
+    let mut text = format!("{}  {}\n", bold(one_line(&suite.name)), dim(limits));
     if !found.examples.is_empty() {
         text += &(examples(found) + "\n");
     }
@@ -69,7 +65,11 @@ pub fn verification(found: &Verification, verbose: bool) -> String {
         } else {
             alike.len().min(LISTED)
         };
-        text.extend(alike[..listed].iter().map(|check| line(said(check))));
+        text.extend(
+            alike[..listed]
+                .iter()
+                .map(|check| line(subject_and_message(check))),
+        );
         if listed < alike.len() {
             text += &line(format!(
                 "and {} more; --verbose lists them",
@@ -105,14 +105,10 @@ pub fn verification(found: &Verification, verbose: bool) -> String {
     )
 }
 
-fn said(check: &Check) -> String {
+fn subject_and_message(check: &Check) -> String {
     match check.subject.as_str() {
         "" => visible(&check.message),
-        subject => format!(
-            "{}: {}",
-            paint(BOLD, one_line(subject)),
-            visible(&check.message)
-        ),
+        subject => format!("{}: {}", bold(one_line(subject)), visible(&check.message)),
     }
 }
 
@@ -132,36 +128,36 @@ fn examples(found: &Verification) -> String {
         .chain(titles.iter().map(String::as_str))
         .chain(["verdict", "score", "time"])
         .collect();
-    let row = |judgement: &Judgement| {
-        let check = found
-            .checks
-            .iter()
-            .find(|check| check.part == Part::Examples && check.subject == judgement.submission);
-        let mut row = vec![
-            check.map(|check| label(check.status)).unwrap_or_default(),
-            one_line(&judgement.submission),
-        ];
-        let of_group = |name: &&str| {
-            judgement
-                .groups
+    let row =
+        |judgement: &Judgement| {
+            let check = found.checks.iter().find(|check| {
+                check.part == Part::Examples && check.subject == judgement.submission
+            });
+            let mut row = vec![
+                check.map(|check| label(check.status)).unwrap_or_default(),
+                one_line(&judgement.submission),
+            ];
+            let of_group = |name: &&str| {
+                judgement
+                    .groups
+                    .iter()
+                    .find(|group| group.name == *name && judgement.verdict != Verdict::Ce)
+            };
+            row.extend(groups.iter().map(|name| {
+                of_group(name).map_or_else(|| dim("-"), |group| verdict(group.verdict))
+            }));
+            let time = judgement
+                .cases
                 .iter()
-                .find(|group| group.name == *name && judgement.verdict != Verdict::Ce)
+                .map(|case| case.cpu)
+                .max()
+                .map(duration);
+            row.extend([
+                verdict(judgement.verdict),
+                judgement.score.map(mark).unwrap_or_default(),
+                time.unwrap_or_default(),
+            ]);
+            row
         };
-        row.extend(groups.iter().map(|name| {
-            of_group(name).map_or_else(|| paint(DIM, "-"), |group| verdict(group.verdict))
-        }));
-        let time = judgement
-            .cases
-            .iter()
-            .map(|case| case.cpu)
-            .max()
-            .map(duration);
-        row.extend([
-            verdict(judgement.verdict),
-            judgement.score.map(mark).unwrap_or_default(),
-            time.unwrap_or_default(),
-        ]);
-        row
-    };
     table(&header, found.examples.iter().map(row), header.len() - 2)
 }

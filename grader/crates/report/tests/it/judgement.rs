@@ -2,7 +2,10 @@
 
 use std::sync::Arc;
 
-use salto_model::{Check, CheckStatus, Judgement, Part, Verification};
+use salto_model::{
+    CallEnd, CaseResult, Cause, Check, CheckStatus, Counterexample, Detail, Judgement, Part, Unmet,
+    Verdict, Verification,
+};
 use salto_report::{Reveal, gradescope, html, json, junit, terminal};
 
 use crate::fixture::*;
@@ -114,7 +117,11 @@ fn junit_is_well_formed_whatever_a_program_printed() {
         .into(),
         examples: Vec::new(),
     };
-    let xml = junit::report(&[verification], &[(text.clone(), text.clone())]).unwrap();
+    let unusable = json::Unusable {
+        package: text.clone(),
+        error: text.clone(),
+    };
+    let xml = junit::report(&[verification], &[unusable]).unwrap();
     let document = roxmltree::Document::parse(&xml).unwrap();
     assert_eq!(
         document
@@ -124,4 +131,57 @@ fn junit_is_well_formed_whatever_a_program_printed() {
         4
     );
     assert!(xml.contains("U+FFFE"));
+}
+
+/// The terminal's report with every case, the student's page, and Gradescope's file.
+fn reports(judgement: &Judgement) -> [String; 3] {
+    let class = class(vec![student("a", b"", Ok(judgement.clone()))]);
+    [
+        terminal::judgement(&suite(), judgement, Reveal::Samples, true),
+        html::feedback(&class, &class.students[0], Reveal::Samples),
+        gradescope::results(&suite(), judgement, Reveal::Samples),
+    ]
+}
+
+#[test]
+fn a_case_with_a_part_of_its_points_is_not_shown_as_plainly_accepted() {
+    let suite = suite();
+    for (score, is_partial) in [(1.0, false), (0.25, true)] {
+        let mut judgement = scoring(&suite, Verdict::Ac, score);
+        judgement.cases.push(CaseResult {
+            score,
+            ..CaseResult::blank(&suite.cases[0], Verdict::Ac)
+        });
+        for report in reports(&judgement) {
+            assert_eq!(report.contains("partial"), is_partial, "{report}");
+        }
+    }
+}
+
+#[test]
+fn a_failing_call_is_described_once() {
+    let suite = suite();
+    let call = Unmet::Call {
+        call: "f(7)".into(),
+        actual: Some(CallEnd::Returned("1".into())),
+        expected: Some(CallEnd::Returned("4711".into())),
+    };
+    let detail = Detail {
+        cause: Some(Cause::Unmet(call)),
+        ..Detail::default()
+    };
+    let mut judgement = crashes(&suite);
+    judgement.counterexample = Some(Counterexample {
+        input: "f(7)\n".into(),
+        answer: "4711\n".into(),
+        shape: None,
+        result: CaseResult {
+            detail: Some(detail.into()),
+            ..CaseResult::blank(&suite.cases[0], Verdict::Wa)
+        },
+    });
+    for report in reports(&judgement) {
+        assert!(report.contains("returned 1, expected 4711"), "{report}");
+        assert_eq!(report.matches("4711").count(), 1, "{report}");
+    }
 }
