@@ -15,7 +15,7 @@ use walkdir::{DirEntry, WalkDir};
 
 use crate::case::{CaseRun, CheckerInput, RetryReason, STOP_AT, WallLimit};
 use crate::pool::{Pool, RunPermit};
-use crate::{Error, Executor, Job, ReadySuite, StopRule, evaluate, launch};
+use crate::{Error, Executor, Job, ReadySuite, StopRule, evaluate, launch, unit_tests};
 use salto_files::{Store, store};
 
 /// How a [`Judge`] works.
@@ -39,6 +39,7 @@ pub struct Judge {
     pub(crate) pool: Arc<Pool>,
     /// A hash of what the sandbox lets a run do.
     pub(crate) sandbox_key: Hash,
+    pub(crate) unit_test_fast_path: unit_tests::FastPath,
     builder: Arc<Builder>,
     store: Arc<Store>,
     strict: bool,
@@ -93,6 +94,7 @@ impl Judge {
             builder: Arc::new(Builder::new(store.clone(), building)?),
             pool: Arc::new(Pool::new(sandbox, jobs)?),
             sandbox_key,
+            unit_test_fast_path: unit_tests::FastPath::new(),
             store,
             strict,
         })
@@ -103,6 +105,7 @@ impl Judge {
         Ok(Self {
             pool: self.pool.clone(),
             sandbox_key: self.sandbox_key,
+            unit_test_fast_path: unit_tests::FastPath::new(),
             builder: self.builder.clone(),
             store: self.store.clone(),
             strict,

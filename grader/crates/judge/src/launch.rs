@@ -4,12 +4,13 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use salto_languages::Executable;
+use salto_languages::{Builder, Executable};
 use salto_model::{ByteSize, Case, Content, End, Invocation, Output, SourceFile, Suite};
-use salto_sandbox::{Blob, Collect, Command, Limit, Limits, Outcome, ScratchFile};
+use salto_sandbox::{Blob, Collect, Command, Limit, Limits, Outcome, ScratchFile, Warm};
 
 use crate::Error;
 use crate::compare::lossless;
+use crate::pool::RunPermit;
 
 /// Processes and threads per run.
 pub(crate) const PROCESSES: u32 = 128;
@@ -210,4 +211,17 @@ pub fn status(outcome: &Outcome) -> Option<i32> {
         (None, End::Exited(status)) => Some(status),
         _ => None,
     }
+}
+
+/// Gives `command`, which is a run of `executable`, to a runtime that is started already.
+pub(crate) fn run_warm(
+    builder: &Builder,
+    permit: &RunPermit,
+    executable: &Executable,
+    command: &mut Command,
+) -> Result<Warm, Error> {
+    permit.sandbox(|sandbox| {
+        let server = builder.server(sandbox, executable, command);
+        Ok(server.map_or(Warm::Refused, |server| sandbox.run_warm(&server, command)))
+    })
 }

@@ -328,12 +328,13 @@ impl Builder {
         Ok(())
     }
 
-    /// The server that can stand in for `command`, which is a run of `executable`.
+    /// The server that can stand in for `command`, which is a run of `executable`. The command may
+    /// be changed to suit the server.
     pub fn server(
         &self,
         sandbox: &mut Sandbox,
         executable: &Executable,
-        command: &Command,
+        command: &mut Command,
     ) -> Option<Server> {
         executable.server(command, || {
             let java = self.registry().by_code("java")?;

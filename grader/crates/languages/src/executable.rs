@@ -92,14 +92,15 @@ impl Executable {
         (self.launch.runtime).is_some_and(|runtime| cases >= runtime.fewest_cases())
     }
 
-    /// The server for one of its commands.
+    /// The server for one of its commands, which may be changed to suit the server.
     pub(crate) fn server(
         &self,
-        command: &Command,
+        command: &mut Command,
         java_servers: impl FnOnce() -> Option<PathBuf>,
     ) -> Option<Server> {
         match self.launch.runtime? {
             Runtime::Python => resident::python(command, &self.build),
+            Runtime::PythonTests => resident::python_tests(command, &self.build),
             Runtime::Java => {
                 let has_driver = self.launch.call_argv.is_some();
                 resident::java(command, &self.build, has_driver, java_servers)

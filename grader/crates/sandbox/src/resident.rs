@@ -34,6 +34,8 @@ pub enum Purpose {
     Compiling,
     /// It runs one program.
     Running,
+    /// It runs the unit tests of one program after another.
+    Testing,
 }
 
 /// How to start a runtime that stands in for a command's own.
@@ -70,7 +72,7 @@ type Place = (Sandbox, Option<Resident>);
 
 /// A place per [`Purpose`], once it was needed.
 #[derive(Debug, Default)]
-pub(crate) struct Residents([Option<Box<Place>>; 2]);
+pub(crate) struct Residents([Option<Box<Place>>; 3]);
 
 #[derive(Debug)]
 struct Resident {
@@ -125,7 +127,7 @@ fn as_request(server: &Server, command: &Command) -> io::Result<Option<(u8, Comm
             executable: false,
         });
     };
-    if let Purpose::Running = server.purpose {
+    if !matches!(server.purpose, Purpose::Compiling) {
         add(".salto-input", input.unwrap_or_default());
     }
     if !arguments.is_empty() {
@@ -203,10 +205,10 @@ fn serve(
         return sandbox.stop().map(|()| lost());
     }
     let files = sandbox.clear(command)?;
-    // The launcher knows the time of a child that has ended only to a tick of the clock.
-    let cpu = match reply.child_cpu {
-        Duration::ZERO => inspection.cpu.saturating_sub(resident.used),
-        exact => exact,
+    // A child's own figures are more exact than the launcher's, and owe nothing to earlier commands.
+    let (cpu, memory) = match reply.child_cpu {
+        Duration::ZERO => (inspection.cpu.saturating_sub(resident.used), memory),
+        exact => (exact, reply.child_memory),
     };
     resident.used = inspection.cpu;
     *slot = Some(resident);

@@ -1,5 +1,6 @@
 //! Unit tests as scored cases, under the real frameworks.
 
+mod fast_path;
 mod folders;
 mod frameworks;
 mod scoring;

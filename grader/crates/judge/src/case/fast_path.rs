@@ -15,11 +15,42 @@ use crate::{Error, launch};
 /// How much CPU time a program may waste here before it has saved any.
 const ALLOWANCE: Duration = Duration::from_millis(400);
 
+/// The CPU time that attempts on a fast path may still waste. What they save is added to it. Once it
+/// has run out, it stays closed.
+pub(crate) struct TimeBudget(Mutex<Option<Duration>>);
+
+impl TimeBudget {
+    pub(crate) fn new(allowance: Duration) -> Self {
+        Self(Mutex::new(Some(allowance)))
+    }
+
+    fn balance(&self) -> MutexGuard<'_, Option<Duration>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(crate) fn is_open(&self) -> bool {
+        self.balance().is_some()
+    }
+
+    pub(crate) fn add(&self, saved: Duration) {
+        let mut balance = self.balance();
+        *balance = balance.map(|left| left + saved);
+    }
+
+    pub(crate) fn spend(&self, lost: Duration) {
+        let mut balance = self.balance();
+        *balance = balance.and_then(|left| left.checked_sub(lost));
+    }
+
+    pub(crate) fn close(&self) {
+        *self.balance() = None;
+    }
+}
+
 /// One program's use of the fast path, which ends once that no longer pays.
 pub(crate) struct FastPath<'a> {
     builder: &'a Builder,
-    /// The time that may still be wasted. `None` once the path is closed.
-    balance: Mutex<Option<Duration>>,
+    budget: TimeBudget,
 }
 
 /// With the CPU time that it saved, or else lost.
@@ -34,17 +65,8 @@ impl<'a> FastPath<'a> {
     pub(crate) fn new(builder: &'a Builder) -> Self {
         Self {
             builder,
-            balance: Mutex::new(Some(ALLOWANCE)),
+            budget: TimeBudget::new(ALLOWANCE),
         }
-    }
-
-    fn balance(&self) -> MutexGuard<'_, Option<Duration>> {
-        self.balance.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    fn change_balance(&self, change: impl FnOnce(Duration) -> Option<Duration>) {
-        let mut balance = self.balance();
-        *balance = balance.and_then(change);
     }
 
     /// The result of `case_run`, by this path or else by a fresh process.
@@ -54,25 +76,25 @@ impl<'a> FastPath<'a> {
         permit: &RunPermit,
         wall_limit: WallLimit,
     ) -> RunResult {
-        if wall_limit != WallLimit::Normal || !case_run.may_run_warm() || self.balance().is_none() {
+        if wall_limit != WallLimit::Normal || !case_run.may_run_warm() || !self.budget.is_open() {
             return case_run.run(permit, wall_limit);
         }
         let attempt = (case_run.try_warm(self.builder, permit)).unwrap_or(Attempt::Refused);
         if let Attempt::Passed(result, saved) = attempt {
-            self.change_balance(|balance| Some(balance + saved));
+            self.budget.add(saved);
             return RunResult {
                 result,
                 retry: None,
             };
         }
-        self.change_balance(|balance| match attempt {
-            Attempt::Failed(lost) | Attempt::Unsure(lost) => balance.checked_sub(lost),
-            _ => None,
-        });
+        match attempt {
+            Attempt::Failed(lost) | Attempt::Unsure(lost) => self.budget.spend(lost),
+            _ => self.budget.close(),
+        }
         let fresh = case_run.run(permit, wall_limit);
         // A program whose answers vary must not go on getting two tries.
         if matches!(attempt, Attempt::Failed(_)) && fresh.result.verdict == Verdict::Ac {
-            *self.balance() = None;
+            self.budget.close();
         }
         fresh
     }
@@ -94,11 +116,8 @@ impl CaseRun<'_> {
     fn try_warm(&self, builder: &Builder, permit: &RunPermit) -> Result<Attempt, Error> {
         let limits = self.limits(WallLimit::Normal);
         let input = launch::text_blob(self.suite, &self.case.input)?;
-        let command = launch::invoke(self.executable, limits, self.case, &input)?;
-        let warm = permit.sandbox(|sandbox| {
-            let server = builder.server(sandbox, self.executable, &command);
-            Ok(server.map_or(Warm::Refused, |server| sandbox.run_warm(&server, &command)))
-        })?;
+        let mut command = launch::invoke(self.executable, limits, self.case, &input)?;
+        let warm = launch::run_warm(builder, permit, self.executable, &mut command)?;
         let (outcome, saved) = match warm {
             Warm::Exited { outcome, saved } => (outcome, saved),
             Warm::Unsure(lost) => return Ok(Attempt::Unsure(lost)),

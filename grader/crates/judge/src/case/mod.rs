@@ -20,7 +20,7 @@ use salto_sandbox::{Blob, Limits, Outcome, ScratchFile};
 
 pub(crate) use self::check::{CheckerInput, Checkers};
 use self::conventions::CheckerResult;
-pub(crate) use self::fast_path::FastPath;
+pub(crate) use self::fast_path::{FastPath, TimeBudget};
 use self::points::points;
 
 pub use self::interaction::Transcript;

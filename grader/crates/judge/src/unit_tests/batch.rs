@@ -1,17 +1,14 @@
 //! Runs unit tests in one process for as long as that works, and starts again after a test that ends it.
 
-use std::collections::HashMap;
 use std::time::Duration;
 
 use rustix::process::Signal;
 use salto_languages::Executable;
-use salto_model::{
-    ByteSize, Cause, End, ListedTest, Progress, SourceFile, TestFailure, Unmet, Verdict, Visibility,
-};
+use salto_model::{ByteSize, Cause, End, Progress, SourceFile, TestFailure, Verdict};
 use salto_sandbox::{Blob, Collect, Command, Limit, Limits, Outcome};
-use serde::{Deserialize, Serialize};
 
-use super::protocol::{self, Event, Kind, PLAN_FILE, REPORT_FILE};
+use super::protocol::{self, Event, Kind, PLAN_FILE, REPORT_FILE, Tokens};
+use super::results::{Results, Selection, TestResult, failed};
 use crate::case::{STOP_AT, WallLimit};
 use crate::pool::RunPermit;
 use crate::{Error, launch};
@@ -22,122 +19,6 @@ const TESTS_PER_PROCESS: u32 = 10;
 const TIME_TO_START: Duration = Duration::from_secs(15);
 /// A listing stops here, which is more than a problem may have.
 const MOST_TESTS: usize = 10_001;
-
-/// Which tests a batch is of.
-#[derive(Clone, Copy)]
-pub(crate) enum Selection<'a> {
-    Only(&'a [String]),
-    /// All that there are. The program is trusted.
-    All,
-    /// The same, but that they are only collected.
-    List,
-}
-
-/// What became of one test.
-#[derive(Clone, Serialize, Deserialize)]
-pub struct TestResult {
-    /// The test, with its CPU time.
-    pub test: ListedTest,
-    /// Its verdict.
-    pub verdict: Verdict,
-    /// Why it failed.
-    pub cause: Option<Cause>,
-    /// The share of its points that a test with partial credit gave.
-    pub(super) share: f64,
-    /// Of the process that it ran in.
-    pub(super) memory: ByteSize,
-    /// Only for a test that ended its process, since the others' output is mixed.
-    pub stderr: String,
-}
-
-impl TestResult {
-    pub(super) fn new(id: &str, failure: Option<(Verdict, Cause)>) -> Self {
-        let is_switched_off = failure
-            .as_ref()
-            .is_some_and(|(_, cause)| *cause == Cause::Unmet(Unmet::Test(TestFailure::Skipped)));
-        Self {
-            test: ListedTest {
-                id: id.to_owned(),
-                is_switched_off,
-                ..ListedTest::default()
-            },
-            verdict: failure
-                .as_ref()
-                .map_or(Verdict::Ac, |(verdict, _)| *verdict),
-            cause: failure.map(|(_, cause)| cause),
-            share: 1.0,
-            memory: ByteSize(0),
-            stderr: String::new(),
-        }
-    }
-
-    /// Whether it stands for a file or a class that could not be loaded, and not for one test.
-    pub fn is_scope(&self) -> bool {
-        self.test.id.is_empty() || self.test.id.ends_with("::")
-    }
-}
-
-pub(super) fn failed(failure: TestFailure) -> Option<(Verdict, Cause)> {
-    let is_wrong = matches!(
-        failure,
-        TestFailure::Assertion(_) | TestFailure::Skipped | TestFailure::NotReported
-    );
-    Some((
-        if is_wrong { Verdict::Wa } else { Verdict::Rte },
-        Cause::Unmet(Unmet::Test(failure)),
-    ))
-}
-
-/// The results so far, in the order in which they came.
-#[derive(Default)]
-pub(super) struct Results {
-    pub all: Vec<TestResult>,
-    places: HashMap<String, usize>,
-    /// Whether a busy machine may have caused a timeout among them.
-    pub is_in_doubt: bool,
-}
-
-impl Results {
-    /// Several tests may share an id. They pass only together.
-    pub fn add(&mut self, result: TestResult) {
-        match self.places.get(&result.test.id) {
-            Some(&place) if self.all[place].verdict == Verdict::Ac => self.all[place] = result,
-            Some(_) => {}
-            None => {
-                self.places.insert(result.test.id.clone(), self.all.len());
-                self.all.push(result);
-            }
-        }
-    }
-
-    pub fn get(&self, id: &str) -> Option<&TestResult> {
-        self.all.get(*self.places.get(id)?)
-    }
-
-    /// Gives `result` to each wanted test that has none and whose id starts with its own. Where
-    /// the tests are not known, it stands for them all. Returns whether that changed anything.
-    pub fn add_to_scope(&mut self, selection: Selection, result: &TestResult) -> bool {
-        let before = self.all.len();
-        match selection {
-            Selection::Only(ids) => {
-                for id in ids.iter().filter(|id| id.starts_with(&result.test.id)) {
-                    if self.get(id).is_none() {
-                        let test = ListedTest {
-                            id: id.clone(),
-                            ..result.test.clone()
-                        };
-                        self.add(TestResult {
-                            test,
-                            ..result.clone()
-                        });
-                    }
-                }
-            }
-            Selection::All | Selection::List => self.add(result.clone()),
-        }
-        self.all.len() > before
-    }
-}
 
 /// One built submission, and the limits for each of its tests.
 #[derive(Clone, Copy)]
@@ -156,7 +37,7 @@ pub(crate) struct Batch<'a> {
 
 /// Where a process was when its report ended.
 #[derive(Default)]
-struct Position {
+pub(super) struct Position {
     /// The tests that have started and not finished, with the CPU time before each.
     open: Vec<(String, Duration)>,
     scope: String,
@@ -165,6 +46,13 @@ struct Position {
     stopped: Option<(Kind, Duration)>,
     /// They count only for the tests that get no result of their own.
     broken: Vec<TestResult>,
+}
+
+impl Position {
+    /// Whether the framework finished, with every file loaded and no test under way.
+    pub(super) fn is_clean_end(&self) -> bool {
+        self.has_ended && self.open.is_empty() && self.broken.is_empty()
+    }
 }
 
 impl Batch<'_> {
@@ -213,46 +101,61 @@ impl Batch<'_> {
         self.planned("only", ids.iter().map(|id| (*id, "0")))
     }
 
+    /// One process for the tests with these ids, and the tokens by which they report a pass.
+    pub(super) fn command_for<'i>(
+        &self,
+        ids: impl Iterator<Item = &'i String>,
+    ) -> Result<(Command, Tokens<'i>), Error> {
+        let tokens = protocol::tokens(ids);
+        let lines = tokens.iter().map(|(id, token)| (*id, token.as_str()));
+        Ok((self.planned("only", lines)?, tokens))
+    }
+
+    /// Adds what a process has reported to `results`. With `tokens`, only those tests count.
+    pub(super) fn read_report(
+        &self,
+        outcome: &Outcome,
+        tokens: Option<&Tokens>,
+        results: &mut Results,
+    ) -> Result<Position, Error> {
+        let report = launch::collected(outcome, REPORT_FILE)
+            .map(Blob::to_vec)
+            .transpose()?
+            .unwrap_or_default();
+        let (mut position, before) = (Position::default(), results.all.len());
+        for event in protocol::events(&report) {
+            results.describe(&event);
+            self.take(event, tokens, &mut position, results);
+        }
+        for result in &mut results.all[before..] {
+            result.memory = outcome.memory;
+        }
+        Ok(position)
+    }
+
     pub(super) fn run(&self, permit: &RunPermit, selection: Selection) -> Result<Results, Error> {
         let mut results = Results::default();
-        let mut described: HashMap<String, ListedTest> = HashMap::new();
         while results.all.len() < MOST_TESTS {
             if self.progress.is_called_off() {
                 return Err(Error::Fault("judging was called off".into()));
             }
-            let (mut tokens, before) = (None, results.all.len());
-            let command = match selection {
+            let (command, tokens) = match selection {
                 Selection::Only(ids) => {
-                    let tokens = tokens.insert(protocol::tokens(
-                        ids.iter().filter(|id| results.get(id).is_none()),
-                    ));
+                    let left = ids.iter().filter(|id| results.get(id).is_none());
+                    let (command, tokens) = self.command_for(left)?;
                     if tokens.is_empty() {
                         break;
                     }
-                    self.planned(
-                        "only",
-                        tokens.iter().map(|(id, token)| (*id, token.as_str())),
-                    )?
+                    (command, Some(tokens))
                 }
-                Selection::All => self.planned(
-                    "all",
-                    results.all.iter().map(|done| (done.test.id.as_str(), "-")),
-                )?,
-                Selection::List => self.planned("list", std::iter::empty())?,
+                Selection::All => {
+                    let done = results.all.iter().map(|done| (done.test.id.as_str(), "-"));
+                    (self.planned("all", done)?, None)
+                }
+                Selection::List => (self.planned("list", std::iter::empty())?, None),
             };
-            let outcome = permit.run(&command)?;
-            let report = launch::collected(&outcome, REPORT_FILE)
-                .map(Blob::to_vec)
-                .transpose()?
-                .unwrap_or_default();
-            let mut position = Position::default();
-            for event in protocol::events(&report) {
-                describe(&event, &mut described);
-                self.take(event, tokens.as_ref(), &mut position, &mut results);
-            }
-            for result in &mut results.all[before..] {
-                result.memory = outcome.memory;
-            }
+            let (outcome, before) = (permit.run(&command)?, results.all.len());
+            let position = self.read_report(&outcome, tokens.as_ref(), &mut results)?;
             let has_progressed = results.all.len() > before;
             let goes_on = self.settle(
                 &outcome,
@@ -272,11 +175,7 @@ impl Batch<'_> {
                 break;
             }
         }
-        for result in &mut results.all {
-            if let Some(own) = described.get(&result.test.id) {
-                (result.test.weight, result.test.visibility) = (own.weight, own.visibility);
-            }
-        }
+        results.apply_descriptions();
         Ok(results)
     }
 
@@ -284,7 +183,7 @@ impl Batch<'_> {
     fn take(
         &self,
         event: Event,
-        tokens: Option<&HashMap<&str, String>>,
+        tokens: Option<&Tokens>,
         position: &mut Position,
         results: &mut Results,
     ) {
@@ -432,31 +331,5 @@ impl Batch<'_> {
             results.add_to_scope(selection, &result);
         }
         Ok(goes_on)
-    }
-}
-
-/// Notes what a test says of its own points and visibility.
-fn describe(event: &Event, described: &mut HashMap<String, ListedTest>) {
-    if !matches!(
-        event.kind,
-        Kind::Weight | Kind::Visibility | Kind::HideErrors
-    ) {
-        return;
-    }
-    let test = described.entry(event.id.clone()).or_default();
-    match event.kind {
-        Kind::Weight => {
-            test.weight = event
-                .text
-                .parse()
-                .ok()
-                .filter(|weight| (0.0..=1e9).contains(weight))
-        }
-        Kind::Visibility if event.text == "visible" => test.visibility = Some(Visibility::Visible),
-        Kind::Visibility => test.visibility = Some(Visibility::Hidden),
-        _ if test.visibility != Some(Visibility::Hidden) => {
-            test.visibility = Some(Visibility::NameOnly)
-        }
-        _ => {}
     }
 }

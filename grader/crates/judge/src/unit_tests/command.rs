@@ -5,8 +5,9 @@ use std::path::Path;
 use salto_model::{ByteSize, Cause, End, TestFailure, Verdict};
 use salto_sandbox::{Collect, Limit};
 
-use super::batch::{Batch, Results, Selection, TestResult, failed};
+use super::batch::Batch;
 use super::protocol::shortened;
+use super::results::{Results, Selection, TestResult, failed};
 use crate::case::WallLimit;
 use crate::pool::RunPermit;
 use crate::{Error, launch};

@@ -2,7 +2,9 @@
 
 mod batch;
 mod command;
+mod fast_path;
 mod protocol;
+mod results;
 
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -15,8 +17,9 @@ use salto_model::{
 };
 
 pub(crate) use self::batch::Batch;
-pub use self::batch::TestResult;
-use self::batch::{Results, Selection, failed};
+pub(crate) use self::fast_path::FastPath;
+pub use self::results::TestResult;
+use self::results::{Results, Selection, failed};
 use crate::pool::RunPermit;
 use crate::{Built, Error, Job, Judge, StopRule, input_key};
 
@@ -103,22 +106,47 @@ impl Judge {
             }
             _ => batch.run(permit, selection),
         };
-        let first = self.pool.concurrently(|permit| run(batch, permit))?;
-        match first.is_in_doubt {
-            true => Ok((
-                self.pool.exclusively(|permit| {
-                    run(
-                        &Batch {
-                            patience: PATIENCE_ALONE,
-                            ..*batch
-                        },
-                        permit,
-                    )
-                })?,
-                true,
-            )),
-            false => Ok((first, false)),
+        let first = self.pool.concurrently(|permit| {
+            let warm = match selection {
+                Selection::Only(ids) if !suite.limits.exact_times => {
+                    self.unit_test_fast_path
+                        .run(self.builder(), permit, batch, ids)?
+                }
+                _ => None,
+            };
+            warm.map_or_else(|| run(batch, permit), Ok)
+        })?;
+        if !first.is_in_doubt {
+            return Ok((first, false));
         }
+        let patient = Batch {
+            patience: PATIENCE_ALONE,
+            ..*batch
+        };
+        Ok((self.pool.exclusively(|permit| run(&patient, permit))?, true))
+    }
+
+    /// The results of the tests with these ids, in their order, and whether any needed a second run.
+    fn run_processes(
+        &self,
+        suite: &Suite,
+        batch: &Batch,
+        ids: &[String],
+    ) -> Result<(Vec<TestResult>, bool), Error> {
+        let not_reported = |id: &String| TestResult::new(id, failed(TestFailure::NotReported));
+        let mut found: Vec<_> = ids.iter().map(not_reported).collect();
+        let mut has_rerun = false;
+        for places in processes(suite) {
+            let own: Vec<_> = places.iter().map(|&place| ids[place].clone()).collect();
+            let (results, rerun) = self.run_batch(suite, batch, Selection::Only(&own))?;
+            has_rerun |= rerun;
+            for place in places {
+                if let Some(result) = results.get(&ids[place]) {
+                    found[place] = result.clone();
+                }
+            }
+        }
+        Ok((found, has_rerun))
     }
 
     /// Every unit test that runs on the trusted `program`, and what becomes of it. A program with
@@ -193,13 +221,13 @@ impl Judge {
             .transpose()?;
         let built = second.as_ref().unwrap_or(built);
         let ids: Vec<String> = cases_of(suite).map(|(_, _, id)| id.clone()).collect();
-        let processes = processes(suite);
         let time_limit = suite.time_limit(&built.build.language, None);
         let stops_at_failure = job.stop_rule == StopRule::AtFirstFailure;
         let limits = (
             time_limit,
             suite.limits.memory,
             suite.limits.output,
+            suite.limits.exact_times,
             stops_at_failure,
         );
         let key = store::key(
@@ -207,7 +235,7 @@ impl Judge {
             &(
                 built.key,
                 &ids,
-                &processes,
+                processes(suite),
                 input_key(self.store(), suite, first)?,
                 limits,
                 self.sandbox_key,
@@ -217,38 +245,18 @@ impl Judge {
         let cached = known.is_some();
         let (results, rerun) = match (known, &built.build.executable) {
             (Some(known), _) => known,
-            (None, None) => (
-                ids.iter()
-                    .map(|id| {
-                        TestResult::new(
-                            id,
-                            failed(TestFailure::NotLoaded(protocol::shortened(
-                                &built.build.log,
-                            ))),
-                        )
-                    })
-                    .collect(),
-                false,
-            ),
+            (None, None) => {
+                let failure = TestFailure::NotLoaded(protocol::shortened(&built.build.log));
+                let not_loaded = |id: &String| TestResult::new(id, failed(failure.clone()));
+                (ids.iter().map(not_loaded).collect(), false)
+            }
             (None, Some(executable)) => {
                 let batch = Batch {
                     stops_at_failure,
                     progress,
                     ..Batch::new(suite, executable, time_limit)
                 };
-                let not_reported =
-                    |id: &String| TestResult::new(id, failed(TestFailure::NotReported));
-                let mut found = (Vec::from_iter(ids.iter().map(not_reported)), false);
-                for places in &processes {
-                    let own: Vec<_> = places.iter().map(|&place| ids[place].clone()).collect();
-                    let (results, rerun) = self.run_batch(suite, &batch, Selection::Only(&own))?;
-                    found.1 |= rerun;
-                    for &place in places {
-                        if let Some(result) = results.get(&ids[place]) {
-                            found.0[place] = result.clone();
-                        }
-                    }
-                }
+                let found = self.run_processes(suite, &batch, &ids)?;
                 self.store().put(key, &found);
                 found
             }
@@ -272,6 +280,7 @@ impl Judge {
                 memory: result.memory,
                 rerun: rerun && result.verdict == Verdict::Tle,
                 cached,
+                warm: result.is_warm,
                 detail: detail.map(Box::new),
                 ..CaseResult::blank(case, result.verdict)
             };

@@ -51,7 +51,10 @@ pub(super) struct Event {
 }
 
 /// The tokens of one run, by id.
-pub(super) fn tokens<'a>(ids: impl Iterator<Item = &'a String>) -> HashMap<&'a str, String> {
+pub(super) type Tokens<'a> = HashMap<&'a str, String>;
+
+/// New tokens for these ids.
+pub(super) fn tokens<'a>(ids: impl Iterator<Item = &'a String>) -> Tokens<'a> {
     // SipHash under a key from the system's generator.
     let secret = RandomState::new();
     ids.map(|id| (id.as_str(), format!("{:016x}", secret.hash_one(id))))

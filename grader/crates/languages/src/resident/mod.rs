@@ -15,10 +15,12 @@ use crate::Syntax;
 use crate::compile::{OUT, Runner, Step};
 use crate::file::{File, Origin};
 use crate::stored::{self, Record};
+use crate::unit_tests::{PYTHON_DRIVER, SOURCES};
 use crate::working_copy::{Repairs, WorkingCopy};
 
 const PYTHON_START: &str = ".salto/start.py";
 const PYTHON_SERVER: &str = ".salto/resident.py";
+const PYTHON_FORKING: &str = include_str!("forking.py");
 const JAVA_SOURCES: [(&str, &str); 4] = [
     ("Cases.java", include_str!("Cases.java")),
     ("Channel.java", include_str!("Channel.java")),
@@ -39,6 +41,8 @@ const JAVA_OPTIONS: [&str; 3] = [
 pub(crate) enum Runtime {
     Python,
     Java,
+    /// Python with a test framework. Its server takes one submission after another.
+    PythonTests,
 }
 
 impl Runtime {
@@ -51,7 +55,7 @@ impl Runtime {
         match copy.language.syntax {
             _ if copy.files.iter().any(lies_by_server) => None,
             _ if !copy.language.fast_path || copy.repairs != Repairs::All => None,
-            Syntax::Python => Some(Self::Python),
+            Syntax::Python if !inspects_classes(&copy.files) => Some(Self::Python),
             Syntax::Java => Some(Self::Java),
             _ => None,
         }
@@ -60,17 +64,29 @@ impl Runtime {
     /// For fewer cases than this, a server is not worth starting.
     pub fn fewest_cases(self) -> usize {
         match self {
+            Self::PythonTests => 1,
             Self::Python => 3,
             Self::Java => 8,
         }
     }
 }
 
+/// Whether the Python code among `files` could notice the `__hash__` that a server gives its classes.
+/// salto's own files do not count.
+pub(crate) fn inspects_classes(files: &[File]) -> bool {
+    let sign = regex!(r"__hash__|__dict__|Hashable|\binspect\b|\b(?:vars|dir)\s*\(");
+    files
+        .iter()
+        .filter(|file| file.extension() == "py" && !file.path.starts_with(".salto/"))
+        .any(|file| sign.is_match(&String::from_utf8_lossy(file.bytes())))
+}
+
 /// The file of the Python server, for the build of `copy`.
 pub(crate) fn python_file(copy: &WorkingCopy) -> Option<File> {
     Runtime::of(copy).filter(|runtime| *runtime == Runtime::Python)?;
     let start = copy.language.files.get(PYTHON_START)?;
-    let text = start.strip_suffix("exec(start())\n")?.to_owned() + include_str!("resident.py");
+    let start = start.strip_suffix("exec(start())\n")?;
+    let text = [start, PYTHON_FORKING, include_str!("program.py")].concat();
     Some(File::generated(PYTHON_SERVER, text))
 }
 
@@ -88,6 +104,27 @@ pub(crate) fn python(command: &Command, build: &str) -> Option<Server> {
         replaces: argv.len(),
         argv,
         readable: Vec::new(),
+    })
+}
+
+/// The server for a `command` that begins `python3 driver.py FRAMEWORK`. What differs between
+/// submissions is taken out of the command's environment and readable paths, so that they can share it.
+pub(crate) fn python_tests(command: &mut Command, build: &str) -> Option<Server> {
+    let [python, _, framework, ..] = &command.argv[..] else {
+        return None;
+    };
+    let driver = PYTHON_DRIVER.strip_suffix("main()\n")?;
+    let text = [driver, PYTHON_FORKING, include_str!("unit_tests.py")].concat();
+    let argv = vec![python.clone(), "-c".into(), text.into(), framework.clone()];
+    let place = command.env.iter().position(|(name, _)| name == SOURCES)?;
+    let (_, sources) = command.env.remove(place);
+    command.argv.insert(1, sources);
+    command.readable.retain(|path| path != Path::new(build));
+    Some(Server {
+        purpose: Purpose::Testing,
+        argv,
+        readable: Vec::new(),
+        replaces: 1,
     })
 }
 

@@ -92,7 +92,8 @@ impl TestedCopy<'_> {
         let mut copy = WorkingCopy::new(
             self.language,
             [sources, others].concat(),
-            Repairs::None,
+            // Nothing is repaired here. This decides whether the running compiler may be used.
+            self.inputs.repairs,
             &self.inputs.case_extras,
             None,
         );

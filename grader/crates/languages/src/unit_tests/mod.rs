@@ -31,6 +31,10 @@ use crate::stored::{self, Product, Record};
 use crate::working_copy::{Repairs, WorkingCopy};
 use crate::{Error, Language, Request, Role, data_files, repair, toolchain};
 
+pub(crate) const PYTHON_DRIVER: &str = include_str!("drivers/driver.py");
+/// The environment variable that tells a driver the names of the submission's source files.
+pub(crate) const SOURCES: &str = "SALTO_SOURCES";
+
 /// The unit tests that `request` is built with. A suite that also has cases with inputs needs a
 /// program that runs by itself, so the judge asks for a second build, without those cases.
 pub(crate) fn of<'a>(request: &Request<'a>) -> Option<&'a UnitTests> {
@@ -272,7 +276,7 @@ impl TestedCopy<'_> {
         let sources: Vec<_> = self.own.iter().filter(is_code).map(File::name).collect();
         let own_env = [
             toolchain::search_path(&self.inputs.tools),
-            ("SALTO_SOURCES".into(), sources.join(":")),
+            (SOURCES.into(), sources.join(":")),
         ];
         let launch = Launch {
             argv,

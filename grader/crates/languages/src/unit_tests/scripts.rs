@@ -2,12 +2,13 @@
 
 use salto_model::Framework;
 
-use super::{TestBuild, TestedCopy, files, installed, text, words};
+use super::{PYTHON_DRIVER, TestBuild, TestedCopy, files, installed, text, words};
 use crate::compile::{Compiler, capped};
 use crate::executable::Launch;
 use crate::file::File;
 use crate::inputs::Inputs;
 use crate::refusal::Refusal;
+use crate::resident::{self, Runtime};
 use crate::stored::{Product, Record};
 use crate::working_copy::{Repairs, WorkingCopy};
 use crate::{Error, Syntax, path, script, toolchain};
@@ -181,10 +182,16 @@ pub(super) fn python(copy: &mut TestedCopy) -> Result<Product, Error> {
         copy.tests.framework.name(),
     ]);
     argv.extend(copy.test_paths());
-    let driver = File::generated(".salto/driver.py", include_str!("drivers/driver.py"));
+    let driver = File::generated(".salto/driver.py", PYTHON_DRIVER);
     let mut product = copy.product(argv, vec![driver], "");
     if let Some(launch) = &mut product.record.launch {
         launch.env.push(("SALTO_MODULES".into(), modules.join(":")));
+        // A problem's libraries lie in the build, which a shared server cannot read.
+        let may_share = copy.language.fast_path
+            && copy.inputs.repairs == Repairs::All
+            && copy.inputs.custom.libraries.is_empty()
+            && !resident::inspects_classes(&product.files);
+        launch.runtime = may_share.then_some(Runtime::PythonTests);
     }
     Ok(product)
 }

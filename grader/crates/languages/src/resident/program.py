@@ -1,11 +1,9 @@
-# Follows the language table's `start.py`, in place of its last line. This process compiles the
-# program and never runs it, nor reads a case. Each case gets a forked copy, and no copy can write to
-# this one's memory.
-# ruff: noqa: BLE001, I001, S102, SIM115, SIM905, UP029
+# Follows the language table's `start.py`, in place of its last line, and `forking.py`. This process
+# compiles the program and never runs it, nor reads a case.
+# ruff: noqa: BLE001, I001, S102, SIM905, UP029
 
 
 def serve(program: "types.CodeType") -> None:  # type: ignore[name-defined]  # noqa: F821
-    import builtins
     import io
     import os
     import sys
@@ -15,20 +13,14 @@ def serve(program: "types.CodeType") -> None:  # type: ignore[name-defined]  # n
 
     # None of the program's own files may be imported here.
     folder, known = sys.path.pop(0), set(sys.modules)
-    import fcntl
     import gc
     import resource  # noqa: F401 (`os.wait4` would import it later)
 
-    for name in {"fcntl", "gc"} - known:
-        del sys.modules[name]
-
     own = globals()
-    channel = os.dup(0)
-    preloaded: set[str]
-    streams: tuple[object, object]
+    wait_for_case = own.pop("fork_for_each_request")
     del own["serve"]
     build = os.path.dirname(os.path.dirname(sys._getframe().f_code.co_filename))
-    leave, kill, own_id, build_class = os._exit, os.kill, os.getpid, builtins.__build_class__
+    leave, kill, own_id = os._exit, os.kill, os.getpid
     # Importing these does nothing that a forked copy would not have done alike.
     harmless = set(
         "__future__ _ast abc array bisect cmath collections copy dataclasses datetime decimal enum fractions functools "
@@ -84,39 +76,22 @@ def serve(program: "types.CodeType") -> None:  # type: ignore[name-defined]  # n
         paths = [getattr(module, "__file__", "") for name, module in sys.modules.items() if name not in preloaded]
         return any(path and not path.endswith(".py") and "/lib-dynload/" not in path for path in paths)
 
-    def give_up(*_: object) -> None:
+    def give_up() -> None:
         kill(own_id(), 9)
 
-    def watched_class(body: "types.FunctionType", *rest: object, **options: object) -> object:  # type: ignore[name-defined]  # noqa: F821
-        """A set of objects that are hashed by their address would have another order in a fresh process."""
-        made = build_class(body, *rest, **options)  # type: ignore[arg-type]
-        if isinstance(made, type) and made.__hash__ is object.__hash__ and body.__code__.co_filename.startswith(build):
-            made.__hash__ = give_up  # type: ignore[assignment, method-assign]
-        return made
-
-    def run_case(has_arguments: bool) -> None:
-        os.close(channel)
-        source = os.open(".salto-input", os.O_RDONLY)
-        os.dup2(source, 0)
-        os.close(source)
-        os.unlink(".salto-input")
-        if has_arguments:
-            with open(".salto-arguments", "rb") as file:
-                sys.argv += file.read().decode().split("\0")[:-1]
-            os.unlink(".salto-arguments")
-            del file
-        builtins.__build_class__ = watched_class  # type: ignore[assignment]
+    def run_case() -> None:
         ending = None
         try:
             try:
                 exec(program, own)
             except SystemExit as request:
                 ending = request.code
-            if has_finalizers():
+            # How a fresh process treats any other ending depends on the version of Python.
+            if has_finalizers() or not (ending is None or type(ending) is int):
                 give_up()
             # The shutdown touches every page, which costs a copy more than most cases do.
             is_plain = (sys.stdout, sys.stderr) == streams and not has_exit_handlers()
-            if is_plain and (ending is None or (type(ending) is int and ending == 0)) and not sys.stdout.closed:
+            if is_plain and not ending and not sys.stdout.closed:
                 sys.stdout.flush()
                 sys.stderr.flush()
                 leave(0)
@@ -126,37 +101,16 @@ def serve(program: "types.CodeType") -> None:  # type: ignore[name-defined]  # n
         gc.unfreeze()
         raise SystemExit(ending)
 
-    def stream_state() -> object:
-        return [(fcntl.fcntl(number, fcntl.F_GETFL), os.fstat(number).st_mode) for number in (1, 2)]
-
     import_leading_modules()
-    sys.path.insert(0, folder)
-    if {name.partition(".")[0] for name in os.listdir(folder)} & (set(sys.modules) - known):
+    if {name.partition(".")[0] for name in os.listdir(folder)} & (set(sys.modules) - known | {"fcntl"}):
         os._exit(1)
-
-    # `sys.stdin` remembers what kind of file it reads, so it is made anew on a regular one.
-    regular = os.open(sys.argv[0], os.O_RDONLY)
-    os.dup2(regular, 0)
-    os.close(regular)
-    stdin = io.TextIOWrapper(open(0, "rb", closefd=False), sys.stdin.encoding, sys.stdin.errors, "\n")
-    stdin.buffer.raw.name, stdin.mode = "<stdin>", "r"  # type: ignore[attr-defined, misc]
-    sys.stdin = sys.__stdin__ = stdin  # type: ignore[misc]
-
-    preloaded, streams, state = set(sys.modules), (sys.stdout, sys.stderr), stream_state()
-    gc.freeze()
-    os.write(channel, b"0 0 0\n")
-    while True:
-        request = os.read(channel, 1)
-        if not request:
-            os._exit(0)
-        child = os.fork()
-        if child == 0:
-            return run_case(request == b"1")
-        _, status, usage = os.wait4(child, 0)
-        if stream_state() != state:
-            os._exit(1)
-        status = os.WEXITSTATUS(status) if os.WIFEXITED(status) else -1
-        os.write(channel, b"%d %d %d\n" % (status, (usage.ru_utime + usage.ru_stime) * 1e6, usage.ru_maxrss))
+    preloaded = set(sys.modules) - ({"gc", "fcntl"} - known)
+    streams = sys.stdout, sys.stderr
+    sys.argv += wait_for_case(build, sys.argv[0])
+    sys.path.insert(0, folder)
+    for name in {"fcntl", "gc"} - known:
+        del sys.modules[name]
+    run_case()
 
 
 serve(start())  # type: ignore[name-defined]  # noqa: F821
