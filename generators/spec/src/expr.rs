@@ -148,6 +148,14 @@ impl Expr {
         self.parts().into_iter().filter_map(total).collect()
     }
 
+    /// `a` and `b`, if it is `a < b` or `a <= b`.
+    pub fn as_ordered_vars(&self) -> Option<[VarId; 2]> {
+        match self.as_binary()? {
+            (Op::Lt | Op::Le, &Self::Var(a), &Self::Var(b)) => Some([a, b]),
+            _ => None,
+        }
+    }
+
     pub fn as_binary(&self) -> Option<(Op, &Self, &Self)> {
         match self {
             Self::Binary(op, sides) => Some((*op, &sides[0], &sides[1])),

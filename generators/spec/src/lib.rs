@@ -16,6 +16,7 @@ mod groups;
 mod infer;
 mod input;
 mod interval;
+mod loose;
 mod model;
 mod mutate;
 mod parse;
@@ -207,7 +208,12 @@ impl Spec {
     /// Whether an input whose counts agree with its lists is legal.
     fn holds(&self, input: &Input) -> bool {
         fn has_terminator(nodes: &[Node]) -> bool {
-            nodes.iter().any(|node| matches!(node, Node::Repeat { until, body, .. } if matches!(until, Some(Until::Line(_))) || has_terminator(body)))
+            nodes.iter().any(|node| match node {
+                Node::Repeat { until, body, .. } => {
+                    matches!(until, Some(Until::Line(_))) || has_terminator(body)
+                }
+                _ => false,
+            })
         }
         Checker::new(&self.model, input).first_broken().is_none()
             && !(has_terminator(&self.model.layout)

@@ -24,6 +24,7 @@ pub(crate) struct Model {
     pub totals: Vec<Total>,
     pub constraints: Vec<Constraint>,
     pub distinct: Vec<Distinct>,
+    pub unequal_strings: Vec<UnequalStrings>,
     pub graphs: Vec<Graph>,
     pub promises: Vec<Promise>,
 }
@@ -187,6 +188,16 @@ pub(crate) struct Distinct {
     pub source: Source,
 }
 
+/// Two strings differ as wholes.
+#[derive(Clone, Debug)]
+pub(crate) struct UnequalStrings {
+    pub vars: [VarId; 2],
+    /// They are compared in each row of this scope.
+    pub scope: ScopeId,
+    /// The constraint as it was written.
+    pub text: String,
+}
+
 /// The rows of a scope are edges.
 #[derive(Clone, Debug)]
 pub(crate) struct Graph {
@@ -227,6 +238,13 @@ pub(crate) enum Promise {
 }
 
 impl Model {
+    /// Whether the number of rows of some scope depends on `var`.
+    pub fn is_count(&self, var: VarId) -> bool {
+        self.scopes
+            .iter()
+            .any(|scope| scope.count.vars().contains(&var))
+    }
+
     /// The scopes from just below `top` down to `bottom`, which lies within `top`.
     pub fn path(&self, top: ScopeId, bottom: ScopeId) -> Vec<ScopeId> {
         let mut path: Vec<_> = self.upwards(bottom).take_while(|&s| s != top).collect();

@@ -191,6 +191,10 @@ impl Model {
                 boolean(rule.strings)
             )
         });
+        let unequal = self.unequal_strings.iter().map(|rule| {
+            let text = bytes(rule.text.as_bytes());
+            format!("Unequal({text}, {}, {})", list(rule.vars), rule.scope)
+        });
         let graphs = self.graphs.iter().map(|graph| {
             let flags = [
                 graph.directed,
@@ -215,6 +219,7 @@ impl Model {
             lines(totals),
             lines(constraints),
             lines(distinct),
+            lines(unequal),
             lines(graphs),
         ];
         format!("Spec(\n    {},\n)", parts.join(",\n    "))

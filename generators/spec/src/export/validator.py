@@ -20,8 +20,9 @@ Scope = namedtuple("Scope", "parent count counter branch")
 Total = namedtuple("Total", "fold empty term over inner branch")
 Constraint = namedtuple("Constraint", "text holds scope branch")
 Distinct = namedtuple("Distinct", "text vars over strings")
+Unequal = namedtuple("Unequal", "text vars scope")
 Graph = namedtuple("Graph", "text vertices ends directed repeats connected acyclic tree")
-Spec = namedtuple("Spec", "vars scopes layout totals constraints distinct graphs")
+Spec = namedtuple("Spec", "vars scopes layout totals constraints distinct unequal graphs")
 
 INFINITY = 2**127 - 1
 MOST_ROWS = 2**25
@@ -192,6 +193,12 @@ def each_row(spec: Spec, scope: int, top: int = 0) -> Iterator[int]:
             yield rows[scope]
 
 
+def current_string(spec: Spec, var: int) -> list[int] | None:
+    own = spec.vars[var]
+    row = rows[spec.scopes[own.scope].parent]
+    return values[var][starts[own.scope][row] : starts[own.scope][row + 1]] if is_in(spec, own.branch) else None
+
+
 def is_legal_graph(graph: Graph, vertices: int, edges: list[tuple[int, int]]) -> bool:
     different = {(u, v) if graph.directed or u < v else (v, u) for u, v in edges if u != v}
     if not graph.repeats and len(different) < len(edges) or graph.tree and len(edges) != vertices - 1:
@@ -248,6 +255,11 @@ def check(spec: Spec, data: bytes) -> None:
             keys = sorted(key for key in keys if None not in key)
             if any(map(operator.eq, keys, keys[1:])):
                 refuse(f"it breaks `{rule.text.decode()}`")
+    for text, (left, right), scope in spec.unequal:
+        for _ in each_row(spec, scope):
+            string = current_string(spec, left)
+            if string is not None and string == current_string(spec, right):
+                refuse(f"it breaks `{text.decode()}`")
     for graph in spec.graphs:
         (u, v), scope = graph.ends, spec.vars[graph.ends[0]].scope
         home = spec.scopes[scope].parent

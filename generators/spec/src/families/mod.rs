@@ -72,6 +72,30 @@ impl Spec {
         list.0
     }
 
+    /// Its families of large inputs, so ordered that the first few shape every part of the input.
+    pub fn families_by_priority(&self) -> Vec<&Family> {
+        let large = self
+            .families
+            .iter()
+            .filter(|family| family.style.sizes != Sizes::Least);
+        let mut ranked: Vec<_> = large
+            .clone()
+            .enumerate()
+            .map(|(index, family)| {
+                (
+                    large
+                        .clone()
+                        .take(index)
+                        .filter(|earlier| earlier.aspect == family.aspect)
+                        .count(),
+                    family,
+                )
+            })
+            .collect();
+        ranked.sort_by_key(|&(rank, family)| (rank, family.aspect));
+        ranked.into_iter().map(|(_, family)| family).collect()
+    }
+
     fn vars(&self) -> impl Iterator<Item = VarId> + use<> {
         0..self.model.vars.len()
     }

@@ -167,10 +167,14 @@ impl Builder<'_> {
 
     /// The value at `offset` in the range. The vertices of a graph are taken from one end of it to the other.
     fn position(&self, var: VarId, offset: i128, range: Interval) -> i128 {
-        let vertex = self.vertices.as_ref().and_then(|(count, order)| {
-            let is_vertex = matches!(count, Expr::Var(count) if self.spec.roles.bounded_by[var] == Some(*count));
-            order.get(offset as usize).filter(|_| is_vertex && range.width() + 1 == order.len() as i128)
-        });
+        let bound = self.spec.roles.bounded_by[var].map(Expr::Var);
+        let vertex = self
+            .vertices
+            .as_ref()
+            .filter(|(count, order)| {
+                Some(*count) == bound.as_ref() && range.width() + 1 == order.len() as i128
+            })
+            .and_then(|(_, order)| order.get(offset as usize));
         vertex.copied().unwrap_or(range.lo + offset)
     }
 

@@ -21,7 +21,9 @@ impl Builder<'_> {
     pub(super) fn is_marker(&self, total: TotalId, cells: usize, domains: &Domains) -> bool {
         let allowed = domains.totals[total];
         let is_ground = |&value: &i128| value == b'.'.into() || value == b'#'.into();
-        let is_single = matches!(&self.model.totals[total].counted, Some((_, values)) if values.len() == 1 && !values.iter().any(is_ground));
+        let counted = self.model.totals[total].counted.as_ref();
+        let is_single =
+            counted.is_some_and(|(_, values)| values.len() == 1 && !values.iter().any(is_ground));
         let few = (cells as i128 / 8).max(2);
         is_single
             && is_met_afterwards(self.model, total)

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::rules::Claim;
+use super::claim::Claim;
 use super::text::plainness;
 use super::{Bounds, Knowledge};
 use crate::expr::{Expr, Values};

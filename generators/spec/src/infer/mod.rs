@@ -1,23 +1,24 @@
 //! Drafts a spec from example inputs, and from what a validator says of new ones.
 
 mod beam;
+mod claim;
 mod grammar;
 mod layout;
 mod limits;
+mod quoting;
 mod rules;
 pub(crate) mod text;
 mod validator;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use self::claim::{Claim, GraphKind, Rule};
 use self::layout::Layout;
-use self::rules::{Claim, GraphKind, Rule};
 use crate::check::Checker;
 use crate::expr::{Expr, Op};
-use crate::generate::style::Sizes;
 use crate::input::{ABSENT, Input};
 use crate::model::{Kind, Model, VarId};
-use crate::{Family, Spec, SpecError};
+use crate::{Spec, SpecError};
 
 /// A spec is drafted from the smallest inputs up to this many bytes, and from the largest one.
 const BYTES_TO_LEARN_FROM: usize = 1 << 20;
@@ -96,96 +97,6 @@ impl Draft {
     /// The spec that it is the text of.
     pub fn spec(&self) -> Result<Spec, SpecError> {
         Spec::parse(&self.input, &[&self.constraints])
-    }
-}
-
-impl Spec {
-    /// Like [`Self::read_layout`], but forgives extra spaces, blank lines and a missing final newline.
-    pub fn read_loosely(&self, text: &[u8]) -> Option<Input> {
-        self.read_layout(text).ok().or_else(|| {
-            let lines = text::lines(text);
-            let tidy: Vec<_> = lines.iter().map(|line| line.tokens.join(&b' ')).collect();
-            let used = tidy
-                .iter()
-                .rposition(|line| !line.is_empty())
-                .map_or(0, |last| last + 1);
-            let joined = |lines: &mut dyn Iterator<Item = &[u8]>| {
-                lines
-                    .flat_map(|line| [line, b"\n"])
-                    .flatten()
-                    .copied()
-                    .collect::<Vec<_>>()
-            };
-            // A file may have dropped the empty lines that stand for empty lists at its end.
-            let padded = |blank| {
-                joined(
-                    &mut tidy[..used]
-                        .iter()
-                        .map(Vec::as_slice)
-                        .chain(std::iter::repeat_n(&b""[..], blank)),
-                )
-            };
-            let others = [
-                joined(&mut lines.iter().map(|line| line.raw)),
-                joined(
-                    &mut tidy
-                        .iter()
-                        .map(Vec::as_slice)
-                        .filter(|line| !line.is_empty()),
-                ),
-            ];
-            (0..3)
-                .map(padded)
-                .chain(others)
-                .find_map(|text| self.read_layout(&text).ok())
-        })
-    }
-
-    /// Its families of large inputs, so ordered that the first few shape every part of the input.
-    pub fn families_by_priority(&self) -> Vec<&Family> {
-        let large = self
-            .families
-            .iter()
-            .filter(|family| family.style.sizes != Sizes::Least);
-        let mut ranked: Vec<_> = large
-            .clone()
-            .enumerate()
-            .map(|(index, family)| {
-                (
-                    large
-                        .clone()
-                        .take(index)
-                        .filter(|earlier| earlier.aspect == family.aspect)
-                        .count(),
-                    family,
-                )
-            })
-            .collect();
-        ranked.sort_by_key(|&(rank, family)| (rank, family.aspect));
-        ranked.into_iter().map(|(_, family)| family).collect()
-    }
-
-    /// `3 × 4 grid`, for an input that holds exactly one grid.
-    pub fn describe(&self, text: &[u8]) -> Option<String> {
-        let input = self.read_loosely(text)?;
-        let mut grids = (0..self.model.vars.len()).filter_map(|var| self.model.grid(var));
-        let [rows, cells] = grids
-            .next()
-            .filter(|[rows, _]| grids.next().is_none() && input.ends[*rows].len() == 1)?;
-        let height = input.row_count(rows);
-        Some(format!(
-            "{height} × {} grid",
-            input.row_count(cells).checked_div(height)?
-        ))
-    }
-}
-
-impl Model {
-    /// Whether the number of rows of some scope depends on `var`.
-    pub(crate) fn is_count(&self, var: VarId) -> bool {
-        self.scopes
-            .iter()
-            .any(|scope| scope.count.vars().contains(&var))
     }
 }
 
@@ -282,6 +193,10 @@ impl Knowledge {
         self.rules.iter().any(|rule| rule.claim == *claim)
     }
 
+    fn graphs(&self) -> impl Iterator<Item = (GraphKind, [VarId; 2])> {
+        self.rules.iter().filter_map(|rule| rule.claim.graph())
+    }
+
     /// The values that `var` never exceeds, each with whether it stays below it.
     fn upper_bounds(&self, var: VarId) -> BTreeMap<VarId, bool> {
         let mut bounds = BTreeMap::new();
@@ -344,7 +259,8 @@ impl Knowledge {
                     && self.upper_bounds(other).contains_key(&var)
             });
             let is_edge_with = |other: VarId| {
-                self.rules.iter().any(|rule| matches!(rule.claim, Claim::Graph { ends, .. } if ends == [var, other] || ends == [other, var]))
+                self.graphs()
+                    .any(|(_, ends)| ends == [var, other] || ends == [other, var])
             };
             let partner = bounds.iter().filter(|&(&other, _)| is_edge_with(other));
             let least = below
@@ -380,8 +296,11 @@ impl Knowledge {
             let name = |var: VarId| &model.vars[var].name;
             match rule.claim {
                 Claim::Order { .. } => {}
-Claim::Unequal(ends) if self.rules.iter().any(|rule| matches!(rule.claim, Claim::Graph { kind: GraphKind::Digraph, ends: own, .. } if own == ends)) => {}
-Claim::Unequal([a, b]) if self.upper_bounds(a).get(&b) == Some(&true) => {}
+                Claim::Unequal(ends)
+                    if self
+                        .graphs()
+                        .any(|graph| graph == (GraphKind::Digraph, ends)) => {}
+                Claim::Unequal([a, b]) if self.upper_bounds(a).get(&b) == Some(&true) => {}
                 Claim::Graph { vertices, ends, .. } => {
                     let kinds = self.graph_kinds(vertices, ends).into_iter();
                     lines.extend(kinds.map(|kind| {

@@ -7,7 +7,7 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
 use super::Knowledge;
-use super::rules::Claim;
+use super::claim::Claim;
 use crate::Spec;
 use crate::generate::style::Style;
 use crate::input::{ABSENT, Input};
@@ -132,9 +132,9 @@ pub(super) fn test_orders(knowledge: &mut Knowledge, accepts: &mut dyn FnMut(&[u
             }
         }
         let all = knowledge.rules.clone();
-        knowledge.rules.retain(|rule| {
-            !matches!(rule.claim, Claim::Order { lesser: a, greater: b, .. } if (a, b) == (lesser, greater))
-        });
+        knowledge
+            .rules
+            .retain(|rule| rule.claim.ordered() != Some([lesser, greater]));
         let others = knowledge.constraints(&bounds);
         knowledge.rules = all;
         let [lesser, greater] =

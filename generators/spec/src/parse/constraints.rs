@@ -3,12 +3,15 @@
 use std::cmp::Ordering;
 
 use super::Declarations;
-use super::lower::{Lowering, any, one_of, place};
+use super::lower::{Lowering, any, one_of};
+use super::place::place;
 use super::syntax::{Condition, Statement, Term};
 use super::tokens::literal;
 use crate::error::{Cause, Source, SpecError};
 use crate::expr::{Expr, Op};
-use crate::model::{Constraint, Distinct, FILE, Graph, Kind, Model, Origin, Promise, VarId};
+use crate::model::{
+    Constraint, Distinct, FILE, Graph, Kind, Model, Origin, Promise, UnequalStrings, VarId,
+};
 
 pub(super) fn add(
     model: &mut Model,
@@ -109,11 +112,42 @@ impl Adder<'_> {
             Condition::Compare(Op::Eq, Term::Call(name, arguments), value) if name == "border" => {
                 self.border(arguments, value).map(Some)
             }
+            Condition::Compare(Op::Ne, left, right)
+                if let (Some(a), Some(b)) = (self.string(left), self.string(right)) =>
+            {
+                self.unequal_strings([a, b]).map(|()| None)
+            }
             Condition::Call(name, arguments) if name != "prime" => {
                 self.rule(name, arguments, condition)
             }
             _ => self.plain(condition).map(|()| None),
         }
+    }
+
+    /// The string that `term` is the name of, if it is one.
+    fn string(&self, term: &Term) -> Option<VarId> {
+        let Term::Name(name) = term else {
+            return None;
+        };
+        let var = self.lowering().var(name).ok()?;
+        let is_text = matches!(self.model.vars[var].kind, Kind::Character { .. });
+        (is_text && self.model.grid(var).is_none()).then_some(var)
+    }
+
+    fn unequal_strings(&mut self, vars: [VarId; 2]) -> Result<(), Cause> {
+        let model = &mut *self.model;
+        let [a, b] = vars.map(|var| model.scopes[model.vars[var].scope].parent);
+        let (outer, scope) = (a.min(b), a.max(b));
+        if !model.is_within(scope, outer) {
+            return Err(Cause::Misuse(
+                "it compares strings of different lists or repetitions",
+            ));
+        }
+        let text = self.text.to_owned();
+        model
+            .unequal_strings
+            .push(UnequalStrings { vars, scope, text });
+        Ok(())
     }
 
     fn plain(&mut self, condition: &Condition) -> Result<(), Cause> {
@@ -388,7 +422,10 @@ impl Adder<'_> {
                         Origin::Derived,
                     )?;
                 }
-                let is_ordered = |constraint: &Constraint| matches!(constraint.expr.as_binary(), Some((Op::Lt | Op::Le, &Expr::Var(a), &Expr::Var(b))) if [a, b] == graph.ends || [b, a] == graph.ends);
+                let is_ordered = |constraint: &Constraint| {
+                    let ordered = constraint.expr.as_ordered_vars();
+                    ordered.is_some_and(|[a, b]| [a, b] == graph.ends || [b, a] == graph.ends)
+                };
                 let one_way = !graph.directed
                     || graph.acyclic
                     || self.model.constraints.iter().any(is_ordered);
@@ -422,7 +459,9 @@ impl Adder<'_> {
         let is_word = self.model.outermost(var) != self.model.vars[var].scope
             && self.model.grid(var).is_none();
         let counts = self.model.totals.iter().enumerate().filter(|(_, total)| {
-            matches!(&total.counted, Some((own, values)) if *own == var && values.len() == 1 && !excluded.contains(&values[0]))
+            total.counted.as_ref().is_some_and(|(own, values)| {
+                *own == var && values.len() == 1 && !excluded.contains(&values[0])
+            })
         });
         match counts
             .map(|(id, _)| Expr::Total(id))

@@ -1,8 +1,10 @@
 //! Turns the text of a spec into a [`Model`].
 
+mod arithmetic;
 mod constraints;
 mod layout;
 mod lower;
+mod place;
 mod syntax;
 mod tokens;
 

@@ -159,11 +159,9 @@ fn nearest_to_zero(model: &Model, var: VarId) -> i128 {
 }
 
 fn is_bounded_by_a_size(model: &Model, var: VarId) -> bool {
-    let mut comparisons = model
-        .constraints
-        .iter()
-        .filter_map(|constraint| constraint.expr.as_binary());
-    comparisons.any(|comparison| matches!(comparison, (Op::Le | Op::Lt, &Expr::Var(own), &Expr::Var(size)) if own == var && model.is_count(size)))
+    let constraints = model.constraints.iter();
+    let mut ordered = constraints.filter_map(|constraint| constraint.expr.as_ordered_vars());
+    ordered.any(|[own, size]| own == var && model.is_count(size))
 }
 
 /// The cells of each value that occurs more than once.

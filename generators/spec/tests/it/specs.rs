@@ -23,6 +23,11 @@ pub const SPECS: &[(&str, &str, &str)] = &[
         "t\nrepeat t:\n  n q\n  a[n]\n  repeat q:\n    either:\n      1 i x\n      2 l r",
         "1 <= t <= 100\n1 <= n, q <= 1e5\nsum(n), sum(q) <= 2e5\n-1e9 <= a, x <= 1e9\n1 <= i <= n\n1 <= l <= r <= n",
     ),
+    (
+        "other words",
+        "w\nn\nrepeat n:\n  s",
+        "1 <= n <= 50; w in \"a-z\"; s in \"a-z\"; 1 <= len(w), len(s) <= 9; w != s",
+    ),
     ("three numbers", "a b c", "-1000 <= a, b, c <= 1000"),
     (
         "tree",

@@ -37,6 +37,11 @@ pub const ILLEGAL: &[(&str, &str, &str)] = &[
         "line 3: expected an integer for u, found the end of the file",
     ),
     (
+        "other words",
+        "ab\n3\nabc\naa\nab\n",
+        "line 5: w and s are both \"ab\", which breaks `w != s`",
+    ),
+    (
         "three numbers",
         "1  2 3\n",
         "line 1: expected an integer for b, found an extra space",

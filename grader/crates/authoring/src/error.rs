@@ -70,7 +70,10 @@ pub enum Error {
     #[error("{0} has no cases to start from")]
     NoCases(String),
     /// `harden` has no program to work with.
-    #[error("{problem} has no accepted solution in C, C++, Java, Python, Rust or JavaScript to mutate; add one, name one with --reference FILE, or give real submissions with --against DIR{}", warnings.iter().flat_map(|warning| ["\n", warning]).collect::<String>())]
+    #[error(
+        "{problem} has no accepted solution in C, C++, Java, Python, Rust or JavaScript to mutate; add one, name one with --reference FILE, or give real submissions with --against DIR{}",
+        on_own_lines(warnings)
+    )]
     NothingToMutate {
         /// The problem's short name.
         problem: String,
@@ -108,7 +111,7 @@ pub enum Error {
     #[error("cases cannot be added to a {0} in place; write them apart with --count 40 --out DIR")]
     NoPlaceForCases(String),
     /// Everything that was drawn from the spec was refused.
-    #[error("no generated input{} is usable: {}", if group.is_empty() { String::new() } else { format!(" for {group}") }, refusal.as_ref().map_or_else(|| "none was found that meets its constraints and its promises about `answer`".to_owned(), |first| format!("of the first, {first}")))]
+    #[error("{}", nothing_passes(group, refusal.as_ref()))]
     NothingPasses {
         /// Empty for the whole problem.
         group: String,
@@ -117,7 +120,7 @@ pub enum Error {
     },
     /// The reference cannot answer an input that the spec and the validators allow.
     #[error(
-        "{rejection}\nThe input is legal, and is {input}Mend the reference, or rule such inputs out in `constraints` or a validator."
+        "{rejection}\nThe input is legal, and is {input}Fix the reference, or rule such inputs out in `constraints` or a validator."
     )]
     ReferenceFailsOnSpec {
         /// How it failed.
@@ -201,6 +204,22 @@ pub enum Error {
     /// The package cannot be loaded again after a change.
     #[error(transparent)]
     Load(#[from] salto_formats::Error),
+}
+
+fn on_own_lines(texts: &[String]) -> String {
+    texts.iter().flat_map(|text| ["\n", text]).collect()
+}
+
+fn nothing_passes(group: &str, refusal: Option<&Rejection>) -> String {
+    let place = match group {
+        "" => String::new(),
+        _ => format!(" for {group}"),
+    };
+    let why = match refusal {
+        Some(first) => format!("of the first, {first}"),
+        None => "none was found that meets its constraints and its promises about `answer`".into(),
+    };
+    format!("no generated input{place} is usable: {why}")
 }
 
 /// Why an input does not become a case.

@@ -15,7 +15,10 @@ pub fn measure_examples(
     progress: &dyn Progress,
 ) -> Result<(), Error> {
     let is_undeclared = |example: &Example| {
-        let is_total = |claim: &Expectation| matches!(claim, Expectation::Score { group, .. } if group.is_empty());
+        let is_total = |claim: &Expectation| match claim {
+            Expectation::Score { group, .. } => group.is_empty(),
+            _ => false,
+        };
         !example.accepted && !example.expectations.iter().any(is_total)
     };
     if !problem.examples.iter().any(is_undeclared) {

@@ -1,10 +1,13 @@
 //! Lists a problem's unit tests: by running the reference, or else from the teacher's files. A
 //! submission never has a say in it.
 
+use std::collections::HashSet;
+use std::time::Duration;
+
 use salto_judge::{Judge, TestResult};
 use salto_model::{
-    Cause, Framework, ListedTest, Problem, Program, Source, Unmet, Verdict, Warning, WarningKind,
-    some_of,
+    Cause, Framework, ListedTest, Problem, Program, Source, Suite, TestFailure, UnitTests, Unmet,
+    Verdict, Warning, WarningKind, some_of,
 };
 
 use crate::Error;
@@ -19,133 +22,129 @@ pub struct TestList {
     pub reference_is_stub: bool,
 }
 
+/// What came of asking which tests there are.
+enum Listing<T> {
+    Listed(Vec<T>),
+    /// What the compiler or the framework said instead.
+    Failed(String),
+}
+
 /// `None` if `problem` has no unit tests.
 pub fn list_unit_tests(judge: &Judge, problem: &Problem) -> Result<Option<TestList>, Error> {
     let (suite, Some(tests)) = (&problem.suite, &problem.suite.build.unit_tests) else {
         return Ok(None);
     };
-    let run = |program: &Program| -> Result<Result<Vec<TestResult>, String>, Error> {
-        Ok(judge.list_unit_tests(suite, program)?.and_then(usable))
-    };
-    let list = |results: Vec<TestResult>, warnings, reference_is_stub| {
-        // The time of a failure says nothing of what a solution needs.
-        let listed = |result: TestResult| ListedTest {
-            cpu: if result.verdict == Verdict::Ac {
-                result.test.cpu
-            } else {
-                Default::default()
-            },
-            ..result.test
+    let Some(reference) = &problem.reference else {
+        return match list_without_solution(judge, suite, tests)? {
+            Listing::Listed(tests) => Ok(Some(TestList {
+                tests,
+                warnings: Vec::new(),
+                reference_is_stub: true,
+            })),
+            Listing::Failed(cause) => Err(Error::TestsNeedReference {
+                problem: suite.name.clone(),
+                cause,
+            }),
         };
-        Ok(Some(TestList {
-            tests: results.into_iter().map(listed).collect(),
-            warnings,
-            reference_is_stub,
-        }))
     };
-    let by_reference = problem.reference.as_ref().map(run).transpose()?;
-    let failing = |results: &[TestResult]| -> Vec<String> {
-        let failed = results
-            .iter()
-            .filter(|result| result.verdict != Verdict::Ac && !result.test.is_switched_off);
-        failed.map(|result| result.test.id.clone()).collect()
+    let by_reference = run(judge, suite, reference)?;
+    let failure = match &by_reference {
+        Listing::Listed(results) => failing_tests(results),
+        Listing::Failed(_) => Some("the tests".to_owned()),
     };
-    let name = problem
-        .reference
-        .as_ref()
-        .map_or("", |program| &program.name);
-    let warning = |kind| vec![Warning::new(&suite.name, kind)];
-    match by_reference {
-        Some(Ok(results)) if failing(&results).is_empty() => {
-            return list(results, Vec::new(), false);
-        }
-        Some(Ok(results)) if !tests.reference_may_be_stub => {
-            let warnings = warning(WarningKind::ReferenceFailsTests(some_of(&failing(
-                &results,
-            ))));
-            return list(results, warnings, false);
-        }
-        Some(Err(cause)) if !tests.reference_may_be_stub => {
+    let reference_is_stub = failure.is_some() && tests.reference_may_be_stub;
+    let warning = failure.map(|failing| match reference_is_stub {
+        true => WarningKind::Irregular(format!(
+            "{} does not pass {failing}, so it is taken for a stub; \
+             name a solution as `reference` in salto.yaml",
+            reference.name
+        )),
+        false => WarningKind::ReferenceFailsTests(failing),
+    });
+    let without_solution = reference_is_stub
+        .then(|| list_without_solution(judge, suite, tests))
+        .transpose()?;
+    let tests = match (without_solution, by_reference) {
+        (Some(Listing::Listed(tests)), _) => tests,
+        (_, Listing::Listed(results)) => results.into_iter().map(timed_if_passed).collect(),
+        (_, Listing::Failed(cause)) => {
             return Err(Error::TestsFailOnReference {
-                reference: name.to_owned(),
+                reference: reference.name.clone(),
                 cause,
             });
         }
-        _ => {}
-    }
-    let warnings = match by_reference {
-        Some(_) => warning(WarningKind::Irregular(format!(
-            "{name} does not pass the tests, so it is taken for a stub; name a solution as `reference` in salto.yaml"
-        ))),
-        None => Vec::new(),
     };
-    let cause = match tests.framework {
-        Framework::Unittest | Framework::Pytest => {
-            match run(&Program::new("stand-ins", Source::Files(Vec::new())))? {
-                Ok(results) => {
-                    return list(
-                        results
-                            .into_iter()
-                            .map(|mut result| {
-                                result.test.cpu = Default::default();
-                                result
-                            })
-                            .collect(),
-                        warnings,
-                        true,
-                    );
-                }
-                Err(cause) => cause,
-            }
-        }
-        _ => match salto_languages::read_test_list(&suite.name, tests)
-            .map_err(salto_judge::Error::from)?
-        {
-            Some(mut tests) => {
-                let mut seen = std::collections::HashSet::new();
-                tests.retain(|test| seen.insert(test.id.clone()));
-                return Ok(Some(TestList {
-                    tests,
-                    warnings,
-                    reference_is_stub: true,
-                }));
-            }
-            None => "only a run can tell their names".into(),
-        },
-    };
-    match by_reference {
-        Some(Ok(results)) => list(results, warnings, true),
-        Some(Err(cause)) => Err(Error::TestsFailOnReference {
-            reference: name.to_owned(),
-            cause,
-        }),
-        None => Err(Error::TestsNeedReference {
-            problem: suite.name.clone(),
-            cause,
-        }),
-    }
+    Ok(Some(TestList {
+        tests,
+        warnings: Vec::from_iter(warning.map(|kind| Warning::new(&suite.name, kind))),
+        reference_is_stub,
+    }))
 }
 
-/// The results, unless some tests are missing from them since a file did not load.
-fn usable(results: Vec<TestResult>) -> Result<Vec<TestResult>, String> {
-    match results
-        .iter()
-        .find(|result| result.is_scope() && !result.test.is_switched_off)
-    {
-        Some(broken) => Err(format!(
-            "{} {}",
-            broken.test.id.replace("::", ":"),
-            match &broken.cause {
-                Some(Cause::Unmet(Unmet::Test(salto_model::TestFailure::NotLoaded(cause)))) =>
-                    cause.clone(),
-                _ => format!(
-                    "{} before a test could start\n{}",
-                    broken.verdict.words(),
-                    broken.stderr
-                ),
-            }
-        )),
-        None if results.is_empty() => Err("the framework found no test".into()),
-        None => Ok(results),
+/// Python's tests are collected against stand-ins. The others are read off the teacher's files.
+fn list_without_solution(
+    judge: &Judge,
+    suite: &Suite,
+    tests: &UnitTests,
+) -> Result<Listing<ListedTest>, Error> {
+    if let Framework::Unittest | Framework::Pytest = tests.framework {
+        let stand_ins = Program::new("stand-ins", Source::Files(Vec::new()));
+        let untimed = |result: TestResult| ListedTest {
+            cpu: Duration::ZERO,
+            ..result.test
+        };
+        return Ok(match run(judge, suite, &stand_ins)? {
+            Listing::Listed(results) => Listing::Listed(results.into_iter().map(untimed).collect()),
+            Listing::Failed(cause) => Listing::Failed(cause),
+        });
     }
+    let Some(mut listed) = salto_languages::read_test_list(&suite.name, tests)? else {
+        return Ok(Listing::Failed("only a run can tell their names".into()));
+    };
+    let mut seen = HashSet::new();
+    listed.retain(|test| seen.insert(test.id.clone()));
+    Ok(Listing::Listed(listed))
+}
+
+/// Runs all tests on `program`. The list fails if some are missing from it since a file did not load.
+fn run(judge: &Judge, suite: &Suite, program: &Program) -> Result<Listing<TestResult>, Error> {
+    let results = match judge.list_unit_tests(suite, program)? {
+        Ok(results) => results,
+        Err(log) => return Ok(Listing::Failed(log)),
+    };
+    let is_broken = |result: &&TestResult| result.is_scope() && !result.test.is_switched_off;
+    if let Some(broken) = results.iter().find(is_broken) {
+        let cause = match &broken.cause {
+            Some(Cause::Unmet(Unmet::Test(TestFailure::NotLoaded(cause)))) => cause.clone(),
+            _ => format!(
+                "{} before a test could start\n{}",
+                broken.verdict.words(),
+                broken.stderr
+            ),
+        };
+        let place = broken.test.id.replace("::", ":");
+        return Ok(Listing::Failed(format!("{place} {cause}")));
+    }
+    Ok(match results.is_empty() {
+        true => Listing::Failed("the framework found no test".into()),
+        false => Listing::Listed(results),
+    })
+}
+
+/// Names some of the tests that failed, if any did.
+fn failing_tests(results: &[TestResult]) -> Option<String> {
+    let failed = results
+        .iter()
+        .filter(|result| result.verdict != Verdict::Ac && !result.test.is_switched_off);
+    let ids: Vec<_> = failed.map(|result| result.test.id.clone()).collect();
+    (!ids.is_empty()).then(|| some_of(&ids))
+}
+
+/// The time of a failure says nothing of what a solution needs.
+fn timed_if_passed(result: TestResult) -> ListedTest {
+    let mut test = result.test;
+    if result.verdict != Verdict::Ac {
+        test.cpu = Duration::ZERO;
+    }
+    test
 }

@@ -8,8 +8,9 @@ use salto_model::{Case, Content, PlannedCase, Problem, Progress, Recipe, SpecTex
 use salto_spec::Chosen;
 
 use super::GenerateOptions;
-use super::drawing::{Drawer, Target, USUAL_COUNT, numbered, targets};
+use super::drawing::{Drawer, USUAL_COUNT, numbered};
 use super::record::{Record, input_hash};
+use super::targets::{Target, targets};
 use crate::Error;
 use crate::tools::RunPurpose;
 

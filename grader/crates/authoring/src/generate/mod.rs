@@ -4,6 +4,7 @@ mod drawing;
 mod from_plan;
 mod from_spec;
 mod record;
+mod targets;
 mod write;
 
 pub use drawing::{Selection, list_families, loose_cases};

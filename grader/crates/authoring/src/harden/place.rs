@@ -92,7 +92,12 @@ fn breaks_a_claim(
     group: &Group,
     sibling: usize,
 ) -> Result<bool, Error> {
-    let forbids = |claim: &Expectation| matches!(claim, Expectation::Permitted { cases, verdicts } if cases.contains(&sibling) && !verdicts.contains(&verdict));
+    let forbids = |claim: &Expectation| match claim {
+        Expectation::Permitted { cases, verdicts } => {
+            cases.contains(&sibling) && !verdicts.contains(&verdict)
+        }
+        _ => false,
+    };
     if example.accepted || example.expectations.iter().any(forbids) {
         return Ok(true);
     }

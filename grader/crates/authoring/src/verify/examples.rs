@@ -175,7 +175,10 @@ pub(super) fn check(
                 "it scores {score}, but the most that the package states is {max}"
             ));
         }
-        let declares_ce = example.expectations.iter().any(|claim| matches!(claim, Expectation::Overall(verdicts) if verdicts.contains(&Verdict::Ce)));
+        let declares_ce = example.expectations.iter().any(|claim| match claim {
+            Expectation::Overall(verdicts) => verdicts.contains(&Verdict::Ce),
+            _ => false,
+        });
         checks.push(match judgement.verdict {
             Verdict::Je => part.check(
                 name,

@@ -129,5 +129,10 @@ pub(super) fn is_too_slow(example: &Example) -> bool {
             .filter(|&&own| own != Verdict::Ole)
             .eq(&[Verdict::Tle])
     };
-    example.expectations.iter().any(|claim| matches!(claim, Expectation::Overall(verdicts) | Expectation::Required { verdicts, .. } if is_timeout(verdicts)))
+    example.expectations.iter().any(|claim| match claim {
+        Expectation::Overall(verdicts) | Expectation::Required { verdicts, .. } => {
+            is_timeout(verdicts)
+        }
+        _ => false,
+    })
 }

@@ -156,23 +156,17 @@ pub(crate) fn installed(finder: &Finder, sandbox: &mut Sandbox) -> Vec<Toolchain
     let mut describe = |framework: &Framework| {
         let language = finder.registry.by_code(framework.language()?)?;
         let version = finder.tools_of(language).and_then(|tools| {
-            let found = match framework {
-                Framework::Pytest => {
-                    let probe = "python3 -c 'import importlib.util as u, sys; sys.exit(not u.find_spec(\"pytest\"))'";
-                    Executable::new(script::shell(finder, probe, "python3"), None)
-                        .and_then(|probe| compile::failure_of(sandbox, &probe))
-                        .and_then(|failure| failure.map_or(Ok("installed".into()), |_| Err(missing_python_package("pytest"))))
-                }
-                Framework::Junit => JUNIT5.system_jars().and(JUNIT4.system_jars()).map(|_| format!("4 and 5, in {JARS}")),
-                Framework::Catch2 | Framework::Gtest | Framework::Doctest => header(framework),
-                Framework::Unity => Ok("the assignment brings its copy".into()),
-                Framework::Node => check_node(&tools).map(|()| "part of Node.js".into()),
-                _ => Ok(format!("part of {}", language.name)),
-            };
-            found.map_err(|error| match error {
-                Error::MissingFramework { name, command } => ToolError::NotInstalled { name, command },
-                other => ToolError::Fails { path: framework.name().into(), message: other.to_string() },
-            })
+            origin(finder, sandbox, framework, &language.name, &tools).map_err(
+                |error| match error {
+                    Error::MissingFramework { name, command } => {
+                        ToolError::NotInstalled { name, command }
+                    }
+                    other => ToolError::Fails {
+                        path: framework.name().into(),
+                        message: other.to_string(),
+                    },
+                },
+            )
         });
         Some(Toolchain {
             id: framework.name().into(),
@@ -181,4 +175,33 @@ pub(crate) fn installed(finder: &Finder, sandbox: &mut Sandbox) -> Vec<Toolchain
         })
     };
     Framework::NAMED.iter().filter_map(&mut describe).collect()
+}
+
+/// Where `framework` comes from, if it is installed. `tools` are those of its `language`.
+fn origin(
+    finder: &Finder,
+    sandbox: &mut Sandbox,
+    framework: &Framework,
+    language: &str,
+    tools: &Tools,
+) -> Result<String, Error> {
+    const FIND_PYTEST: &str =
+        "python3 -c 'import importlib.util as u, sys; sys.exit(not u.find_spec(\"pytest\"))'";
+    match framework {
+        Framework::Pytest => {
+            let probe = Executable::new(script::shell(finder, FIND_PYTEST, "python3"), None)?;
+            match compile::failure_of(sandbox, &probe)? {
+                None => Ok("installed".into()),
+                Some(_) => Err(missing_python_package("pytest")),
+            }
+        }
+        Framework::Junit => {
+            JUNIT5.system_jars().and(JUNIT4.system_jars())?;
+            Ok(format!("4 and 5, in {JARS}"))
+        }
+        Framework::Catch2 | Framework::Gtest | Framework::Doctest => header(framework),
+        Framework::Unity => Ok("the assignment brings its copy".into()),
+        Framework::Node => check_node(tools).map(|()| "part of Node.js".into()),
+        _ => Ok(format!("part of {language}")),
+    }
 }

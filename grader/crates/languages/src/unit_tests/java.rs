@@ -41,9 +41,12 @@ fn interface(file: &File) -> Vec<String> {
         return vec![text(file).into_owned()];
     }
     let is_hidden = |node: Node| {
-        let is_private_member = node.is(&["method_declaration", "field_declaration"]) && java::modifier(node, "private").is_some()
-            // A constant may be copied into another, and from there into the tests.
-            && !(node.kind() == "field_declaration" && java::modifier(node, "final").is_some() && java::modifier(node, "static").is_some());
+        let has = |modifier| java::modifier(node, modifier).is_some();
+        // A constant may be copied into another, and from there into the tests.
+        let is_constant = || node.kind() == "field_declaration" && has("final") && has("static");
+        let is_private_member = node.is(&["method_declaration", "field_declaration"])
+            && has("private")
+            && !is_constant();
         let is_parameter_name = node.kind() == "identifier"
             && node
                 .parent()

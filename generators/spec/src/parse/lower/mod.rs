@@ -1,46 +1,17 @@
 //! Turns terms into expressions: looks up names, checks types and scales reals to integers.
 
+mod functions;
+
 use std::collections::HashMap;
 
+use self::functions::misplaced;
 use super::Declarations;
+use super::arithmetic::{INTEGER, Type, aligned, arithmetic};
 use super::syntax::{Condition, Term};
 use super::tokens::character_class;
 use crate::error::{Cause, suggest};
 use crate::expr::{Expr, Op};
-use crate::model::{Branch, FILE, Fold, Kind, Model, ScopeId, Total, VarId};
-
-const FUNCTIONS: [&str; 19] = [
-    "len",
-    "abs",
-    "min",
-    "max",
-    "sum",
-    "count",
-    "decimals",
-    "border",
-    "prime",
-    "distinct",
-    "sorted",
-    "permutation",
-    "symmetric",
-    "tree",
-    "graph",
-    "connected",
-    "digraph",
-    "dag",
-    "multigraph",
-];
-/// How many more decimals a quotient of reals keeps.
-const QUOTIENT_DECIMALS: u32 = 9;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Type {
-    /// With this many decimals.
-    Number(u32),
-    Character(VarId),
-}
-
-const INTEGER: Type = Type::Number(0);
+use crate::model::{FILE, Kind, Model, ScopeId, Total, VarId};
 
 /// The state of lowering one condition.
 pub(super) struct Lowering<'a> {
@@ -117,7 +88,10 @@ impl<'a> Lowering<'a> {
             .map(|var| self.model.vars[var].scope)
             .max();
         let is_measured = |part: &Term| {
-            parts.iter().any(|call| matches!(call, Term::Call(name, inner) if name == "len" && inner.contains(part)))
+            parts.iter().any(|call| match call {
+                Term::Call(name, inner) => name == "len" && inner.contains(part),
+                _ => false,
+            })
         };
         let elements =
             parts
@@ -349,195 +323,6 @@ impl<'a> Lowering<'a> {
             }
         }
     }
-
-    fn call(&mut self, name: &str, arguments: &[Term]) -> Result<(Expr, Type), Cause> {
-        match (name, arguments) {
-            ("len", [Term::Element(name, row)])
-                if row.len() == 1 && self.model.grid(self.var(name)?).is_some() =>
-            {
-                self.length(name, true)
-            }
-            ("len", [Term::Name(name)]) => self.length(name, false),
-            ("|", [term @ Term::Name(name)]) if self.is_character(term) => self.length(name, false),
-            ("abs" | "|", [term]) => {
-                let (value, decimals) = number(self.term(term)?)?;
-                Ok((Expr::Abs(Box::new(value)), Type::Number(decimals)))
-            }
-            ("sum", [term]) => self.total(name, Fold::Sum, term),
-            ("min", [term]) => self.total(name, Fold::Min, term),
-            ("max", [term]) => self.total(name, Fold::Max, term),
-            ("min" | "max", [first, rest @ ..]) => {
-                let op = if name == "min" { Op::Min } else { Op::Max };
-                let first = self.term(first)?;
-                rest.iter()
-                    .try_fold(first, |all, next| arithmetic(op, all, self.term(next)?))
-            }
-            ("count", [subject @ Term::Name(own), set]) => {
-                let (var, (subject, values)) = (self.var(own)?, self.members(subject, set)?);
-                let shown = match set {
-                    Term::Quoted(text) => format!("\"{text}\""),
-                    _ => crate::write::number(values[0], &self.model.vars[var].kind),
-                };
-                let total = self.new_total(
-                    format!("count({own}, {shown})"),
-                    Fold::Sum,
-                    one_of(&subject, &values),
-                    false,
-                )?;
-                Ok((
-                    self.add_total(Total {
-                        counted: Some((var, values)),
-                        ..total
-                    }),
-                    INTEGER,
-                ))
-            }
-            // A statement's `n(n - 1)`.
-            (_, [factor]) if !FUNCTIONS.contains(&name) && self.var(name).is_ok() => self.term(
-                &Term::binary(Op::Mul, Term::Name(name.to_owned()), factor.clone()),
-            ),
-            _ => Err(misplaced(name)),
-        }
-    }
-
-    /// A grid's length is its number of rows.
-    fn length(&self, name: &str, of_row: bool) -> Result<(Expr, Type), Cause> {
-        let var = &self.model.vars[self.var(name)?];
-        match var.collection {
-            Some(rows) if !of_row && self.model.grid(self.var(name)?).is_some() => {
-                Ok((self.model.scopes[rows].count.clone(), INTEGER))
-            }
-            Some(_) => Ok((self.model.scopes[var.scope].count.clone(), INTEGER)),
-            None => Err(Cause::Misuse(
-                "only a list or a string has a length; declare a string with a constraint such as `s in \"a-z\"`",
-            )),
-        }
-    }
-
-    fn total(&mut self, function: &str, fold: Fold, term: &Term) -> Result<(Expr, Type), Cause> {
-        let (expr, decimals) = number(self.term(term)?)?;
-        let name = match expr {
-            Expr::Var(var) => format!("{function}({})", self.model.vars[var].name),
-            _ => format!("the {function}"),
-        };
-        let total = self.new_total(name, fold, expr, fold == Fold::Sum)?;
-        Ok((
-            self.add_total(Total { decimals, ..total }),
-            Type::Number(decimals),
-        ))
-    }
-
-    /// A total runs over the list that its term names, or else over the term's own `repeat`. A `wide`
-    /// one runs over the repeats around that too, as far out as the other values in the condition allow.
-    fn new_total(&self, name: String, fold: Fold, term: Expr, wide: bool) -> Result<Total, Cause> {
-        let model = self.model;
-        if term
-            .parts()
-            .iter()
-            .any(|part| matches!(part, Expr::Total(_) | Expr::Element(..) | Expr::Index(_)))
-        {
-            return Err(Cause::Misuse(
-                "`sum`, `min` and `max` cannot hold subscripts or each other",
-            ));
-        }
-        let (inner, branch) = place(model, &[], &term)?;
-        if inner == FILE {
-            return Err(Cause::Misuse(
-                "`sum`, `count`, `min` and `max` need a list or a repeated value",
-            ));
-        }
-        let own = term
-            .vars()
-            .into_iter()
-            .map(|var| &model.vars[var])
-            .filter(|var| var.scope == inner);
-        let context = self.context.unwrap_or(FILE);
-        let over = match own.filter_map(|var| var.collection).min() {
-            Some(collection) => collection,
-            None if wide && context != inner && model.is_within(inner, context) => {
-                model.path(context, inner)[0]
-            }
-            None => inner,
-        };
-        Ok(Total {
-            fold,
-            term,
-            over,
-            inner,
-            branch,
-            counted: None,
-            decimals: 0,
-            name,
-        })
-    }
-
-    fn add_total(&mut self, total: Total) -> Expr {
-        let known = self
-            .model
-            .totals
-            .iter()
-            .chain(&self.new_totals)
-            .position(|known| *known == total);
-        Expr::Total(known.unwrap_or_else(|| {
-            self.new_totals.push(total);
-            self.model.totals.len() + self.new_totals.len() - 1
-        }))
-    }
-}
-
-/// The scope in whose rows `expr` has a value, and the lines of an `either` in which it has one.
-pub(super) fn place(
-    model: &Model,
-    new_totals: &[Total],
-    expr: &Expr,
-) -> Result<(ScopeId, Option<Branch>), Cause> {
-    let (mut deepest, mut branch) = (FILE, None::<Branch>);
-    for part in expr.parts() {
-        let (scope, own) = match *part {
-            Expr::Var(var) => (model.vars[var].scope, model.vars[var].branch),
-            Expr::Index(scope) => (scope, None),
-            Expr::Element(var, _)
-                if model.vars[var].collection.is_none() && model.vars[var].branch.is_some() =>
-            {
-                return Err(Cause::Misuse(
-                    "a value in an `either` cannot be compared with its other repetitions",
-                ));
-            }
-            Expr::Element(var, _) => (
-                model.scopes[model.outermost(var)].parent,
-                model.vars[var].branch,
-            ),
-            Expr::Total(id) => {
-                let over = model
-                    .totals
-                    .get(id)
-                    .unwrap_or_else(|| &new_totals[id - model.totals.len()])
-                    .over;
-                (model.scopes[over].parent, model.scopes[over].branch)
-            }
-            _ => continue,
-        };
-        if model.is_within(scope, deepest) {
-            deepest = scope;
-        } else if !model.is_within(deepest, scope) {
-            return Err(Cause::Misuse(
-                "it relates values of different lists or repetitions; use `min`, `max` or a subscript for one of them",
-            ));
-        }
-        branch = match (branch, own) {
-            (Some(a), Some(b)) if a.choice == b.choice && a.lines & b.lines != 0 => Some(Branch {
-                lines: a.lines & b.lines,
-                ..a
-            }),
-            (Some(_), Some(_)) => {
-                return Err(Cause::Misuse(
-                    "it relates values of different lines of an `either`",
-                ));
-            }
-            (a, b) => a.or(b),
-        };
-    }
-    Ok((deepest, branch))
 }
 
 /// The names in `term` that stand for current values.
@@ -560,29 +345,6 @@ fn outside_totals(term: &Term) -> Vec<&str> {
     }
 }
 
-/// Why the function `name` cannot be called here, or not with these arguments.
-fn misplaced(name: &str) -> Cause {
-    Cause::Usage(match name {
-        "len" => "len(s) <= 80",
-        "abs" | "|" => "abs(x) <= 100",
-        "sum" | "min" | "max" => "sum(a) <= 100",
-        "count" => "count(grid, \"C\") == 1",
-        "decimals" => "decimals(x) == 2, as a constraint of its own",
-        "border" => "border(grid, 1) == \"#\", as a constraint of its own",
-        "prime" => "prime(p)",
-        "distinct" | "sorted" | "permutation" | "symmetric" => {
-            "distinct(a), as a constraint of its own"
-        }
-        _ if FUNCTIONS.contains(&name) => "tree(n, u, v), as a constraint of its own",
-        _ => {
-            return Cause::UnknownFunction {
-                name: name.to_owned(),
-                suggestion: suggest(name, FUNCTIONS),
-            };
-        }
-    })
-}
-
 pub(super) fn any(conditions: Vec<Expr>) -> Expr {
     conditions
         .into_iter()
@@ -595,64 +357,4 @@ pub(super) fn one_of(subject: &Expr, values: &[i128]) -> Expr {
         .iter()
         .map(|&value| Op::Eq.of(subject, value))
         .collect())
-}
-
-fn number((expr, kind): (Expr, Type)) -> Result<(Expr, u32), Cause> {
-    match kind {
-        Type::Number(decimals) => Ok((expr, decimals)),
-        Type::Character(_) => Err(Cause::Misuse(
-            "a string is used as a number; `len(s)` is its length",
-        )),
-    }
-}
-
-fn scaled(expr: Expr, decimals: u32) -> Expr {
-    Op::Mul.of(expr, 10_i128.saturating_pow(decimals))
-}
-
-/// Two numbers with the same number of decimals.
-fn aligned(a: (Expr, Type), b: (Expr, Type)) -> Result<(Expr, Expr, u32), Cause> {
-    let ((a, own), (b, other)) = (number(a)?, number(b)?);
-    let decimals = own.max(other);
-    Ok((
-        scaled(a, decimals - own),
-        scaled(b, decimals - other),
-        decimals,
-    ))
-}
-
-fn arithmetic(op: Op, left: (Expr, Type), right: (Expr, Type)) -> Result<(Expr, Type), Cause> {
-    let ((a, own), (b, other)) = (number(left.clone())?, number(right.clone())?);
-    let (expr, decimals) = match (op, &a, &b) {
-        (Op::Div | Op::Rem, _, Expr::Const(0)) => return Err(Cause::Misuse("it divides by zero")),
-        (Op::Mul, ..) => (op.of(a, b), own + other),
-        (Op::Div, ..) if own + other == 0 => (op.of(a, b), 0),
-        (Op::Div, ..) => (
-            op.of(scaled(a, other + QUOTIENT_DECIMALS), b),
-            own + QUOTIENT_DECIMALS,
-        ),
-        (Op::Pow, Expr::Const(10), &Expr::Const(power @ -18..0)) if own + other == 0 => {
-            (Expr::Const(1), -power as u32)
-        }
-        (Op::Pow, _, &Expr::Const(power @ 0..=36)) if other == 0 => {
-            (op.of(a, b), own * power as u32)
-        }
-        (Op::Pow, ..) if own + other == 0 => (op.of(a, b), 0),
-        (Op::Pow, ..) => {
-            return Err(Cause::Misuse(
-                "a power of a real needs a constant whole exponent",
-            ));
-        }
-        _ => aligned(left, right).map(|(a, b, decimals)| (op.of(a, b), decimals))?,
-    };
-    let most = super::MOST_DIGITS;
-    if decimals as usize > most
-        || matches!(expr, Expr::Const(value) if value.abs() > 10_i128.pow(most as u32))
-    {
-        return Err(Cause::TooLarge {
-            what: "digits in a number",
-            most,
-        });
-    }
-    Ok((expr, Type::Number(decimals)))
 }
