@@ -110,6 +110,7 @@ pub fn load(path: &Path, options: &LoadOptions) -> Result<Problem> {
         problem.reference = accepted.map(|example| example.program.clone());
     }
     unit_tests::complete(&package, &mut problem)?;
+    settings::warn_of_unused_checker(&package, &problem.suite);
     test_files::check(&package, &mut problem)?;
     unused::report(&package, format, &problem);
     problem.warnings = package.into_warnings();

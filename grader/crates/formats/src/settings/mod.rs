@@ -12,8 +12,8 @@ use std::fmt::Display;
 use std::path::Path;
 
 use salto_model::{
-    Checker, CheckerProgram, CheckerScale, Convention, MAX_TIME_LIMIT, Problem, Program, Source,
-    TimeLimit, Validator, Warning, WarningKind,
+    Checker, CheckerProgram, CheckerScale, Convention, MAX_TIME_LIMIT, Matcher, Problem, Program,
+    Source, Suite, TimeLimit, Validator, Warning, WarningKind,
 };
 
 use crate::error::{Error, Result};
@@ -343,4 +343,33 @@ pub(crate) fn overrides_checker(package: &Package) -> bool {
         || settings.compare.is_some()
         || settings.checker.is_some()
         || settings.interactor.is_some()
+}
+
+/// Warns if the user has chosen a comparison or a checker, and every case has a rule of its own.
+pub(crate) fn warn_of_unused_checker(package: &Package, suite: &Suite) {
+    fn follows_comparison(matcher: &Matcher) -> bool {
+        match matcher {
+            Matcher::Equals { comparison, .. } => comparison.is_none(),
+            Matcher::Numbers { tolerance, .. } => tolerance.is_none(),
+            Matcher::AnyOf(all) | Matcher::AllOf(all) => all.iter().any(follows_comparison),
+            Matcher::Contains(_) | Matcher::NotContains(_) | Matcher::VplNumbers { .. } => false,
+        }
+    }
+    let is_comparison = matches!(suite.checker, Some(Checker::Compare(_)));
+    let is_used = suite.cases.iter().any(|case| {
+        let mut matchers = case.expected.outputs.iter().map(|(_, matcher)| matcher);
+        case.has_input() && case.expected.checks_answer
+            || is_comparison && matchers.any(follows_comparison)
+    });
+    let may_get_cases = suite.cases.is_empty() || package.settings.input.is_some();
+    if overrides_checker(package) && suite.interactor.is_none() && !is_used && !may_get_cases {
+        let what = if is_comparison {
+            "comparison"
+        } else {
+            "checker"
+        };
+        let how =
+            format!("the {what} that you chose has no effect, since each test has its own rule");
+        package.irregular(&*package.root, how);
+    }
 }

@@ -33,3 +33,11 @@ fn a_tested_statement_loses_its_namespace_but_not_within_a_string() {
     let call = problem.suite.cases[0].input.read().unwrap();
     assert_eq!(call, b"f('submission.txt')\n");
 }
+
+#[test]
+fn a_comparison_that_no_test_follows_gets_a_warning() {
+    let cases = ("vpl_evaluate.cases", "case=a\noutput=1\n");
+    Fixture::new(&[("salto.yaml", "compare: exact"), cases]).warns(&["has no effect"]);
+    let listed = "compare: exact\ncases: [{stdin: a, stderr: b}]";
+    assert_eq!(Fixture::new(&[("salto.yaml", listed)]).load().warnings, []);
+}

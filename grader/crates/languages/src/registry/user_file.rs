@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use etcetera::BaseStrategy;
+use salto_model::ByteSize;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
@@ -10,6 +11,8 @@ use serde_json::{Map, Value};
 use super::template::{COMPILE_PLACEHOLDERS, RUN_PLACEHOLDERS, TemplateError};
 use super::{BUILT_IN, Language, Registry, ToolSpec};
 use crate::path::stays_inside;
+
+const LARGEST_FILE: ByteSize = ByteSize::mib(1);
 
 /// A mistake in a user's language table.
 #[derive(Debug, thiserror::Error)]
@@ -25,6 +28,8 @@ pub enum TableError {
     Pattern(#[from] regex::Error),
     #[error(transparent)]
     Command(#[from] TemplateError),
+    #[error("it is too large: over {LARGEST_FILE}")]
+    TooLarge,
     #[error("unknown key `{0}`: entries belong under `languages:` or `tools:`")]
     UnknownSection(String),
     #[error("{0} must hold `key: value` lines")]
@@ -72,6 +77,9 @@ pub(super) fn in_use() -> Option<PathBuf> {
 
 /// The built-in table, with each key of the file at `path` replacing the same key of the same entry.
 pub(super) fn read(path: &Path) -> Result<Registry, TableError> {
+    if std::fs::metadata(path)?.len() > LARGEST_FILE.0 {
+        return Err(TableError::TooLarge);
+    }
     let text = salto_files::to_text(&std::fs::read(path)?);
     let own: Value = serde_saphyr::from_str(&text).map_err(Box::new)?;
     let mut merged: Value = serde_json::from_str(BUILT_IN)?;
