@@ -5,6 +5,7 @@ use crate::Spec;
 use crate::generate::style::Labels;
 use crate::shapes::graph::GraphShape;
 use crate::shapes::queries::Positions;
+use crate::shapes::sequence::Pattern;
 use crate::shapes::tree::Tree;
 
 impl Spec {
@@ -195,6 +196,12 @@ impl Spec {
                 None,
             ),
         ];
+        if weighted {
+            let about = "dense, with the least weight on every edge, so that all routes tie";
+            list.add(Aspect::Whole, "least-weights", about, |style| {
+                (style.graph, style.numbers) = (Some(G::Complete), Some(Pattern::Least));
+            });
+        }
         for (_, name, about, shape, labels) in shapes.into_iter().filter(|shape| shape.0) {
             list.add(Aspect::Graph, name, about, |style| {
                 (style.graph, style.labels) = (Some(shape), labels);

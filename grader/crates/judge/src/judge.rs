@@ -101,15 +101,15 @@ impl Judge {
     }
 
     /// A judge that shares this one's workers and store, and makes repairs unless it is `strict`.
-    pub fn with_strict(&self, strict: bool) -> Result<Self, Error> {
-        Ok(Self {
+    pub fn with_strict(&self, strict: bool) -> Self {
+        Self {
             pool: self.pool.clone(),
             sandbox_key: self.sandbox_key,
             unit_test_fast_path: unit_tests::FastPath::new(),
             builder: self.builder.clone(),
             store: self.store.clone(),
             strict,
-        })
+        }
     }
 
     /// Whether it builds submissions as they are.

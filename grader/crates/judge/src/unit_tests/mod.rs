@@ -158,7 +158,7 @@ impl Judge {
     ) -> Result<Result<Vec<TestResult>, String>, Error> {
         let suite = &tests_alone(suite);
         let built = self
-            .with_strict(false)?
+            .with_strict(false)
             .build(suite, program, Role::Submission)?;
         let Some(executable) = &built.build.executable else {
             return Ok(Err(built.build.log));

@@ -57,7 +57,7 @@ impl Coordinator {
         block_on(async { Server::connect(&options.access).await.map(drop) })??;
         let fleet = Mutex::new(Fleet::new(profile::own_build(judge)));
         Ok(Self {
-            judge: judge.with_strict(judge.is_strict())?,
+            judge: judge.with_strict(judge.is_strict()),
             options,
             fleet,
         })

@@ -58,7 +58,7 @@ pub struct Worker {
 impl Worker {
     /// A worker with the sandboxes, store and languages of `judge`.
     pub fn new(judge: &Judge, options: WorkerOptions) -> Result<Self, salto_judge::Error> {
-        let judges = [judge.with_strict(false)?, judge.with_strict(true)?].map(Arc::new);
+        let judges = [judge.with_strict(false), judge.with_strict(true)].map(Arc::new);
         Ok(Self { judges, options })
     }
 
