@@ -68,9 +68,6 @@ fn memory_names_the_line_of_a_leak_on_both_tiers_and_passes_a_correct_program() 
         example("reverse-checks/submissions/wrong_answer/never_frees.c"),
     );
     for tier in ["namespaces", "landlock"] {
-        if workspace.salto(&["doctor", "--sandbox", tier]).status != Some(0) {
-            continue;
-        }
         let results = workspace
             .salto(&[
                 "judge",

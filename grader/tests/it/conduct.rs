@@ -343,6 +343,7 @@ fn sixteen_parallel_runs_can_all_import_numpy() {
             "a.py",
             "--jobs",
             "16",
+            "--strict",
             "--no-cache",
             "--time-limit",
             "10",

@@ -8,7 +8,8 @@ use crate::workspace::{Run, SUM_SH, Workspace, have};
 
 /// Runs salto in a private user namespace that allows no further ones. The host's limit is untouched.
 fn without_namespaces(workspace: &Workspace, args: &[&str], temporary: &str) -> Run {
-    let script = r#"echo 0 > /proc/sys/user/max_user_namespaces && exec "$@""#;
+    // With no toolchain on the PATH, `doctor` has none to try.
+    let script = r#"echo 0 > /proc/sys/user/max_user_namespaces && PATH=/absent exec "$@""#;
     let mut command = Command::new("unshare");
     command
         .args(["-Ur", "sh", "-c", script, "sh", env!("CARGO_BIN_EXE_salto")])

@@ -35,10 +35,11 @@ fn stable_words(text: &str) -> String {
 }
 
 /// Does what `page` tells a reader to, in an empty folder. A block that follows a path and a colon is
-/// that file. A `console` block has commands after `$`, and lines that they must print.
-fn follow(page: &str) {
+/// that file. A `console` block has commands after `$`, and lines that they must print. Gives
+/// the folder, unless a tool is missing.
+fn follow(page: &str) -> Option<Workspace> {
     if !(have("gcc") && have("python3")) {
-        return;
+        return None;
     }
     let workspace = Workspace::sharing_builds();
     symlink(Path::new(ROOT).join("testdata"), workspace.path("testdata")).unwrap();
@@ -75,11 +76,21 @@ fn follow(page: &str) {
         }
     }
     assert!(checked_lines >= 5);
+    Some(workspace)
 }
 
 #[test]
-fn the_readme_works_as_shown() {
-    follow("README.md");
+fn the_readme_works_as_shown_and_the_example_class_gets_its_marks() {
+    let Some(workspace) = follow("README.md") else {
+        return;
+    };
+    let roster = workspace.read("marks/roster.csv");
+    let marks: Vec<_> = roster
+        .lines()
+        .skip(1)
+        .map(|line| line.split(',').nth(4).unwrap())
+        .collect();
+    assert_eq!(marks.join(" "), "10 10 2 10 5 0 2 5 10 0 2  5 10 0  10 2");
 }
 
 #[test]

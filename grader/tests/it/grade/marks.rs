@@ -153,34 +153,6 @@ fn a_missing_interpreter_is_a_fault_and_an_unknown_language_is_unreadable() {
 }
 
 #[test]
-fn the_example_class_gets_its_marks() {
-    if !have("gcc") || !have("python3") {
-        return;
-    }
-    let example = Path::new(env!("CARGO_MANIFEST_DIR")).join("../testdata/example-class");
-    let (download, worksheet) = (example.join("download"), example.join("worksheet.csv"));
-    let workspace = Workspace::sharing_builds();
-    let args = [
-        "grade",
-        "knight",
-        "--out",
-        "out",
-        "--submissions",
-        download.to_str().unwrap(),
-        "--roster",
-        worksheet.to_str().unwrap(),
-    ];
-    workspace.salto(&args).exits(0);
-    let marks: Vec<String> = workspace
-        .read("out/roster.csv")
-        .lines()
-        .skip(1)
-        .map(|line| line.split(',').nth(4).unwrap().to_owned())
-        .collect();
-    assert_eq!(marks.join(" "), "10 10 2 10 5 0 2 5 10 0 2  5 10 0  10 2");
-}
-
-#[test]
 fn a_program_chosen_among_several_never_earns_a_zero_unseen() {
     let workspace = class();
     workspace
