@@ -9,7 +9,7 @@ use crate::expr::{Expr, Op};
 use crate::model::{Branch, Fold, Item, Kind, Model, Node, Origin, Until};
 
 const PROGRAM: &str = include_str!("validator.py");
-const PLACEHOLDER: &str = "PROBLEM, GROUPS = None, {}";
+const PLACEHOLDER: &str = "PROBLEM, GROUPS = Spec._make([]), dict[bytes, Spec]()";
 
 impl Specs {
     /// An input validator in the ICPC convention: it exits with 42 for a legal input and 43 for another.

@@ -13,7 +13,8 @@ import os
 import re
 import sys
 from collections import Counter, defaultdict, namedtuple
-from typing import Iterator, NoReturn
+from collections.abc import Iterator
+from typing import NoReturn
 
 Var = namedtuple("Var", "name scope outermost branch decimals padded alphabet")
 Scope = namedtuple("Scope", "parent count counter branch")
@@ -35,7 +36,7 @@ starts: list[list[int]] = []
 rows: list[int] = []
 totals: list[list[int]] = []
 
-PROBLEM, GROUPS = None, {}
+PROBLEM, GROUPS = Spec._make([]), dict[bytes, Spec]()
 
 
 def refuse(message: str) -> NoReturn:
@@ -108,7 +109,8 @@ class Reader:
         return range(own[parent_row], own[parent_row + 1])
 
     def repeat(self, scope: int, body: list[tuple]) -> None:
-        for rows[scope] in self.enter(scope, self.spec.scopes[scope].count()):
+        for row in self.enter(scope, self.spec.scopes[scope].count()):
+            rows[scope] = row
             self.nodes(body)
 
     def until(self, scope: int, last: bytes | None, body: list[tuple]) -> None:

@@ -1,6 +1,6 @@
 # What both Python servers share. A server never runs a submission's code: each request gets a forked
 # copy, and no copy can write to the server's memory.
-# ruff: noqa: I001, SIM115, UP029
+# ruff: noqa: SIM115, UP029
 
 
 def fork_for_each_request(own_code: str, regular_file: str) -> "list[str]":

@@ -9,7 +9,7 @@ def serve(program: "types.CodeType") -> None:  # type: ignore[name-defined]  # n
     import sys
 
     # The program shares this file's globals, and may give these names to things of its own.
-    from builtins import BaseException, SystemExit, any, getattr, hasattr, int, isinstance, issubclass, len, map, object, set, type
+    from builtins import BaseException, SystemExit, any, getattr, hasattr, int, isinstance, issubclass, len, map, set, type
 
     # None of the program's own files may be imported here.
     folder, known = sys.path.pop(0), set(sys.modules)
@@ -67,7 +67,7 @@ def serve(program: "types.CodeType") -> None:  # type: ignore[name-defined]  # n
         left = [item for item in objects if type(item) in kinds] if kinds else []
         return not kinds <= files or any(not item.closed and item.writable() for item in left)
 
-    def has_exit_handlers() -> bool:
+    def has_exit_handlers(preloaded: "set[str]") -> bool:
         """Whether a module may have left work for the shutdown: one of these, or any in C from outside the library."""
         if "atexit" in sys.modules or "threading" in sys.modules or "_ctypes" in sys.modules:
             return True
@@ -79,7 +79,7 @@ def serve(program: "types.CodeType") -> None:  # type: ignore[name-defined]  # n
     def give_up() -> None:
         kill(own_id(), 9)
 
-    def run_case() -> None:
+    def run_case(preloaded: "set[str]", streams: "tuple") -> None:
         ending = None
         try:
             try:
@@ -90,7 +90,7 @@ def serve(program: "types.CodeType") -> None:  # type: ignore[name-defined]  # n
             if has_finalizers() or not (ending is None or type(ending) is int):
                 give_up()
             # The shutdown touches every page, which costs a copy more than most cases do.
-            is_plain = (sys.stdout, sys.stderr) == streams and not has_exit_handlers()
+            is_plain = (sys.stdout, sys.stderr) == streams and not has_exit_handlers(preloaded)
             if is_plain and not ending and not sys.stdout.closed:
                 sys.stdout.flush()
                 sys.stderr.flush()
@@ -110,7 +110,7 @@ def serve(program: "types.CodeType") -> None:  # type: ignore[name-defined]  # n
     sys.path.insert(0, folder)
     for name in {"fcntl", "gc"} - known:
         del sys.modules[name]
-    run_case()
+    run_case(preloaded, streams)
 
 
 serve(start())  # type: ignore[name-defined]  # noqa: F821

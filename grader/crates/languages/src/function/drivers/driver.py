@@ -1,4 +1,5 @@
 """The driver for Python: loads the submission, makes the call, and writes the report."""
+# ruff: noqa: BLE001, S102
 
 from __future__ import annotations
 
@@ -52,7 +53,8 @@ class Arguments:
             return lambda: tuple([item() for item in items])
         if code == "{":
             key, value = self.reader(next(codes), codes), self.reader(next(codes), codes)
-            return lambda: dict([(key(), value()) for _ in range(self.integer())])
+            # Before Python 3.8, a dict comprehension would read the value before the key.
+            return lambda: dict([(key(), value()) for _ in range(self.integer())])  # noqa: C404
         if code == "[":
             inner = next(codes)
             if inner in NUMBER_FORMATS:
