@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use super::claim::Claim;
 use super::text::plainness;
 use super::{Bounds, Knowledge};
 use crate::expr::{Expr, Values};
@@ -43,7 +42,7 @@ pub(super) fn find(
         .knowledge
         .bounds
         .keys()
-        .partition(|&&var| prober.is_size(var));
+        .partition(|&&var| prober.knowledge.is_size(var));
     values.iter().for_each(|&var| prober.widen_value(var));
     prober.widen_alphabets();
     sizes.iter().for_each(|&var| prober.lower_size(var));
@@ -69,18 +68,6 @@ impl Prober<'_> {
         self.largest_size * 21 / 10
     }
 
-    /// Whether changing `var` takes more than changing one number.
-    fn is_size(&self, var: VarId) -> bool {
-        let counts_vertices =
-            |claim: &Claim| matches!(*claim, Claim::Graph { vertices, .. } if vertices == var);
-        self.knowledge.examples.model().is_count(var)
-            || self
-                .knowledge
-                .rules
-                .iter()
-                .any(|rule| counts_vertices(&rule.claim))
-    }
-
     fn widen_value(&mut self, var: VarId) {
         let (least, most) = self.knowledge.bounds[&var];
         let unit = 10_i128.pow(self.knowledge.examples.model().decimals(var));
@@ -88,7 +75,7 @@ impl Prober<'_> {
             .knowledge
             .upper_bounds(var)
             .keys()
-            .any(|&other| self.is_size(other));
+            .any(|&other| self.knowledge.is_size(other));
         let has_upper_bound = !self.knowledge.upper_bounds(var).is_empty();
         let mut furthest = |known: i128, sign: i128| {
             let start = (sign * known).div_euclid(unit);
@@ -255,7 +242,10 @@ impl Prober<'_> {
             .map(|(_, size)| 2 * size + 2)
             .max()
             .unwrap_or(0);
-        for (_, (least, most)) in bounds.iter_mut().filter(|(var, _)| self.is_size(**var)) {
+        for (_, (least, most)) in bounds
+            .iter_mut()
+            .filter(|(var, _)| self.knowledge.is_size(**var))
+        {
             *most = room.max(*most);
             // Or it may have to fall with them.
             *least = if fixed

@@ -197,6 +197,13 @@ impl Knowledge {
         self.rules.iter().filter_map(|rule| rule.claim.graph())
     }
 
+    /// Whether `var` counts something: the elements of a list, or the vertices of a graph.
+    fn is_size(&self, var: VarId) -> bool {
+        let counts_vertices =
+            |rule: &Rule| matches!(rule.claim, Claim::Graph { vertices, .. } if vertices == var);
+        self.examples.model().is_count(var) || self.rules.iter().any(counts_vertices)
+    }
+
     /// The values that `var` never exceeds, each with whether it stays below it.
     fn upper_bounds(&self, var: VarId) -> BTreeMap<VarId, bool> {
         let mut bounds = BTreeMap::new();
@@ -254,7 +261,7 @@ impl Knowledge {
             let (own, upper) = (&model.vars[var], self.upper_bounds(var));
             // A value that lies above another, as the end of a range does, may be as low as that.
             let below = bounds.iter().filter(|&(&other, _)| {
-                !model.is_count(var)
+                !self.is_size(var)
                     && model.vars[other].scope == own.scope
                     && self.upper_bounds(other).contains_key(&var)
             });
@@ -280,7 +287,7 @@ impl Knowledge {
             let is_bounded = upper
                 .keys()
                 .any(|&other| !self.upper_bounds(other).contains_key(&var));
-            if !is_bounded || model.is_count(var) {
+            if !is_bounded || self.is_size(var) {
                 limits.insert(0, format!("<= {}", round_number(most, &own.kind)));
             }
             let mut parts = limits
@@ -292,6 +299,7 @@ impl Knowledge {
         }
         lines.extend(self.examples.layout.declarations());
         lines.extend(self.totals.iter().cloned());
+        let is_below = |lesser, greater| self.upper_bounds(lesser).get(&greater) == Some(&true);
         for rule in &self.rules {
             let name = |var: VarId| &model.vars[var].name;
             match rule.claim {
@@ -300,7 +308,7 @@ impl Knowledge {
                     if self
                         .graphs()
                         .any(|graph| graph == (GraphKind::Digraph, ends)) => {}
-                Claim::Unequal([a, b]) if self.upper_bounds(a).get(&b) == Some(&true) => {}
+                Claim::Unequal([a, b]) if is_below(a, b) || is_below(b, a) => {}
                 Claim::Graph { vertices, ends, .. } => {
                     let kinds = self.graph_kinds(vertices, ends).into_iter();
                     lines.extend(kinds.map(|kind| {

@@ -189,7 +189,8 @@ impl<'f> Finder<'f> {
     fn graph(&mut self, ends: [VarId; 2]) {
         let model = self.model;
         let [u, v] = ends.map(|end| &model.vars[end]);
-        if u.scope != v.scope || u.source.line != v.source.line {
+        let has_count = ends.iter().any(|&end| model.is_count(end));
+        if has_count || u.scope != v.scope || u.source.line != v.source.line {
             return;
         }
         let has_order = |rules: &[Rule], claim: Claim| {

@@ -79,6 +79,21 @@ fn a_validator_shows_the_real_bounds_and_which_rules_were_chance() {
             "1 <= n <= 500\n1 <= m <= 500\n0 <= a <= 1e18\n0 <= x < n\n0 <= y <= 1e18\n0 <= z < n; z < w\n0 <= w <= n\n",
         ),
         (
+            "n m s t\nrepeat m:\n  u v",
+            "2 <= n, m <= 600; 0 <= s, t, u, v < n; s != t; digraph(n, u, v)",
+            &[
+                "5 6 2 3\n0 3\n0 4\n2 4\n4 3\n4 0\n2 1\n",
+                "3 2 0 1\n1 0\n2 0\n",
+            ],
+            "2 <= n <= 600\n2 <= m <= 600\n",
+        ),
+        (
+            "n q\na[n]\nrepeat q:\n  either:\n    0 p x\n    1 l r",
+            "1 <= n, q <= 500; 0 <= a, x <= 1e9; 0 <= p < n; 0 <= l < r <= n",
+            &["7 4\n1 5 5 2 4 3 2\n1 1 4\n1 3 7\n0 5 2\n1 3 7\n"],
+            "1 <= n <= 500\n1 <= m <= 500\n",
+        ),
+        (
             "t\nrepeat t:\n  n\n  s[n]",
             "1 <= t <= 100; 1 <= n <= 1000; sum(n) <= 2000; s in \"a-z\"",
             &["2\n3\nabb\n2\nba\n", "3\n1\nb\n4\nabca\n2\nab\n"],
@@ -92,6 +107,7 @@ fn a_validator_shows_the_real_bounds_and_which_rules_were_chance() {
             Some(truth.read(text).is_ok())
         });
         assert!(draft.constraints.contains(expected), "{draft:?}");
+        assert!(!draft.constraints.contains("n != m"), "{draft:?}");
         assert!(questions < 300, "{questions} questions for {draft:?}");
         for text in small_inputs(&draft.spec().unwrap()) {
             assert!(
