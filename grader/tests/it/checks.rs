@@ -158,6 +158,23 @@ fn run_shows_what_its_command_says_and_a_missing_command_is_a_judge_error() {
 }
 
 #[test]
+fn a_source_that_takes_too_long_to_search_is_a_judge_error() {
+    if !have("python3") {
+        return;
+    }
+    let names = "a,".repeat(100_000);
+    Workspace::new()
+        .write(
+            "p/salto.yaml",
+            "cases: [{exit: 0}]\nchecks: [{forbid: [a]}]\n",
+        )
+        .write("many.py", format!("def unused():\n    return [{names}]\n"))
+        .salto(&["judge", "p", "many.py"])
+        .exits(3)
+        .says("searching the source for `a` took over 10s");
+}
+
+#[test]
 fn a_check_that_could_never_fail_is_a_mistake_and_a_check_is_no_input() {
     let workspace = Workspace::new();
     workspace

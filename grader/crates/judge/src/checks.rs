@@ -1,6 +1,6 @@
 //! The scored rows that look beyond a program's output.
 
-use salto_languages::{Request, Role, Sources, Use};
+use salto_languages::{Request, Role, Sources, Unsearchable, Use};
 use salto_model::{Case, CaseResult, Cause, CheckRule, Detail, Invocation, Unmet, Verdict};
 use salto_sandbox::Blob;
 
@@ -67,34 +67,40 @@ fn failure(
     let sources = judge.builder().sources(&request)?;
     Ok(match rule {
         CheckRule::Memory => diagnose::memory_error(judge, job, built, &sources, results)?,
-        CheckRule::Forbid(names) => {
-            names
-                .iter()
-                .find_map(|name| match sources.first_use(name, Use::Certain) {
-                    Ok(None) => None,
-                    Ok(Some((path, line))) => {
-                        let message = format!("{} is not allowed", in_words(name));
-                        Some(sources.remark(path, line, message).to_string())
-                    }
-                    Err(unparsed) => Some(unparsed.to_string()),
-                })
-        }
+        CheckRule::Forbid(names) => search_failure(names, |name| {
+            Ok(sources.first_use(name, Use::Certain)?.map(|(path, line)| {
+                let message = format!("{} is not allowed", in_words(name));
+                sources.remark(path, line, message).to_string()
+            }))
+        })?,
         CheckRule::Require(names) => {
-            names
-                .iter()
-                .find_map(|name| match sources.first_use(name, Use::Possible) {
-                    Ok(None) => Some(format!(
-                        "the program must use {}, and does not",
-                        in_words(name)
-                    )),
-                    Ok(Some(_)) => None,
-                    Err(unparsed) => Some(unparsed.to_string()),
-                })
+            search_failure(names, |name| {
+                let is_missing = sources.first_use(name, Use::Possible)?.is_none();
+                Ok(is_missing
+                    .then(|| format!("the program must use {}, and does not", in_words(name))))
+            })?
         }
         CheckRule::Run(command) => {
             run_command(judge, job, &built.build.language, case, &sources, command)?
         }
     })
+}
+
+/// The first reason that `failure_for` gives for one of `names`.
+fn search_failure(
+    names: &[String],
+    failure_for: impl Fn(&str) -> Result<Option<String>, Unsearchable>,
+) -> Result<Option<String>, Error> {
+    match names
+        .iter()
+        .find_map(|name| failure_for(name).transpose())
+        .transpose()
+    {
+        Ok(reason) => Ok(reason),
+        // It depends on the machine, so it decides no mark.
+        Err(error @ Unsearchable::OutOfTime(_)) => Err(Error::Fault(error.to_string())),
+        Err(error) => Ok(Some(error.to_string())),
+    }
 }
 
 fn in_words(name: &str) -> String {

@@ -45,7 +45,7 @@ pub use error::Error;
 pub use executable::Executable;
 pub use function::{Starter, starter};
 pub use registry::{Language, Registry, TableError, user_languages_file};
-pub use sources::{Sources, Unparsed, Use};
+pub use sources::{Sources, Unsearchable, Use};
 pub use syntax::Syntax;
 pub use toolchain::ToolError;
 pub use unit_tests::{framework_of, is_framework_file, is_test_file, read_test_list};

@@ -2,11 +2,17 @@
 
 mod uses;
 
+use std::time::{Duration, Instant};
+
 use salto_model::Diagnosis;
 
 use crate::file::File;
 use crate::inputs::read_program;
 use crate::{Error, Registry, Request, Syntax, path, unit_tests};
+
+/// A search can take time quadratic in the size of the source. One in an ordinary program takes
+/// milliseconds.
+const LONGEST_SEARCH: Duration = Duration::from_secs(10);
 
 /// A submission's sources, as UTF-8, without its copies of the teacher's files and its own tests.
 pub struct Sources {
@@ -24,16 +30,18 @@ pub enum Use {
     Possible,
 }
 
-/// The submission has no source that can be searched.
+/// Why a submission's source cannot be searched.
 #[derive(Debug, thiserror::Error)]
 #[expect(missing_docs, reason = "each message says it")]
-pub enum Unparsed {
+pub enum Unsearchable {
     #[error(
         "the submission has no source code in C, C++, Java, Python, JavaScript or Rust to check"
     )]
     NoGrammar,
     #[error("{0} is too large or too deeply nested to check")]
     TooLarge(String),
+    #[error("searching the source for `{0}` took over {LONGEST_SEARCH:?}")]
+    OutOfTime(String),
 }
 
 impl Sources {
@@ -125,9 +133,13 @@ impl Sources {
 
     /// The path and the line of the first use of `name`: a function, a type, an import, a keyword,
     /// `loop` or `recursion`.
-    pub fn first_use(&self, name: &str, certainty: Use) -> Result<Option<(&str, usize)>, Unparsed> {
+    pub fn first_use(
+        &self,
+        name: &str,
+        certainty: Use,
+    ) -> Result<Option<(&str, usize)>, Unsearchable> {
         if self.files.is_empty() || !self.syntax.has_grammar() {
-            return Err(Unparsed::NoGrammar);
+            return Err(Unsearchable::NoGrammar);
         }
         let codes: Vec<_> = self
             .files
@@ -135,9 +147,14 @@ impl Sources {
             .map(|file| file.code(self.syntax))
             .collect();
         if let Some(index) = codes.iter().position(|code| !code.is_parsed()) {
-            return Err(Unparsed::TooLarge(self.files[index].path.clone()));
+            return Err(Unsearchable::TooLarge(self.files[index].path.clone()));
         }
-        Ok(uses::first(&codes, name, certainty).map(|(index, offset)| {
+        let deadline = Instant::now() + LONGEST_SEARCH;
+        let place = uses::first(&codes, name, certainty, deadline);
+        if Instant::now() >= deadline {
+            return Err(Unsearchable::OutOfTime(name.to_owned()));
+        }
+        Ok(place.map(|(index, offset)| {
             let file = &self.files[index];
             (
                 file.path.as_str(),

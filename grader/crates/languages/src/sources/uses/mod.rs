@@ -4,6 +4,7 @@ mod recursion;
 
 use std::collections::HashSet;
 use std::sync::Arc;
+use std::time::Instant;
 
 use super::Use;
 use crate::Syntax;
@@ -69,10 +70,17 @@ struct Program<'a> {
     functions: Vec<Function<'a>>,
     /// The names of its classes and modules.
     types: HashSet<String>,
+    deadline: Instant,
 }
 
-pub(super) fn first(codes: &[Arc<Code>], name: &str, certainty: Use) -> Option<Place> {
-    let program = Program::new(codes)?;
+/// The search gives up at `deadline`, and its result then means nothing.
+pub(super) fn first(
+    codes: &[Arc<Code>],
+    name: &str,
+    certainty: Use,
+    deadline: Instant,
+) -> Option<Place> {
+    let program = Program::new(codes, deadline)?;
     let is_keyword = |node: Node| node.kind() == node.text();
     match name {
         "recursion" => program.recursion(certainty),
@@ -158,7 +166,7 @@ fn is_binding(name: Node) -> bool {
 }
 
 impl<'a> Program<'a> {
-    fn new(codes: &'a [Arc<Code>]) -> Option<Self> {
+    fn new(codes: &'a [Arc<Code>], deadline: Instant) -> Option<Self> {
         let (mut functions, mut types) = (Vec::new(), HashSet::new());
         for (file, code) in codes.iter().enumerate() {
             for node in code.nodes() {
@@ -194,14 +202,21 @@ impl<'a> Program<'a> {
             syntax: codes.first()?.syntax,
             functions,
             types,
+            deadline,
         })
     }
 
+    fn has_time(&self) -> bool {
+        Instant::now() < self.deadline
+    }
+
     fn find(&self, words: &[&str], is_wanted: impl Fn(Node<'a>) -> bool) -> Option<Place> {
-        self.codes.iter().enumerate().find_map(|(file, code)| {
+        let codes = self.codes.iter().take_while(|_| self.has_time());
+        codes.enumerate().find_map(|(file, code)| {
             let found = code
                 .words(words)
                 .into_iter()
+                .take_while(|_| self.has_time())
                 .filter(|node| is_wanted(*node));
             Some((file, found.map(|node| node.range().start).min()?))
         })

@@ -26,6 +26,7 @@ impl<'a> Program<'a> {
         graph.iter().enumerate().find_map(|(caller, edges)| {
             let edge = edges
                 .iter()
+                .take_while(|_| self.has_time())
                 .find(|edge| leads_to(&graph, edge.callee, caller))?;
             Some((self.functions[caller].file, edge.offset))
         })
@@ -48,11 +49,11 @@ impl<'a> Program<'a> {
             .take_while(|next| next.file == file && node.contains(next.node))
             .map(|next| next.node)
             .collect();
-        let names = node.descendants().filter(|word| {
-            word.is_word()
-                && by_name.contains_key(&*word.text())
-                && nested.iter().all(|inner| !inner.contains(*word))
-        });
+        let names = node
+            .descendants()
+            .filter(|word| word.is_word() && by_name.contains_key(&*word.text()))
+            .take_while(|_| self.has_time())
+            .filter(|word| nested.iter().all(|inner| !inner.contains(*word)));
         let mut edges = Vec::new();
         for call in names.filter_map(Node::as_callee) {
             let mut callees = by_name[&*call.name.text()].clone();
