@@ -105,6 +105,14 @@ impl Judgement {
         }
     }
 
+    /// The verdict's long form, which says so if an accepted program lacks some of the points.
+    pub fn verdict_in_words(&self) -> &'static str {
+        match (self.verdict, self.score.zip(self.max_score)) {
+            (Verdict::Ac, Some((score, max))) if score < max - 1e-6 => "partially accepted",
+            (verdict, _) => verdict.words(),
+        }
+    }
+
     /// The cases that were not accepted, in order.
     pub fn failures(&self) -> impl Iterator<Item = &CaseResult> {
         self.cases.iter().filter(|case| case.verdict != Verdict::Ac)

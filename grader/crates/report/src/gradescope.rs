@@ -42,7 +42,7 @@ pub fn results(suite: &Suite, judgement: &Judgement, reveal: Reveal) -> String {
     let disclosure = Disclosure::new(&view);
     let (points, verdict) = (
         out_of(score, judgement.max_score),
-        judgement.verdict.words(),
+        judgement.verdict_in_words(),
     );
     let mut parts = vec![format!("Your program gets {points} points: {verdict}.")];
     parts.extend(view.notes().iter().map(|note| format!("Note: {note}")));

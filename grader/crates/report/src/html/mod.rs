@@ -102,7 +102,10 @@ impl Badge {
 
     fn of(entry: &Entry) -> Self {
         match &entry.result {
-            Ok(judgement) => Self::of_verdict(judgement.verdict),
+            Ok(judgement) => Self {
+                text: judgement.verdict_in_words(),
+                ..Self::of_verdict(judgement.verdict)
+            },
             Err(_) => Self {
                 tone: if entry.is_withheld() { "look" } else { "none" },
                 text: entry.status(),

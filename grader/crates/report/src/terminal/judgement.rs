@@ -44,7 +44,7 @@ pub fn judgement(suite: &Suite, judgement: &Judgement, reveal: Reveal, every_cas
         judgement.verdict,
         points(judgement.score, judgement.max_score),
     );
-    let outcome = format!("{verdict} {}, {points}", verdict.words());
+    let outcome = format!("{verdict} {}, {points}", judgement.verdict_in_words());
     text + &format!("\n{}\n", paint(style_of(verdict).bold(), outcome))
 }
 

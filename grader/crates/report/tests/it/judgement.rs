@@ -148,12 +148,16 @@ fn a_case_with_a_part_of_its_points_is_not_shown_as_plainly_accepted() {
     let suite = suite();
     for (score, is_partial) in [(1.0, false), (0.25, true)] {
         let mut judgement = scoring(&suite, Verdict::Ac, score);
+        judgement.max_score = Some(1.0);
         judgement.cases.push(CaseResult {
             score,
             ..CaseResult::blank(&suite.cases[0], Verdict::Ac)
         });
         for report in reports(&judgement) {
-            assert_eq!(report.contains("partial"), is_partial, "{report}");
+            let mentions = report.matches("partial").count();
+            let in_verdict = report.matches("partially accepted").count();
+            assert_eq!(in_verdict > 0, is_partial, "{report}");
+            assert_eq!(mentions > in_verdict, is_partial, "{report}");
         }
     }
 }
