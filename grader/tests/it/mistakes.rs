@@ -33,6 +33,18 @@ fn an_unknown_language_is_named() {
 }
 
 #[test]
+fn a_language_file_past_its_limit_is_refused() {
+    Workspace::new()
+        .sum()
+        .write("a.c", SUM_C)
+        .write("own.yaml", "# comment\n".repeat(110_000))
+        .salto(&["judge", "sum", "a.c", "--languages", "own.yaml"])
+        .exits(2)
+        .says("own.yaml")
+        .says("too large");
+}
+
+#[test]
 fn a_missing_compiler_is_not_a_compile_error() {
     let workspace = Workspace::new();
     workspace.sum().write("a.c", SUM_C);
