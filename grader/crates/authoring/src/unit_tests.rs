@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use salto_judge::{Judge, TestResult};
 use salto_model::{
-    Cause, Framework, ListedTest, Problem, Program, Source, Suite, TestFailure, UnitTests, Unmet,
-    Verdict, Warning, WarningKind, some_of,
+    Cause, Framework, ListedTest, Problem, Program, ShortList, Source, Suite, TestFailure,
+    UnitTests, Unmet, Verdict, Warning, WarningKind,
 };
 
 use crate::Error;
@@ -137,7 +137,7 @@ fn failing_tests(results: &[TestResult]) -> Option<String> {
         .iter()
         .filter(|result| result.verdict != Verdict::Ac && !result.test.is_switched_off);
     let ids: Vec<_> = failed.map(|result| result.test.id.clone()).collect();
-    (!ids.is_empty()).then(|| some_of(&ids))
+    (!ids.is_empty()).then(|| ShortList(ids).to_string())
 }
 
 /// The time of a failure says nothing of what a solution needs.

@@ -4,7 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use salto_model::Blame;
-use salto_model::class::ShortList;
+use salto_model::ShortList;
 
 use crate::{FileError, PolicyError, RosterError, limits};
 

@@ -42,4 +42,4 @@ pub use unmet::{CallEnd, Mismatch, TestFailure, Unmet};
 pub use verdict::Verdict;
 pub use verification::{Check, CheckStatus, Part, Verification};
 pub use vpl_number::VplNumber;
-pub use words::{count, natural_key, some_of, suggest};
+pub use words::{ShortList, count, natural_key, suggest};

@@ -1,5 +1,9 @@
 //! Small pieces of English that messages share.
 
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
 /// Names the choice that `word` is a slip for, or else all of them.
 pub fn suggest(word: &str, choices: &[&str]) -> String {
     let word: String = word.chars().take(64).collect();
@@ -12,13 +16,23 @@ pub fn suggest(word: &str, choices: &[&str]) -> String {
     }
 }
 
-/// The first few of `names`, and how many more there are.
-pub fn some_of(names: &[impl AsRef<str>]) -> String {
-    const MOST: usize = 8;
-    let first: Vec<_> = names.iter().take(MOST).map(AsRef::as_ref).collect();
-    match names.len().saturating_sub(MOST) {
-        0 => first.join(", "),
-        more => format!("{} and {more} more", first.join(", ")),
+/// A list of which a message shows the first five items and the number of the rest.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ShortList<T = String>(pub Vec<T>);
+
+impl<T> FromIterator<T> for ShortList<T> {
+    fn from_iter<I: IntoIterator<Item = T>>(items: I) -> Self {
+        Self(items.into_iter().collect())
+    }
+}
+
+impl<T: fmt::Display> fmt::Display for ShortList<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let shown: Vec<String> = self.0.iter().take(5).map(T::to_string).collect();
+        match self.0.len() - shown.len() {
+            0 => f.write_str(&shown.join(", ")),
+            more => write!(f, "{} and {more} more", shown.join(", ")),
+        }
     }
 }
 

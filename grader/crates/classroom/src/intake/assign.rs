@@ -1,7 +1,8 @@
 //! Assigning one attempt's files to the problems, by name. What is unclear is reported, not guessed.
 
 use salto_languages::entry_points;
-use salto_model::class::{ShortList, Ungraded};
+use salto_model::ShortList;
+use salto_model::class::Ungraded;
 use salto_model::{Program, UploadNote};
 
 use super::archive::is_archive;

@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::slice;
 
 use jiff::civil::DateTime;
-use salto_model::class::{ShortList, TimeSource, Ungraded, UngradedKind};
+use salto_model::ShortList;
+use salto_model::class::{TimeSource, Ungraded, UngradedKind};
 use salto_model::{Program, SourceFile, UploadNote};
 
 use super::archive::Unpacker;

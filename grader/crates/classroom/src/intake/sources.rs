@@ -4,7 +4,8 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use salto_languages::Outline;
-use salto_model::class::{ShortList, SkippedFile, Ungraded};
+use salto_model::ShortList;
+use salto_model::class::{SkippedFile, Ungraded};
 
 use super::Intake;
 use super::assign::problems_named;

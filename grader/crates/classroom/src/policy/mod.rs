@@ -65,7 +65,7 @@ pub enum PolicyError {
     #[error("`{key}` fits more than one student: {students}; use an id that only one of them has")]
     SeveralStudents {
         key: String,
-        students: salto_model::class::ShortList,
+        students: salto_model::ShortList,
     },
     #[error("`{0}` and `{1}` are the same student; keep one")]
     SameStudent(String, String),

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use salto_model::class::ShortList;
+use salto_model::ShortList;
 
 use crate::limits;
 

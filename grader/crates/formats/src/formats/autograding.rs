@@ -11,8 +11,8 @@ use std::time::Duration;
 
 use regex::Regex;
 use salto_model::{
-    BuildCommand, ByteSize, Case, ExpectedStatus, Invocation, Matcher, Output, Problem, TimeLimit,
-    some_of,
+    BuildCommand, ByteSize, Case, ExpectedStatus, Invocation, Matcher, Output, Problem, ShortList,
+    TimeLimit,
 };
 
 use super::autograding_units::{self, FrameworkCall};
@@ -334,7 +334,7 @@ fn warn_of_unchecked_output(package: &Package, document: &Node, entries: &[Score
     let names = Vec::from_iter(unchecked.map(|case| format!("`{}`", case.name)));
     if !names.is_empty() {
         let remark = "a test with no `output` passes whenever its command exits with 0";
-        package.irregular(document.file(), format!("{remark}: {}", some_of(&names)));
+        package.irregular(document.file(), format!("{remark}: {}", ShortList(names)));
     }
 }
 

@@ -89,7 +89,7 @@ pub(super) fn add_tests(copy: &mut CopyBuilder, settings: &Node) -> Result<bool>
              `visible` covers every test in it",
             match &names[..] {
                 [name] => format!("{name} is"),
-                _ => format!("{} are", salto_model::class::ShortList(names)),
+                _ => format!("{} are", salto_model::ShortList(names)),
             }
         ));
     }

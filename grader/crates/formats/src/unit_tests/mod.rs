@@ -296,7 +296,7 @@ impl FoundTests {
         if !off.is_empty() {
             package.warn(
                 &place,
-                WarningKind::TestsSwitchedOff(salto_model::some_of(&off)),
+                WarningKind::TestsSwitchedOff(salto_model::ShortList(off).to_string()),
             );
         }
         Ok(())

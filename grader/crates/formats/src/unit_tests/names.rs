@@ -98,7 +98,7 @@ impl<'a> Names<'a> {
             .or_else(|| among(&by_scope))
             .ok_or_else(|| NoMatch {
                 pattern: pattern.to_owned(),
-                tests: salto_model::some_of(&self.shown),
+                tests: salto_model::ShortList(self.shown.clone()).to_string(),
             })
     }
 }

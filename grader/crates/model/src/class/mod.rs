@@ -10,9 +10,7 @@ use std::sync::Arc;
 pub use marking::{Lateness, Marking, RosterMark, TimeSource, Timing};
 pub use slug::Slugs;
 pub use ungraded::{SkippedFile, Ungraded, UngradedKind};
-pub use warning::{
-    ClassWarning, Concern, LooseMatch, MatchBasis, RosterRow, SetupWarning, ShortList,
-};
+pub use warning::{ClassWarning, Concern, LooseMatch, MatchBasis, RosterRow, SetupWarning};
 
 use crate::{Judgement, Program, SourceFile, Suite, Tier, Verdict};
 

@@ -3,8 +3,8 @@
 use derive_more::Display;
 use serde::{Deserialize, Serialize};
 
-use super::ShortList;
 use crate::ByteSize;
+use crate::ShortList;
 
 /// Why there is no judgement. Its `Display` also tells the teacher what to do.
 #[derive(Clone, Debug, PartialEq, Eq, Display)]

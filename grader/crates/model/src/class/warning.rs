@@ -1,31 +1,8 @@
 //! What the teacher should know before handing out marks. None of it is for students.
 
-use std::fmt;
-
 use derive_more::Display;
-use serde::{Deserialize, Serialize};
 
-use crate::Verdict;
-
-/// A list of which a message shows the first five items and the number of the rest.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct ShortList<T = String>(pub Vec<T>);
-
-impl<T> FromIterator<T> for ShortList<T> {
-    fn from_iter<I: IntoIterator<Item = T>>(items: I) -> Self {
-        Self(items.into_iter().collect())
-    }
-}
-
-impl<T: fmt::Display> fmt::Display for ShortList<T> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let shown: Vec<String> = self.0.iter().take(5).map(T::to_string).collect();
-        match self.0.len() - shown.len() {
-            0 => f.write_str(&shown.join(", ")),
-            more => write!(f, "{} and {more} more", shown.join(", ")),
-        }
-    }
-}
+use crate::{ShortList, Verdict};
 
 /// A sign that a problem's tests, its settings or the machine are at fault.
 #[derive(Clone, Debug, PartialEq, Display)]

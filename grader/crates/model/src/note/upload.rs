@@ -3,7 +3,8 @@
 use derive_more::Display;
 use serde::{Deserialize, Serialize};
 
-use crate::class::{ShortList, SkippedFile};
+use crate::ShortList;
+use crate::class::SkippedFile;
 
 /// What was noticed or changed in reading a student's upload.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Display)]

@@ -1,7 +1,8 @@
 //! One student's page, as the teacher or the student may see it.
 
 use askama::Template;
-use salto_model::class::{Assignment, Class, Entry, ShortList, Student, UngradedKind};
+use salto_model::ShortList;
+use salto_model::class::{Assignment, Class, Entry, Student, UngradedKind};
 use salto_model::{Case, CaseResult, Difference, Excerpt, Judgement, Note, SourceFile, Verdict};
 
 use super::{Badge, FEEDBACK, PARTIAL_TONE};
