@@ -139,6 +139,10 @@ fn a_python_case_ends_as_in_a_fresh_process() {
         ("status", "RTE", Fresh, then("raise SystemExit(3)")),
         ("unimported", "RTE", Fresh, "import collections\ncollections.abc\nimport typing\n".to_owned() + &then("")),
         ("addresses", "AC", Fresh, then("class A: pass\n{A(), A()}")),
+        ("none_in_set", "AC", Fresh, then("{(1, None), (2, None)}")),
+        ("types_in_set", "AC", Fresh, then("set(type(x) for x in (1, ''))")),
+        ("hash", "AC", Fresh, then("hash(len)")),
+        ("none_compared", "AC", Fast, then("def f() -> None: {1, 2} is None")),
         ("large", "AC", Fresh, then("b'x' * (140 << 20)")),
     ];
     check("namespaces", "py", &programs);
@@ -180,6 +184,24 @@ fn a_java_case_shares_nothing_and_ends_as_in_a_fresh_process() {
             "AC",
             Fresh,
             main("new HashSet<>().add(Side.LEFT); System.out.println(n);"),
+        ),
+        (
+            "shuffled",
+            "AC",
+            Fresh,
+            main("Map.of(1, 2, 3, 4); System.out.println(n);"),
+        ),
+        (
+            "class_key",
+            "AC",
+            Fresh,
+            main("new HashSet<>().add(in.getClass()); System.out.println(n);"),
+        ),
+        (
+            "class_compared",
+            "AC",
+            Fast,
+            main("new HashSet<>().add(a.getClass() != a.getClass()); System.out.println(n);"),
         ),
     ];
     check("namespaces", "java", &programs);

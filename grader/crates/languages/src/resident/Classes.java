@@ -21,10 +21,14 @@ final class Classes {
     /** Classes of which only these members are allowed. */
     private static final Map<String, Set<String>> PARTLY_ALLOWED = new HashMap<>();
     /** Members that are refused in any class, since a program's own class may inherit them. */
-    private static final Set<String> REFUSED = words("intern wait notify notifyAll");
+    private static final Set<String> REFUSED = words("intern wait notify notifyAll getStackTrace");
+    /** These make sets and maps whose order is drawn once per JVM, so one lucky draw would pass every case. */
+    private static final Set<String> SHUFFLED = words("java/util/Set.of java/util/Set.copyOf java/util/Map.of"
+            + " java/util/Map.ofEntries java/util/Map.copyOf java/util/stream/Collectors.toUnmodifiableSet"
+            + " java/util/stream/Collectors.toUnmodifiableMap");
     /** What lets an identity hash show: hash tables, the operations that make one, and asking for it. */
     private static final Set<String> HASHING = words("java/util/HashMap java/util/HashSet java/util/Hashtable"
-            + " toSet toMap groupingBy toUnmodifiableSet toUnmodifiableMap hashCode hash deepHashCode");
+            + " toSet toMap groupingBy hashCode hash deepHashCode");
     /** Methods for which {@link Cases} has a stand-in. */
     private static final Set<String> REPLACED = words("java/lang/System.exit java/lang/invoke/LambdaMetafactory.metafactory");
     private static final Set<String> DRIVER = words("salto/Driver salto/Driver$Shape salto/Driver$Misfit");
@@ -166,6 +170,7 @@ final class Classes {
             if (isTrusted) continue;
             Set<String> members = PARTLY_ALLOWED.get(outermost(owner));
             require((members == null || members.contains(member)) && !REFUSED.contains(member) && !member.startsWith("parallel"), member);
+            require(!SHUFFLED.contains(owner + "." + member), member);
             seesHashes |= HASHING.contains(owner) || HASHING.contains(member);
         }
 

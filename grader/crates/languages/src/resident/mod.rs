@@ -3,6 +3,8 @@
 //! The sandbox crate has the protocol. A server's own duty is that nothing in its memory passes from
 //! one request to the next: Python's forks, and Java's takes only programs that reach nothing lasting.
 
+mod screening;
+
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::thread::sleep;
@@ -11,6 +13,8 @@ use std::time::Duration;
 use salto_sandbox::{Command, Purpose, Server};
 use serde::{Deserialize, Serialize};
 
+pub(crate) use self::screening::python_inspects_classes;
+use self::screening::{java_may_hash_lasting_objects, python_may_hash_addresses};
 use crate::Syntax;
 use crate::compile::{OUT, Runner, Step};
 use crate::file::{File, Origin};
@@ -29,8 +33,10 @@ const JAVA_SOURCES: [(&str, &str); 4] = [
 ];
 const LOCK_TRIES: u32 = 1000;
 const LOCK_PAUSE: Duration = Duration::from_millis(20);
-/// With these, an identity hash is a counter, and reflection takes none.
-const JAVA_OPTIONS: [&str; 3] = [
+/// With these, an identity hash is a counter, and reflection takes none. An exception keeps its
+/// message however often earlier cases threw it.
+const JAVA_OPTIONS: [&str; 4] = [
+    "-XX:-OmitStackTraceInFastThrow",
     "-XX:+UnlockExperimentalVMOptions",
     "-XX:hashCode=3",
     "-Djdk.reflect.useNativeAccessorOnly=true",
@@ -46,17 +52,18 @@ pub(crate) enum Runtime {
 }
 
 impl Runtime {
-    /// The runtime whose server may stand in for the commands of `copy`. One that is built as under
-    /// `--strict` has none.
+    /// The runtime whose server may run the program of `copy`.
     pub fn of(copy: &WorkingCopy) -> Option<Self> {
-        // The server would import such a file.
-        let lies_by_server =
-            |file: &File| file.origin == Origin::Program && file.path.starts_with(".salto/");
+        let files = &copy.files;
         match copy.language.syntax {
-            _ if copy.files.iter().any(lies_by_server) => None,
-            _ if !copy.language.fast_path || copy.repairs != Repairs::All => None,
-            Syntax::Python if !inspects_classes(&copy.files) => Some(Self::Python),
-            Syntax::Java => Some(Self::Java),
+            _ if !allows_servers(copy) => None,
+            Syntax::Python
+                if python_inspects_classes(files) || python_may_hash_addresses(files) =>
+            {
+                None
+            }
+            Syntax::Python => Some(Self::Python),
+            Syntax::Java if !java_may_hash_lasting_objects(files) => Some(Self::Java),
             _ => None,
         }
     }
@@ -71,14 +78,14 @@ impl Runtime {
     }
 }
 
-/// Whether the Python code among `files` could notice the `__hash__` that a server gives its classes.
-/// salto's own files do not count.
-pub(crate) fn inspects_classes(files: &[File]) -> bool {
-    let sign = regex!(r"__hash__|__dict__|Hashable|\binspect\b|\b(?:vars|dir)\s*\(");
-    files
-        .iter()
-        .filter(|file| file.extension() == "py" && !file.path.starts_with(".salto/"))
-        .any(|file| sign.is_match(&String::from_utf8_lossy(file.bytes())))
+/// A copy that is built as under `--strict` has no server.
+fn allows_servers(copy: &WorkingCopy) -> bool {
+    // The server would import such a file.
+    let lies_by_server =
+        |file: &File| file.origin == Origin::Program && file.path.starts_with(".salto/");
+    copy.language.fast_path
+        && copy.repairs == Repairs::All
+        && !copy.files.iter().any(lies_by_server)
 }
 
 /// The file of the Python server, for the build of `copy`.
@@ -159,7 +166,8 @@ pub(crate) fn may_share_compiler(copy: &WorkingCopy) -> bool {
             .iter()
             .any(|start| flag.starts_with(start))
     };
-    Runtime::of(copy) == Some(Runtime::Java)
+    copy.language.syntax == Syntax::Java
+        && allows_servers(copy)
         && copy.flags.iter().all(is_plain)
         && copy
             .files
