@@ -181,3 +181,30 @@ fn unit_tests_stand_beside_cases_with_inputs() {
         );
     }
 }
+
+#[test]
+fn the_reference_shows_from_which_of_two_places_the_tests_import() {
+    if !have("python3") {
+        return;
+    }
+    let import = "import os\nif os.environ.get('CHECK'):\n    from answers.twice import twice\nelse:\n    from student.twice import twice";
+    let (workspace, right) = (Workspace::sharing_builds(), "def twice(n): return 2 * n\n");
+    workspace
+        .write(
+            "p/salto.yaml",
+            "reference: model/\nunit_tests: {framework: unittest, files: [test_twice.py]}\n",
+        )
+        .write(
+            "p/test_twice.py",
+            TESTS.replace("from twice import twice", import),
+        )
+        .write("p/model/student/twice.py", right)
+        .write("twice.py", right);
+    for submission in ["p/model", "twice.py"] {
+        assert_eq!(
+            workspace.judge(&["p", submission])["score"],
+            100,
+            "{submission}"
+        );
+    }
+}

@@ -187,7 +187,9 @@ impl TestedCopy<'_> {
         {
             let among = |test: &dyn Fn(&File) -> bool| -> Vec<usize> {
                 (0..self.own.len())
-                    .filter(|&index| test(&self.own[index]))
+                    .filter(|&index| {
+                        !wanted.contains(&self.own[index].path) && test(&self.own[index])
+                    })
                     .collect()
             };
             let is_of_kind =

@@ -160,7 +160,15 @@ pub(super) fn python(copy: &mut TestedCopy) -> Result<Product, Error> {
             .any(|file| text(file).contains(path::name(own)))
     });
     if wanted.iter().any(is_known) {
-        wanted.retain(is_known);
+        // Tests may import a module from one of several places. The reference shows which.
+        let exact: Vec<_> = known.iter().filter(|own| wanted.contains(own)).collect();
+        let is_elsewhere = |own: &String| {
+            !known.contains(&own)
+                && exact
+                    .iter()
+                    .any(|other| path::name(other) == path::name(own))
+        };
+        wanted.retain(|own| is_known(own) && !is_elsewhere(own));
     } else if wanted.is_empty() || named.count() > 0 {
         wanted = known.iter().map(|&own| own.clone()).collect();
     }
@@ -190,7 +198,7 @@ pub(super) fn python(copy: &mut TestedCopy) -> Result<Product, Error> {
         let may_share = copy.language.fast_path
             && copy.inputs.repairs == Repairs::All
             && copy.inputs.custom.libraries.is_empty()
-            && !resident::inspects_classes(&product.files);
+            && !resident::python_inspects_classes(&product.files);
         launch.runtime = may_share.then_some(Runtime::PythonTests);
     }
     Ok(product)
