@@ -174,3 +174,31 @@ fn harden_lists_the_mutants_that_the_tests_miss() {
         assert!(lines_with("survived").contains(&2), "{found}");
     }
 }
+
+#[test]
+fn a_brief_peak_of_memory_fails_the_test_that_caused_it() {
+    if !have("python3") {
+        return;
+    }
+    let tests: String = (0..6)
+        .map(|n| {
+            format!(
+                "    def test_{n}(self): self.assertEqual(twice({n}), {})\n",
+                2 * n
+            )
+        })
+        .collect();
+    let workspace = Workspace::sharing_builds();
+    workspace
+        .write("p/salto.yaml", "reference: twice.py\nmemory_limit: 64\nunit_tests: {framework: unittest, files: [test_twice.py]}\n")
+        .write("p/test_twice.py", format!("import unittest\nfrom twice import twice\nclass Twice(unittest.TestCase):\n{tests}"))
+        .write("p/twice.py", "def twice(n): return 2 * n\n")
+        .write("twice.py", "def twice(n):\n    if n in (1, 5): b'x' * (60 << 20)\n    return 2 * n\n");
+    for _ in 0..3 {
+        let verdicts = column(
+            &workspace.judge(&["p", "twice.py", "--no-cache"]),
+            "verdict",
+        );
+        assert_eq!(verdicts, ["AC", "MLE", "AC", "AC", "AC", "MLE"]);
+    }
+}

@@ -134,6 +134,16 @@ impl Batch<'_> {
     }
 
     pub(super) fn run(&self, permit: &RunPermit, selection: Selection) -> Result<Results, Error> {
+        self.run_processes(permit, selection, false)
+    }
+
+    /// `is_repeat` says that these tests have finished before, in a process that used too much memory.
+    fn run_processes(
+        &self,
+        permit: &RunPermit,
+        selection: Selection,
+        is_repeat: bool,
+    ) -> Result<Results, Error> {
         let mut results = Results::default();
         while results.all.len() < MOST_TESTS {
             if self.progress.is_called_off() {
@@ -155,6 +165,33 @@ impl Batch<'_> {
                 Selection::List => (self.planned("list", std::iter::empty())?, None),
             };
             let (outcome, before) = (permit.run(&command)?, results.all.len());
+            // A brief peak is noticed late, so any test that finished may have caused it.
+            if let (Some(Limit::Memory), Some(tokens)) = (outcome.exceeded, &tokens) {
+                let mut finished = Results::default();
+                self.read_report(&outcome, Some(tokens), &mut finished)?;
+                let ids: Vec<_> = finished.all.into_iter().map(|own| own.test.id).collect();
+                if let ([id], 1) = (&ids[..], tokens.len()) {
+                    let failure = Some((Verdict::Mle, Cause::Memory(self.memory)));
+                    results.add(TestResult {
+                        memory: outcome.memory,
+                        ..TestResult::new(id, failure)
+                    });
+                    continue;
+                } else if !ids.is_empty() {
+                    let parts = if is_repeat || ids.len() == tokens.len() {
+                        2
+                    } else {
+                        1
+                    };
+                    for part in ids.chunks(ids.len().div_ceil(parts)) {
+                        results.merge(
+                            part,
+                            &self.run_processes(permit, Selection::Only(part), true)?,
+                        );
+                    }
+                    continue;
+                }
+            }
             let position = self.read_report(&outcome, tokens.as_ref(), &mut results)?;
             let has_progressed = results.all.len() > before;
             let goes_on = self.settle(

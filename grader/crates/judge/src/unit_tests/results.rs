@@ -99,6 +99,15 @@ impl Results {
         }
     }
 
+    /// Takes the results for `ids` from another run.
+    pub fn merge(&mut self, ids: &[String], other: &Self) {
+        self.is_in_doubt |= other.is_in_doubt;
+        for id in ids {
+            let not_reported = || TestResult::new(id, failed(TestFailure::NotReported));
+            self.add(other.get(id).cloned().unwrap_or_else(not_reported));
+        }
+    }
+
     pub fn get(&self, id: &str) -> Option<&TestResult> {
         self.all.get(*self.places.get(id)?)
     }
