@@ -92,6 +92,7 @@ pub fn stress(
         cases: finder.cases_tried,
         made,
         refused,
+        tried: finder.timings.runs(),
         largest_bytes: finder.timings.largest_bytes(),
         slowest,
         runs: subject.runs(),

@@ -50,6 +50,8 @@ pub struct Stress {
     pub made: usize,
     /// Those of them that a validator refused or the reference did not solve.
     pub refused: usize,
+    /// The new inputs that the submission was run on. One may hold several that were made.
+    pub tried: usize,
     /// The size of the largest new input that the submission was run on.
     pub largest_bytes: usize,
     /// The new input that took longest, unless the submission fails in another way than by time.

@@ -47,6 +47,7 @@ pub fn stress(stress: &Stress) -> Value {
         "cases_tried": stress.cases,
         "inputs_made": stress.made,
         "inputs_refused": stress.refused,
+        "inputs_tried": stress.tried,
         "largest_input_bytes": stress.largest_bytes,
         "slowest": stress.slowest.as_ref().map(slowest),
         "runs": stress.runs,

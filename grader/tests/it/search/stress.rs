@@ -258,6 +258,6 @@ fn a_declared_spec_is_searched_and_the_largest_and_slowest_inputs_are_told() {
         .salto(&["stress", "t", "t/first"])
         .exits(0)
         .says("14 new inputs of up to 10 bytes")
-        .says("slowest: ")
+        .says("slowest new input: ")
         .never_says("no validator");
 }

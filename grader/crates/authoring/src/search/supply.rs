@@ -19,6 +19,7 @@ use crate::{Error, Random};
 /// At most so many inputs are kept to be mutated, each of at most so many bytes.
 const MOST_PARENTS: usize = 600;
 const LARGEST_PARENT: usize = 64 << 10;
+const MOST_DEFERRED: usize = 1000;
 /// The most elements of a small and of a medium input.
 const SMALL: usize = 30;
 pub(super) const MEDIUM: usize = 3000;
@@ -84,6 +85,8 @@ pub(crate) struct InputSupply<'s> {
     seen: HashSet<Hash>,
     /// How often each answer has been handed out.
     answers: HashMap<Hash, usize>,
+    /// Cases with a common answer, which are handed out once nothing new comes.
+    deferred: Vec<NewCase<'s>>,
     /// The different inputs that were made, and how many of them did not become cases.
     pub made: usize,
     pub refused: usize,
@@ -128,6 +131,7 @@ impl<'s> InputSupply<'s> {
             slowest: None,
             seen: stored.iter().map(|input| blake3::hash(input)).collect(),
             answers: HashMap::new(),
+            deferred: Vec::new(),
             made: 0,
             refused: 0,
             largest_bytes: 0,
@@ -201,6 +205,9 @@ impl<'s> InputSupply<'s> {
             .flatten()
             .filter(|own| self.seen.insert(blake3::hash(&own.text)))
             .collect();
+        if candidates.is_empty() && scale == Scale::Small && !self.deferred.is_empty() {
+            return Ok(std::mem::take(&mut self.deferred));
+        }
         candidates.sort_by_key(|own| own.text.len());
         self.rounds_with_nothing_new = if candidates.is_empty() {
             self.rounds_with_nothing_new + 1
@@ -269,7 +276,7 @@ impl<'s> InputSupply<'s> {
         Ok(cases)
     }
 
-    /// Most random inputs have the same answer, such as "no". This drops the excess of those, and
+    /// Most random inputs have the same answer, such as "no". This defers the excess of those, and
     /// keeps the inputs with a rare answer to be mutated.
     fn select(&mut self, cases: Vec<NewCase<'s>>) -> Result<Vec<NewCase<'s>>, Error> {
         let mut selected = Vec::new();
@@ -292,6 +299,8 @@ impl<'s> InputSupply<'s> {
             if *times <= 4 + (self.made - self.refused) / 3 || size(&new.case.answer) == 0 {
                 *times += 1;
                 selected.push(new);
+            } else if self.deferred.len() < MOST_DEFERRED {
+                self.deferred.push(new);
             }
         }
         Ok(selected)

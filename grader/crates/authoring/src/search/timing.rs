@@ -30,11 +30,13 @@ struct Records<'s> {
     /// The shortest run, which is about the time that the program needs to start.
     start_up: Option<Duration>,
     largest_bytes: usize,
+    runs: usize,
 }
 
 impl<'s> Timings<'s> {
     pub fn record(&self, new: &NewCase<'s>, cpu: Duration) {
         let mut records = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        records.runs += 1;
         records.start_up = Some(records.start_up.map_or(cpu, |least| least.min(cpu)));
         records.largest_bytes = records.largest_bytes.max(size(&new.case.input));
         if records.slowest.as_ref().is_none_or(|(most, _)| cpu > *most) {
@@ -53,6 +55,11 @@ impl<'s> Timings<'s> {
             .lock()
             .unwrap_or_else(PoisonError::into_inner)
             .clone()
+    }
+
+    /// How many inputs the program was run on.
+    pub fn runs(&self) -> usize {
+        self.records().runs
     }
 
     /// The size of the largest input that the program was run on.

@@ -59,7 +59,7 @@ pub fn stress(stress: &Stress) -> String {
 
 fn inputs_tried(stress: &Stress) -> String {
     let (stored, refused) = (count(stress.cases, "stored case"), stress.refused);
-    let mut text = format!("{stored} and {}", count(stress.made - refused, "new input"));
+    let mut text = format!("{stored} and {}", count(stress.tried, "new input"));
     if stress.largest_bytes > 0 {
         text += &format!(" of up to {}", bytes(stress.largest_bytes));
     }
@@ -92,7 +92,7 @@ pub(super) fn slowest(slowest: &Slowest) -> String {
         .growth
         .map(|factor| format!("; {factor:.1} times the time for twice the input"));
     format!(
-        "slowest: {} of {} on {} ({}){}",
+        "slowest new input: {} of {} on {} ({}){}",
         duration(slowest.cpu),
         duration(slowest.limit),
         origin_in_words(&slowest.origin),
