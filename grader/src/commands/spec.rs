@@ -60,7 +60,9 @@ pub fn run(args: Args) -> Result<Status> {
     let draft = salto_authoring::draft_spec(&session.judge, &problem, &session.bar)?;
     let validated = !problem.validators.is_empty();
     let source = match validated {
-        true => "The bounds are those that the validator accepts.",
+        true => {
+            "Each bound was widened until the validator refused. A wrong layout or a missing rule can leave one too narrow."
+        }
         false => "The bounds are only those that the cases reach.",
     };
     let indented = |text: &str| {
@@ -77,6 +79,9 @@ pub fn run(args: Args) -> Result<Status> {
         session
             .bar
             .warn("the layout is a guess: there are few cases, or lines that no count explains");
+    }
+    if draft.allows_illegal_inputs {
+        session.bar.warn("the validator refuses some inputs that this draft allows: its layout is wrong, or it lacks a rule");
     }
     if args.write {
         append(&path, &yaml)

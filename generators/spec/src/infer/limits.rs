@@ -80,7 +80,7 @@ impl Prober<'_> {
         let mut furthest = |known: i128, sign: i128| {
             let start = (sign * known).div_euclid(unit);
             let found = greatest(start, HUGE_VALUE, HUGE_VALUE, |value| {
-                self.accepts_value(var, sign * value * unit, sign)
+                self.accepts_value(var, sign * value * unit, sign) == Some(true)
             });
             let found = if found == HUGE_VALUE {
                 VALUE_IF_UNBOUNDED
@@ -95,12 +95,20 @@ impl Prober<'_> {
         } else {
             furthest(most, 1)
         };
+        // Only whole numbers were tried so far, and a real number may have to be positive.
+        let above_zero = (unit > 1 && 1 < least && least <= unit).then_some(1);
+        let least = above_zero
+            .filter(|&value| self.accepts_value(var, value, -1) == Some(true))
+            .unwrap_or(least);
+        if self.accepts_value(var, least - 1, -1) == Some(false) {
+            self.knowledge.own_lower_bounds.insert(var);
+        }
         self.knowledge.bounds.insert(var, (least, most));
     }
 
     /// Whether the validator accepts an example whose greatest value of `var` (its least, if `sign`
-    /// is negative) is replaced by `value`.
-    fn accepts_value(&mut self, var: VarId, value: i128, sign: i128) -> bool {
+    /// is negative) is replaced by `value`. `None` if that breaks a known rule in every example.
+    fn accepts_value(&mut self, var: VarId, value: i128, sign: i128) -> Option<bool> {
         let Knowledge {
             examples, rules, ..
         } = &*self.knowledge;
@@ -117,8 +125,15 @@ impl Prober<'_> {
                 .all(|rule| rule.holds(&edited))
                 .then_some(edited)
         };
-        let mut edited = examples.inputs.iter().take(8).filter_map(edit).take(2);
-        edited.any(|input| (self.accepts)(&examples.spec.write(&input)))
+        let mut edited = examples
+            .inputs
+            .iter()
+            .take(8)
+            .filter_map(edit)
+            .take(2)
+            .peekable();
+        edited.peek()?;
+        Some(edited.any(|input| (self.accepts)(&examples.spec.write(&input))))
     }
 
     /// Adds the letters or digits that are legal, of the classes that the examples use.

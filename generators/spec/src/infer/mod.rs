@@ -34,6 +34,8 @@ pub struct Draft {
     pub constraints: String,
     /// Whether the layout may have missed a count: it leaves lines unexplained, or rests on few inputs.
     pub is_doubtful: bool,
+    /// Whether the validator has refused an input that was made from it.
+    pub allows_illegal_inputs: bool,
 }
 
 impl Draft {
@@ -60,6 +62,7 @@ impl Draft {
             examples,
             rules,
             bounds,
+            own_lower_bounds: BTreeSet::new(),
             totals: Vec::new(),
         }
         .draft()
@@ -84,14 +87,21 @@ impl Draft {
         let mut knowledge = Knowledge {
             rules: rules::find(&examples),
             bounds: BTreeMap::new(),
+            own_lower_bounds: BTreeSet::new(),
             totals: Vec::new(),
             examples,
         };
-        validator::test_rules(&mut knowledge, accepts);
-        validator::test_orders(&mut knowledge, accepts);
+        let mut refused = validator::test_rules(&mut knowledge, accepts);
+        refused.extend(validator::test_orders(&mut knowledge, accepts));
+        validator::drop_needless_rules(&mut knowledge, &refused);
         knowledge.bounds = knowledge.examples.bounds();
         limits::find(&mut knowledge, largest_size, accepts);
-        knowledge.draft()
+        let draft = knowledge.draft();
+        let is_refused = |spec: Spec| validator::refuses_any_input(&spec, accepts);
+        Self {
+            allows_illegal_inputs: draft.spec().is_ok_and(is_refused) && !has_stopped,
+            ..draft
+        }
     }
 
     /// The spec that it is the text of.
@@ -107,6 +117,8 @@ struct Examples {
     spec: Spec,
     /// Smallest first, followed by those that the validator has accepted since.
     inputs: Vec<Input>,
+    /// How many inputs the layout was inferred from.
+    given: usize,
 }
 
 impl Examples {
@@ -124,13 +136,14 @@ impl Examples {
         let texts: Vec<_> = small.iter().chain(largest).copied().collect();
         let read = |layout: Layout| {
             let spec = Spec::parse(&layout.text, &[&layout.kinds()]).ok()?;
-            let inputs = texts
+            let inputs: Vec<_> = texts
                 .iter()
                 .filter_map(|text| spec.read_loosely(text))
                 .collect();
             Some(Self {
                 layout,
                 spec,
+                given: inputs.len(),
                 inputs,
             })
         };
@@ -184,6 +197,8 @@ struct Knowledge {
     examples: Examples,
     rules: Vec<Rule>,
     bounds: Bounds,
+    /// The values whose lower bound the validator has shown, by refusing the next one down.
+    own_lower_bounds: BTreeSet<VarId>,
     /// Limits on sums and products of sizes, as a spec writes them.
     totals: Vec<String>,
 }
@@ -262,6 +277,7 @@ impl Knowledge {
             // A value that lies above another, as the end of a range does, may be as low as that.
             let below = bounds.iter().filter(|&(&other, _)| {
                 !self.is_size(var)
+                    && !self.own_lower_bounds.contains(&var)
                     && model.vars[other].scope == own.scope
                     && self.upper_bounds(other).contains_key(&var)
             });
@@ -356,7 +372,8 @@ impl Knowledge {
         }
         Draft {
             constraints: self.constraints(&self.bounds),
-            is_doubtful: self.examples.layout.is_loose || self.examples.inputs.len() < 3,
+            is_doubtful: self.examples.layout.is_loose || self.examples.given < 3,
+            allows_illegal_inputs: false,
             input: self.examples.layout.text,
         }
     }

@@ -7,7 +7,7 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
 use super::Knowledge;
-use super::claim::Claim;
+use super::claim::{Claim, Rule};
 use crate::Spec;
 use crate::generate::style::Style;
 use crate::input::{ABSENT, Input};
@@ -21,9 +21,15 @@ const EDITS: usize = 400;
 const ROUNDS: usize = 3;
 /// A rule is believed once this many inputs that break it are refused.
 const REFUSALS: usize = 4;
+/// How many inputs a finished draft is tried with.
+const FINAL_TRIALS: u64 = 16;
 
-/// Drops each rule that some accepted input breaks. Those inputs become examples.
-pub(super) fn test_rules(knowledge: &mut Knowledge, accepts: &mut dyn FnMut(&[u8]) -> bool) {
+/// Drops each rule that some accepted input breaks. Those inputs become examples. Returns the
+/// inputs that were refused.
+pub(super) fn test_rules(
+    knowledge: &mut Knowledge,
+    accepts: &mut dyn FnMut(&[u8]) -> bool,
+) -> Vec<Input> {
     // With the likely rules, the shrinker can drop elements and keep positions and trees intact.
     let likely = knowledge.rules.iter().filter(|rule| {
         rule.is_likely && matches!(rule.claim, Claim::Order { .. } | Claim::Graph { .. })
@@ -37,7 +43,7 @@ pub(super) fn test_rules(knowledge: &mut Knowledge, accepts: &mut dyn FnMut(&[u8
         examples, rules, ..
     } = knowledge;
     let random = &mut ChaCha8Rng::seed_from_u64(0);
-    let mut asked = HashSet::new();
+    let (mut asked, mut illegal) = (HashSet::new(), Vec::new());
     let mut holds = vec![true; rules.len()];
     // For each rule: the fewest rules that a refused input broke with it, and how many were refused.
     let mut refusals = vec![(usize::MAX, 0); rules.len()];
@@ -82,11 +88,13 @@ pub(super) fn test_rules(knowledge: &mut Knowledge, accepts: &mut dyn FnMut(&[u8
                     break;
                 }
                 let text = examples.spec.write(input);
-                if asked.insert(blake3::hash(&text)) && accepts(&text) {
+                let is_new = asked.insert(blake3::hash(&text));
+                if is_new && accepts(&text) {
                     broken.iter().for_each(|&other| holds[other] = false);
                     examples.inputs.push(input.clone());
                     break;
                 }
+                illegal.extend(is_new.then(|| input.clone()));
                 *refused += 1;
             }
         }
@@ -101,11 +109,60 @@ pub(super) fn test_rules(knowledge: &mut Knowledge, accepts: &mut dyn FnMut(&[u8
             .next()
             .is_some_and(|(holds, (_, refused))| holds && (refused > 0 || rule.is_likely))
     });
+    illegal
+}
+
+/// Drops each unlikely rule for which there is no evidence: other rules explain why each of the
+/// `refused` inputs that break it is illegal. The least plausible kinds go first.
+pub(super) fn drop_needless_rules(knowledge: &mut Knowledge, refused: &[Input]) {
+    let rules = &knowledge.rules;
+    let broken_by = |input: &Input| -> Vec<usize> {
+        (0..rules.len())
+            .filter(|&rule| !rules[rule].holds(input))
+            .collect()
+    };
+    let broken: Vec<_> = refused.iter().map(broken_by).collect();
+    let plausibility = |rule: &Rule| match rule.claim {
+        _ if rule.is_likely => None,
+        Claim::Other(_) => Some(0),
+        Claim::Unequal(_) => Some(1),
+        Claim::Order { strict, .. } => Some(2 + u8::from(strict)),
+        Claim::Distinct(_) | Claim::Graph { .. } => None,
+    };
+    let mut doubtful: Vec<_> = (0..rules.len())
+        .filter_map(|rule| Some((plausibility(&rules[rule])?, rule)))
+        .collect();
+    doubtful.sort_unstable();
+    let mut is_kept = vec![true; rules.len()];
+    for (_, rule) in doubtful {
+        let is_only_cause =
+            |broken: &Vec<usize>| broken.iter().filter(|&&other| is_kept[other]).eq(&[rule]);
+        let bounded = |rule: usize| rules[rule].claim.ordered().map(|[lesser, _]| lesser);
+        let mut others = (0..rules.len()).filter(|&other| other != rule && is_kept[other]);
+        // Without it, the value could not grow with the input.
+        let is_last_bound =
+            bounded(rule).is_some() && others.all(|other| bounded(other) != bounded(rule));
+        is_kept[rule] = is_last_bound || broken.iter().any(is_only_cause);
+    }
+    let mut is_kept = is_kept.into_iter();
+    knowledge.rules.retain(|_| is_kept.next() == Some(true));
+}
+
+/// Whether the validator refuses one of a few small inputs that `spec` allows.
+pub(super) fn refuses_any_input(spec: &Spec, accepts: &mut dyn FnMut(&[u8]) -> bool) -> bool {
+    let families = spec.families_by_priority().into_iter().zip(0..FINAL_TRIALS);
+    families
+        .filter_map(|(family, seed)| spec.generate(family, Some(4 + 2 * seed as usize), seed))
+        .any(|input| !accepts(&spec.write(&input)))
 }
 
 /// Tests each remaining order, such as `m <= n`, with new inputs that are built to break it. An edit
-/// cannot do that where it would have to change a count.
-pub(super) fn test_orders(knowledge: &mut Knowledge, accepts: &mut dyn FnMut(&[u8]) -> bool) {
+/// cannot do that where it would have to change a count. Returns the inputs that were refused.
+pub(super) fn test_orders(
+    knowledge: &mut Knowledge,
+    accepts: &mut dyn FnMut(&[u8]) -> bool,
+) -> Vec<Input> {
+    let mut illegal = Vec::new();
     let claims: Vec<_> = knowledge
         .rules
         .iter()
@@ -154,15 +211,17 @@ pub(super) fn test_orders(knowledge: &mut Knowledge, accepts: &mut dyn FnMut(&[u
         };
         let inputs =
             (0..20).filter_map(|seed| spec.generate_styled(Style::default(), Some(12), seed));
-        let accepted = inputs
-            .filter(breaks)
-            .take(REFUSALS)
-            .find(|input| accepts(&spec.write(input)));
+        let accepted = inputs.filter(breaks).take(REFUSALS).find(|input| {
+            let is_legal = accepts(&spec.write(input));
+            illegal.extend((!is_legal).then(|| input.clone()));
+            is_legal
+        });
         if let Some(input) = accepted {
             knowledge.rules.retain(|rule| rule.holds(&input));
             knowledge.examples.inputs.push(input);
         }
     }
+    illegal
 }
 
 /// `input` with one small change that keeps its layout.

@@ -76,7 +76,7 @@ fn a_validator_shows_the_real_bounds_and_which_rules_were_chance() {
             "n q\na[n]\nrepeat q:\n  either:\n    0 p x\n    1 l r",
             "1 <= n, q <= 500; 0 <= a, x <= 1e18; 0 <= p < n; 0 <= l < r <= n",
             &["6 5\n1 2 3 4 5 9\n1 0 5\n1 2 4\n0 3 10\n1 4 5\n0 0 3\n"],
-            "1 <= n <= 500\n1 <= m <= 500\n0 <= a <= 1e18\n0 <= x < n\n0 <= y <= 1e18\n0 <= z < n; z < w\n0 <= w <= n\n",
+            "1 <= n <= 500\n1 <= m <= 500\n0 <= a <= 1e18\n0 <= x < n\n0 <= y <= 1e18\n0 <= z < w\n0 <= w <= n\n",
         ),
         (
             "n m s t\nrepeat m:\n  u v",
@@ -94,6 +94,24 @@ fn a_validator_shows_the_real_bounds_and_which_rules_were_chance() {
             "1 <= n <= 500\n1 <= m <= 500\n",
         ),
         (
+            "m g\nx",
+            "30 <= m <= 200; 1 <= g <= m; decimals(x) <= 1; 0 < x <= 1",
+            &["50 1\n1\n", "50 2\n0.5\n", "100 4\n0.3\n"],
+            "30 <= x <= 200\n",
+        ),
+        (
+            "n q\nrepeat q:\n  l r",
+            "1 <= n, q <= 500; -1000 <= l < r <= 1000",
+            &["40 3\n-4 2\n-9 -7\n0 1\n"],
+            "-1000 <= x < y\n-1000 <= y <= 1000\n",
+        ),
+        (
+            "n q\na[n]\nrepeat q:\n  l r k",
+            "1 <= n, q <= 500; 0 <= a <= 99; 0 <= l < r <= n; 0 <= k < r - l",
+            &["5 3\n1 4 0 1 3\n0 5 2\n1 3 1\n3 4 0\n"],
+            "0 <= x < y\n0 <= y <= n\n0 <= z < y\nz < y - x\n",
+        ),
+        (
             "t\nrepeat t:\n  n\n  s[n]",
             "1 <= t <= 100; 1 <= n <= 1000; sum(n) <= 2000; s in \"a-z\"",
             &["2\n3\nabb\n2\nba\n", "3\n1\nb\n4\nabca\n2\nab\n"],
@@ -108,6 +126,7 @@ fn a_validator_shows_the_real_bounds_and_which_rules_were_chance() {
         });
         assert!(draft.constraints.contains(expected), "{draft:?}");
         assert!(!draft.constraints.contains("n != m"), "{draft:?}");
+        assert!(!draft.allows_illegal_inputs, "{draft:?}");
         assert!(questions < 300, "{questions} questions for {draft:?}");
         for text in small_inputs(&draft.spec().unwrap()) {
             assert!(
@@ -117,6 +136,17 @@ fn a_validator_shows_the_real_bounds_and_which_rules_were_chance() {
             );
         }
     }
+}
+
+#[test]
+fn a_draft_says_that_it_rests_on_one_case_and_lacks_a_rule() {
+    let truth = Spec::parse("n\na[n]", &["1 <= n <= 50; 1 <= a <= 99; sum(a) % 7 == 0"]).unwrap();
+    let mut validator = |text: &[u8]| Some(truth.read(text).is_ok());
+    let draft = Draft::infer_with_validator(&["4\n1 5 6 9\n"], usize::MAX, &mut validator);
+    assert!(
+        draft.is_doubtful && draft.allows_illegal_inputs,
+        "{draft:?}"
+    );
 }
 
 #[test]
