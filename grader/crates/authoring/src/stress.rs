@@ -174,6 +174,7 @@ impl<'f> FailureFinder<'f> {
             )
         };
         let found = self.search.find_first(&round, fails)?;
+        self.timings.rank_families(supply);
         self.timings.steer(supply, self.subject);
         Ok(found.map(|(index, failure)| (failure, round.swap_remove(index).origin)))
     }

@@ -207,10 +207,13 @@ impl KillerFinder<'_> {
             let before = open.len();
             open.retain(|&index| is_open(&targets[index]));
             progress.advance((before - open.len()) as u64);
-            // The real submissions take turns at steering toward their slowest input.
             let real = open
                 .iter()
                 .filter(|&&index| targets[index].original.is_none());
+            for &index in real.clone() {
+                timings[index].rank_families(&mut supply);
+            }
+            // The real submissions take turns at steering toward their slowest input.
             if let Some(&index) = real.cycle().nth(number / 2) {
                 timings[index].steer(
                     &mut supply,

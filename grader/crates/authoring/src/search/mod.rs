@@ -2,6 +2,7 @@
 
 mod budget;
 mod cases;
+mod large;
 mod model;
 mod subject;
 mod supply;

@@ -11,6 +11,7 @@ use salto_model::search::Origin;
 use salto_model::{Case, PlannedCase, Progress};
 use salto_spec::{Family, Input, Spec};
 
+use super::large::LargeFamilies;
 use super::model::Reach;
 use super::{Budget, LARGEST_INPUT, Search, size};
 use crate::tools::Generators;
@@ -25,6 +26,8 @@ const SMALL: usize = 30;
 pub(super) const MEDIUM: usize = 3000;
 /// Inputs of at least this many bytes come only a few to a round.
 const COSTLY_BYTES: usize = 256 << 10;
+/// Costly families are first timed at this fraction of the largest size.
+const PREVIEW_DIVISOR: usize = 10;
 /// The supply has run dry after this many rounds in a row with nothing new.
 const DRY_ROUNDS: usize = 16;
 /// How many small inputs are put into one file, where a file may hold several cases.
@@ -46,6 +49,8 @@ pub(crate) struct Shape<'s> {
     pub seed: u64,
     /// The number of elements that it had.
     pub size: usize,
+    /// It is a reduced copy of a large input that is still to come.
+    pub is_preview: bool,
 }
 
 /// An input that the validators and the reference have not seen yet.
@@ -73,9 +78,10 @@ pub(crate) struct InputSupply<'s> {
     rounds: u64,
     /// The plan's seeded recipes, smallest input first.
     recipes: Vec<&'s PlannedCase>,
-    /// The families in the order that they are tried at the largest size, and how many have been.
-    large_families: Vec<&'s Family>,
-    large_tried: usize,
+    large: LargeFamilies<'s>,
+    /// The size for a round of previews, once the largest inputs have proved costly.
+    preview_size: Option<usize>,
+    wants_previews: bool,
     /// A limit on the elements of the largest inputs, while larger ones are being refused.
     ceiling: Option<usize>,
     /// What mutations start from, smallest first.
@@ -124,8 +130,9 @@ impl<'s> InputSupply<'s> {
             seed,
             rounds: 0,
             recipes,
-            large_families: spec.families_by_priority(),
-            large_tried: 0,
+            large: LargeFamilies::new(spec, seed),
+            preview_size: None,
+            wants_previews: false,
             ceiling: None,
             parents,
             slowest: None,
@@ -146,7 +153,18 @@ impl<'s> InputSupply<'s> {
 
     /// Whether every family has been tried at the largest size.
     pub fn has_tried_every_family(&self) -> bool {
-        self.large_tried >= self.large_families.len()
+        self.large.untried() == 0
+    }
+
+    /// Asks for one round of every family at a reduced size, if the largest inputs are costly. A
+    /// minute may allow only twenty of those, and their previews show which to try first.
+    pub fn ask_for_previews(&mut self) {
+        self.wants_previews = true;
+    }
+
+    /// Tries `family` at the largest size before those that slow a program down less.
+    pub fn prefer(&mut self, family: &Family, slowdown: f64) {
+        self.large.prefer(family, slowdown);
     }
 
     /// Makes half of the largest inputs from now on relatives of `slowest`.
@@ -154,9 +172,12 @@ impl<'s> InputSupply<'s> {
         self.slowest = Some(slowest.clone());
     }
 
-    /// Some more cases, smallest first. Until [`Self::climb_from`] is called they depend on the
-    /// seed alone, unless time runs out for the search or for the reference.
+    /// Some more cases, smallest first. Until [`Self::prefer`] or [`Self::climb_from`] is called
+    /// they depend on the seed alone, unless time runs out for the search or for the reference.
     pub fn round(&mut self, budget: Budget) -> Result<Vec<NewCase<'s>>, Error> {
+        if let Some(size) = self.preview_size.take().filter(|_| self.wants_previews) {
+            return self.previews(size, budget);
+        }
         // Most faults show on small inputs, whose runs are cheap, so those come first.
         let scale = match self.rounds {
             0 => Scale::Tiny,
@@ -164,16 +185,16 @@ impl<'s> InputSupply<'s> {
                 [Scale::Largest, Scale::Small, Scale::Medium, Scale::Largest][later as usize % 4]
             }
         };
-        if scale == Scale::Largest && self.large_tried == 0 {
+        if scale == Scale::Largest && self.large.tried == 0 {
             self.spec =
                 self.search
                     .model
                     .widest(self.search, Reach::Full, budget, self.progress)?;
-            self.large_families = self.spec.families_by_priority();
+            self.large = LargeFamilies::new(self.spec, self.seed);
         }
         let count = match scale {
             Scale::Tiny | Scale::Small => 64,
-            Scale::Largest if self.large_tried == 0 || self.largest_bytes >= COSTLY_BYTES => 4,
+            Scale::Largest if self.large.tried == 0 || self.largest_bytes >= COSTLY_BYTES => 4,
             Scale::Medium | Scale::Largest => 16,
         };
         let climbs = if scale == Scale::Largest && self.slowest.is_some() {
@@ -189,26 +210,17 @@ impl<'s> InputSupply<'s> {
                 _ if budget.is_spent() => None,
                 Scale::Largest if number >= count - climbs => self.near_slowest(random),
                 Scale::Largest => {
-                    let family = self
-                        .large_families
-                        .iter()
-                        .cycle()
-                        .nth(self.large_tried + number)?;
-                    self.of_family(family, self.ceiling, random.random())
+                    let (family, seed) = self.large.upcoming(number)?;
+                    self.of_family(family, self.ceiling, seed)
                 }
                 _ => self.at_most_medium(scale, number, random),
             }
         });
         self.rounds += 1;
-        let mut candidates: Vec<_> = candidates
-            .into_iter()
-            .flatten()
-            .filter(|own| self.seen.insert(blake3::hash(&own.text)))
-            .collect();
+        let candidates = self.unseen(candidates);
         if candidates.is_empty() && scale == Scale::Small && !self.deferred.is_empty() {
             return Ok(std::mem::take(&mut self.deferred));
         }
-        candidates.sort_by_key(|own| own.text.len());
         self.rounds_with_nothing_new = if candidates.is_empty() {
             self.rounds_with_nothing_new + 1
         } else {
@@ -223,7 +235,10 @@ impl<'s> InputSupply<'s> {
         );
         let cases = self.answer(candidates, budget)?;
         if scale == Scale::Largest && !budget.is_spent() {
-            self.large_tried += count - climbs;
+            if self.large.tried == 0 && self.largest_bytes >= COSTLY_BYTES {
+                self.preview_size = largest.map(|size| size / PREVIEW_DIVISOR);
+            }
+            self.large.tried += count - climbs;
             // An unknown limit of the validator, or a slow reference, may refuse all that is large.
             self.ceiling = match cases.len() {
                 0 => largest.map(|size| (size / 4).max(SMALL)).or(self.ceiling),
@@ -238,6 +253,30 @@ impl<'s> InputSupply<'s> {
             Scale::Tiny | Scale::Small => self.select(cases).and_then(|cases| self.pack(cases)),
             Scale::Medium | Scale::Largest => Ok(cases),
         }
+    }
+
+    /// The untried families, each with at most `size` elements.
+    fn previews(&mut self, size: usize, budget: Budget) -> Result<Vec<NewCase<'s>>, Error> {
+        let places: Vec<_> = (0..self.large.untried()).collect();
+        let candidates = self.search.judge.map(&places, |&ahead| {
+            let (family, seed) = self.large.upcoming(ahead).filter(|_| !budget.is_spent())?;
+            let mut candidate = self.of_family(family, Some(size), seed)?;
+            candidate.shape.as_mut()?.is_preview = true;
+            Some(candidate)
+        });
+        let candidates = self.unseen(candidates);
+        self.answer(candidates, budget)
+    }
+
+    /// The candidates that have not been made before, smallest first.
+    fn unseen(&mut self, candidates: Vec<Option<Candidate<'s>>>) -> Vec<Candidate<'s>> {
+        let mut unseen: Vec<_> = candidates
+            .into_iter()
+            .flatten()
+            .filter(|own| self.seen.insert(blake3::hash(&own.text)))
+            .collect();
+        unseen.sort_by_key(|own| own.text.len());
+        unseen
     }
 
     /// The candidates that the validators accept and the reference solves.
@@ -431,6 +470,7 @@ impl<'s> InputSupply<'s> {
             family,
             seed,
             size: elements,
+            is_preview: false,
         });
         Some(Candidate {
             text: text.into(),

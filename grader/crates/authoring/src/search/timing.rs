@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use salto_model::search::Slowest;
 use salto_model::{Case, Verdict};
-use salto_spec::Spec;
+use salto_spec::{Family, Spec};
 
 use super::supply::Shape;
 use super::{Budget, InputSupply, NewCase, Search, Subject, size};
@@ -15,6 +15,8 @@ use crate::Error;
 const MEASURABLE: Duration = Duration::from_millis(8);
 /// A program that uses this share of its limit is worth climbing on before all families are tried.
 const NEAR_LIMIT: f64 = 0.3;
+/// A preview stands out if it takes this many times as long as the median one.
+const SLOW_PREVIEW: f64 = 1.5;
 /// How often a size is halved in search of two runs that finish.
 const MOST_HALVINGS: usize = 6;
 
@@ -27,6 +29,8 @@ struct Records<'s> {
     slowest: Option<(Duration, NewCase<'s>)>,
     /// The slowest of the inputs that can be made again at another size.
     slowest_shape: Option<(Duration, Shape<'s>)>,
+    /// The times of the previews that have not been compared yet.
+    previews: Vec<(Duration, &'s Family)>,
     /// The shortest run, which is about the time that the program needs to start.
     start_up: Option<Duration>,
     largest_bytes: usize,
@@ -48,6 +52,10 @@ impl<'s> Timings<'s> {
         {
             records.slowest_shape = Some((cpu, shape));
         }
+        let preview = new.shape.filter(|shape| shape.is_preview);
+        records
+            .previews
+            .extend(preview.map(|shape| (cpu, shape.family)));
     }
 
     fn records(&self) -> Records<'s> {
@@ -65,6 +73,23 @@ impl<'s> Timings<'s> {
     /// The size of the largest input that the program was run on.
     pub fn largest_bytes(&self) -> usize {
         self.records().largest_bytes
+    }
+
+    /// Has `supply` make previews, and then begin with the families whose previews were slowest.
+    pub fn rank_families(&self, supply: &mut InputSupply<'s>) {
+        supply.ask_for_previews();
+        let mut records = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut previews = std::mem::take(&mut records.previews);
+        previews.sort_by_key(|&(cpu, _)| cpu);
+        let Some(&(median, _)) = previews.get(previews.len() / 2) else {
+            return;
+        };
+        for (cpu, family) in previews {
+            let slowdown = cpu.div_duration_f64(median + MEASURABLE);
+            if slowdown >= SLOW_PREVIEW {
+                supply.prefer(family, slowdown);
+            }
+        }
     }
 
     /// Has `supply` look near the slowest input so far, if its time stands out from the noise.
