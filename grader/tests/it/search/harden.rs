@@ -209,6 +209,44 @@ fn a_new_case_goes_to_the_first_group_that_allows_it() {
         .says("written as secret/b/05-hardened");
 }
 
+/// It prints `n`. At the largest size it crashes on `organ-pipe`, an early family, and is wrong on
+/// `valley`, a late one. Only `valley` is slow, also at a smaller size.
+const SLOW_ON_ONE_SHAPE: &str = r#"#include <stdio.h>
+#include <time.h>
+int main(void) {
+    int n, a, previous, direction = 0, turns = 0;
+    scanf("%d %d", &n, &previous);
+    for (int i = 1; i < n; i++, previous = a) {
+        scanf("%d", &a);
+        int step = (a > previous) - (a < previous);
+        turns += step * direction < 0;
+        if (step) direction = step;
+    }
+    int valley = turns == 1 && direction > 0, organ_pipe = turns == 1 && direction < 0;
+    while (valley && n > 5000 && clock() < CLOCKS_PER_SEC / 2) {}
+    printf("%d\n", n + (valley && n == 100000));
+    return organ_pipe && n == 100000;
+}
+"#;
+
+#[test]
+fn the_family_that_is_slowest_at_a_reduced_size_is_tried_first_at_the_largest() {
+    if !have("gcc") {
+        return;
+    }
+    let settings = "time_limit: 10\nreference: model.sh\ninput: |\n  n\n  a[n]\nconstraints: 1 <= n <= 1e5; 1 <= a <= 1e9\n";
+    let workspace = Workspace::new();
+    workspace
+        .cases("count", &[("one", "1\n5\n", "1\n")])
+        .write("count/salto.yaml", settings)
+        .write("count/model.sh", "#!/bin/sh\nread n\necho $n\n")
+        .write("class/slow.c", SLOW_ON_ONE_SHAPE);
+    workspace
+        .salto(&["harden", "count", "--against", "class", "--mutants", "0"])
+        .exits(1)
+        .says("slow.c  → WA on new input 1");
+}
+
 #[test]
 fn what_cannot_be_hardened_says_why() {
     let workspace = Workspace::new();

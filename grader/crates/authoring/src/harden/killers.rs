@@ -313,12 +313,9 @@ impl KillerFinder<'_> {
     }
 
     /// Keeps an input if it catches the target `own` a second time and that target's original
-    /// passes it. The other survivors are then run on it too. Returns whether it was kept.
+    /// passes it. The other survivors are run on it too. Returns whether it was kept.
     fn add(&mut self, failure: Failure, targets: &mut [Target], own: usize) -> Result<bool, Error> {
         let (search, case) = (self.search, &failure.case);
-        if self.failure_on(&targets[own], case).is_none() {
-            return Ok(false);
-        }
         let verdict_of =
             |original: &Original| Subject::new(search, &original.built, self.budget).verdict(case);
         if let Some(original) = targets[own].original
@@ -334,20 +331,22 @@ impl KillerFinder<'_> {
             }
             return Ok(false);
         }
-        let survivors: Vec<_> = (0..targets.len())
-            .filter(|&index| targets[index].survives())
-            .collect();
+        let others = (0..targets.len()).filter(|&index| index != own && targets[index].survives());
+        let survivors: Vec<_> = [own].into_iter().chain(others).collect();
         let verdicts = search.judge.map(&survivors, |&index| {
+            let target = &targets[index];
+            let verdict = self.failure_on(target, case)?.result.verdict;
             if index == own {
                 return Some(failure.result.verdict);
             }
-            let target = &targets[index];
-            let verdict = self.failure_on(target, case)?.result.verdict;
             target
                 .original
                 .is_none_or(|original| verdict_of(original) == Some(Verdict::Ac))
                 .then_some(verdict)
         });
+        if verdicts[0].is_none() {
+            return Ok(false);
+        }
         let (hash, _) = search
             .judge
             .store()
